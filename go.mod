@@ -1,0 +1,3 @@
+module runnel.example/runnel
+
+go 1.26
