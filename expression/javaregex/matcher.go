@@ -1,0 +1,189 @@
+package javaregex
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// maxPooledRunes keeps one huge text from pinning its buffer in the pool.
+const maxPooledRunes = 4 << 20
+
+// A Matcher finds the matches of one pattern in a text, one after another,
+// without allocating. It is for one goroutine at a time.
+//
+// Each byte that is not valid UTF-8 is matched as U+FFFD. Offsets always refer
+// to the original bytes.
+type Matcher struct {
+	re   *Regexp
+	text string
+
+	runes    []rune // the text as the engine wants it, once decoded is set
+	decoded  bool
+	alphabet alphabet
+	cursor   struct{ rune, byte int } // one place in the text, counted both ways
+
+	spans    []int // start and end of each group in bytes, or -1
+	found    bool
+	next     int  // where the last match ended: in runes, or bytes for plain text
+	wasEmpty bool // the last match was empty, so the next must start further on
+	keep     func(regexp2.MatchView) bool
+}
+
+// Matcher returns a Matcher at the start of s. Either keep it and call
+// [Matcher.Reset] for each new text, or hand it back with [Matcher.Release].
+func (re *Regexp) Matcher(s string) *Matcher {
+	m, ok := re.matchers.Get().(*Matcher)
+	if !ok {
+		m = &Matcher{re: re, spans: make([]int, 2*len(re.names))}
+		m.keep = m.keepMatch
+	}
+	m.Reset(s)
+	return m
+}
+
+// Release lets the pattern reuse m, which the caller must not touch again.
+func (m *Matcher) Release() {
+	m.text = ""
+	if cap(m.runes) > maxPooledRunes {
+		m.runes = nil
+	}
+	m.re.matchers.Put(m)
+}
+
+// Reset moves m to the start of s.
+func (m *Matcher) Reset(s string) {
+	m.text, m.next = s, 0
+	m.decoded, m.found, m.wasEmpty = false, false, false
+}
+
+// Find moves to the next match and reports whether there is one.
+func (m *Matcher) Find() (bool, error) {
+	if plain := m.re.plain; plain != "" {
+		i := strings.Index(m.text[m.next:], plain)
+		return m.keepPlain(i >= 0, m.next+i), nil
+	}
+	switch {
+	case !m.wasEmpty:
+		return m.search(anywhere, m.next)
+	case m.re.usesPrevious:
+		// The engine puts \G where the search starts, so that cannot move.
+		return m.search(pastPrevious, m.next)
+	default:
+		return m.search(anywhere, m.next+1)
+	}
+}
+
+// Matches reports whether the pattern matches the whole text, and if so makes
+// that the current match.
+func (m *Matcher) Matches() (bool, error) {
+	if plain := m.re.plain; plain != "" {
+		return m.keepPlain(m.text == plain, 0), nil
+	}
+	return m.search(wholeText, 0)
+}
+
+// Span returns the byte offsets of a group in the current match; group 0 is
+// the whole match. Both are -1 if the group took no part or nothing matched.
+func (m *Matcher) Span(group int) (start, end int) {
+	if !m.found {
+		return -1, -1
+	}
+	return m.spans[2*group], m.spans[2*group+1]
+}
+
+// Group returns the text of a group, and whether it took part in the match.
+func (m *Matcher) Group(group int) (string, bool) {
+	start, end := m.Span(group)
+	if start < 0 {
+		return "", false
+	}
+	return m.text[start:end], true
+}
+
+func (m *Matcher) keepPlain(found bool, start int) bool {
+	if m.found = found; found {
+		m.next = start + len(m.re.plain)
+		m.spans[0], m.spans[1] = start, m.next
+	}
+	return found
+}
+
+func (m *Matcher) search(how mode, from int) (bool, error) {
+	m.found = false
+	if !m.decoded {
+		if !strings.Contains(m.text, m.re.required) {
+			return false, nil
+		}
+		m.decode()
+	}
+	if from > len(m.runes) {
+		return false, nil
+	}
+	engine, err := m.re.engine(m.alphabet, how)
+	if err == nil {
+		err = engine.FindRunesMatches(m.runes, from, m.keep)
+	}
+	if err != nil {
+		return false, m.re.explain(err)
+	}
+	return m.found, nil
+}
+
+func (m *Matcher) decode() {
+	text := m.text
+	runes := slices.Grow(m.runes[:0], len(text))[:len(text)]
+	var bits byte
+	for i := range len(text) {
+		runes[i] = rune(text[i])
+		bits |= text[i]
+	}
+	m.alphabet = asciiOnly
+	if bits >= utf8.RuneSelf {
+		m.alphabet = allUnicode
+		m.cursor.rune, m.cursor.byte = 0, 0
+		runes = runes[:0]
+		for _, r := range text {
+			runes = append(runes, r)
+		}
+	}
+	m.runes, m.decoded = runes, true
+}
+
+// keepMatch copies a match out of the engine and tells it to stop.
+func (m *Matcher) keepMatch(view regexp2.MatchView) bool {
+	for group := range m.re.names {
+		start, length, ok := view.GroupRange(group)
+		if group == 0 {
+			m.next, m.wasEmpty = start+length, length == 0
+		}
+		span := m.spans[2*group : 2*group+2]
+		switch {
+		case !ok:
+			span[0], span[1] = -1, -1
+		case m.alphabet == asciiOnly:
+			span[0], span[1] = start, start+length
+		default:
+			span[0], span[1] = m.byteOffset(start), m.byteOffset(start+length)
+		}
+	}
+	m.found = true
+	return false
+}
+
+// byteOffset converts a rune index by walking from the last one converted,
+// which is never far away, so that no table of offsets is needed.
+func (m *Matcher) byteOffset(index int) int {
+	c := &m.cursor
+	for ; c.rune < index; c.rune++ {
+		_, size := utf8.DecodeRuneInString(m.text[c.byte:])
+		c.byte += size
+	}
+	for ; c.rune > index; c.rune-- {
+		_, size := utf8.DecodeLastRuneInString(m.text[:c.byte])
+		c.byte -= size
+	}
+	return c.byte
+}
