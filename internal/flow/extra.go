@@ -1,0 +1,54 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+)
+
+// Extra holds the fields of NiFi's JSON that the model has no place for, so that saving a flow
+// gives them back. A key is the field's name, or a path such as "bundle/checksum" (with ~0 for ~
+// and ~1 for / inside a name). A value is compact JSON.
+type Extra map[string]string
+
+// carried lists the fields that NiFi writes and that do not bear on how a flow runs here.
+var carried = []string{
+	"bucket", "flow", "snapshotMetadata", "latest", "flowEncodingVersion", "parameterProviders",
+	"versionedFlowCoordinates", "externalControllerServiceReferences", "controllerServiceApis",
+	"resourceDefinition", "listenPortDefinition", "referencedAssets", "targetUri",
+}
+
+// Unknown returns, sorted, the fields that NiFi does not write and that hold something other than
+// null, false, zero or nothing. They may ask for behaviour that Runnel lacks.
+func (e Extra) Unknown() []string {
+	var names []string
+	for name, value := range e {
+		empty := slices.Contains([]string{"null", "false", "0", "0.0", `""`, "[]", "{}"}, value)
+		if !empty && !slices.Contains(carried, name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// UnknownFields is Extra.Unknown for a component, with its descriptors and parameters.
+func UnknownFields(c Component) []string {
+	names := c.Info().Extra.Unknown()
+	add := func(e Extra, path ...string) {
+		for _, name := range e.Unknown() {
+			names = append(names, strings.Join(append(path, name), "/"))
+		}
+	}
+	switch c := c.(type) {
+	case Configurable:
+		for property, d := range c.Config().Descriptors {
+			add(d.Extra, "propertyDescriptors", property)
+		}
+	case *ParameterContext:
+		for _, p := range c.Parameters {
+			add(p.Extra, "parameters", p.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
