@@ -140,14 +140,18 @@ func (m *Matcher) decode() {
 		runes[i] = rune(text[i])
 		bits |= text[i]
 	}
-	m.alphabet = asciiOnly
-	if bits >= utf8.RuneSelf {
+	switch {
+	case bits >= utf8.RuneSelf:
 		m.alphabet = allUnicode
 		m.cursor.rune, m.cursor.byte = 0, 0
 		runes = runes[:0]
 		for _, r := range text {
 			runes = append(runes, r)
 		}
+	case strings.IndexByte(text, '\r') >= 0:
+		m.alphabet = asciiOnly
+	default:
+		m.alphabet = asciiWithoutCR
 	}
 	m.runes, m.decoded = runes, true
 }
@@ -163,7 +167,7 @@ func (m *Matcher) keepMatch(view regexp2.MatchView) bool {
 		switch {
 		case !ok:
 			span[0], span[1] = -1, -1
-		case m.alphabet == asciiOnly:
+		case m.alphabet != allUnicode:
 			span[0], span[1] = start, start+length
 		default:
 			span[0], span[1] = m.byteOffset(start), m.byteOffset(start+length)
