@@ -9,6 +9,7 @@
 package flow
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/google/uuid"
@@ -46,8 +47,8 @@ type Meta struct {
 	// GroupID is the group that holds the component, or the remote group of a remote port.
 	// It is empty for the root group and for parameter contexts.
 	GroupID  string
-	Name     string `key:"name" nifi:"name,omitempty"`
-	Comments string `key:"comments" nifi:"comments,omitempty"`
+	Name     string `key:"name" nifi:"name"`
+	Comments string `key:"comments" nifi:"comments"`
 	// InstanceID is the id that the component had in the NiFi it was downloaded from.
 	InstanceID string `key:"instanceId,identity" nifi:"instanceIdentifier,omitempty"`
 	// VersionedID is the identifier in NiFi's JSON, where that is not ID. Copies of one versioned
@@ -60,6 +61,9 @@ type Meta struct {
 
 // Info returns m, and so gives every component the method.
 func (m *Meta) Info() *Meta { return m }
+
+// FileID returns the id by which NiFi's JSON, and service properties, refer to the component.
+func (m *Meta) FileID() string { return cmp.Or(m.VersionedID, m.ID) }
 
 // Point is a place on the canvas.
 type Point struct{ X, Y float64 }

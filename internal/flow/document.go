@@ -8,7 +8,7 @@ import (
 
 // Limits on a flow. The readers refuse what goes past them.
 const (
-	MaxBytes      = 256 << 20 // of a file
+	MaxBytes      = 128 << 20 // of a file
 	MaxComponents = 250_000
 	MaxDepth      = 100 // of groups within groups
 )

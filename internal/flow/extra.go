@@ -10,11 +10,21 @@ import (
 // and ~1 for / inside a name). A value is compact JSON.
 type Extra map[string]string
 
+// With sets a field, making the map if need be. Like append, it is for whoever is building e.
+func (e Extra) With(name, value string) Extra {
+	if e == nil {
+		e = Extra{}
+	}
+	e[name] = value
+	return e
+}
+
 // carried lists the fields that NiFi writes and that do not bear on how a flow runs here.
 var carried = []string{
 	"bucket", "flow", "snapshotMetadata", "latest", "flowEncodingVersion", "parameterProviders",
 	"versionedFlowCoordinates", "externalControllerServiceReferences", "controllerServiceApis",
-	"resourceDefinition", "listenPortDefinition", "referencedAssets", "targetUri",
+	"resourceDefinition", "listenPortDefinition", "referencedAssets", "componentState",
+	"groupIdentifier",
 }
 
 // Unknown returns, sorted, the fields that NiFi does not write and that hold something other than

@@ -28,6 +28,11 @@ type ParameterContext struct {
 // Kind returns KindParameterContext.
 func (*ParameterContext) Kind() Kind { return KindParameterContext }
 
+// SortParameters puts Parameters in order, for whoever is building the context.
+func (c *ParameterContext) SortParameters() {
+	slices.SortStableFunc(c.Parameters, func(a, b Parameter) int { return strings.Compare(a.Name, b.Name) })
+}
+
 // Parameter is a named value. Use Text and WithText, which pick the right field.
 type Parameter struct {
 	Name string `nifi:"name"`
@@ -119,7 +124,7 @@ func (d *Document) inheritance(name string) ([]*ParameterContext, error) {
 		case done[name]:
 			return nil
 		case c == nil:
-			return fmt.Errorf("there is no parameter context %q%s", name, Hint(name, d.contextNames()))
+			return d.unknownContext(name)
 		case slices.Contains(trail, name):
 			return fmt.Errorf("parameter contexts inherit in a cycle: %s", strings.Join(append(trail, name), " -> "))
 		case len(trail) > MaxDepth:
@@ -142,12 +147,12 @@ func (d *Document) contexts() []*ParameterContext {
 	return slices.Collect(only[*ParameterContext](d.index.Values(byContextName)))
 }
 
-func (d *Document) contextNames() []string {
+func (d *Document) unknownContext(name string) error {
 	var names []string
 	for _, c := range d.contexts() {
 		names = append(names, c.Name)
 	}
-	return names
+	return fmt.Errorf("the flow has no parameter context %q%s", name, Hint(name, names))
 }
 
 // WithParameter returns d with the parameter of that name set to value, in every context that has

@@ -19,6 +19,16 @@ func (d *Document) Lineage(groupID string) iter.Seq[*Group] {
 	}
 }
 
+// Within reports whether a group is outerID or one of its descendants.
+func (d *Document) Within(groupID, outerID string) bool {
+	for g := range d.Lineage(groupID) {
+		if g.ID == outerID {
+			return true
+		}
+	}
+	return false
+}
+
 // Engine returns the execution engine in effect in a group: EngineStandard or EngineStateless.
 func (d *Document) Engine(groupID string) Engine {
 	for g := range d.Lineage(groupID) {
@@ -45,12 +55,8 @@ func (d *Document) VisibleServices(groupID string) iter.Seq[*Service] {
 // Service returns the service that a property value refers to, if it is visible from the group,
 // and otherwise nil. The value may also be an instance id, which is what NiFi leaves in parameters.
 func (d *Document) Service(groupID, ref string) *Service {
-	if s, ok := d.Get(ref).(*Service); ok {
-		for g := range d.Lineage(groupID) {
-			if g.ID == s.GroupID {
-				return s
-			}
-		}
+	if s, ok := d.Get(ref).(*Service); ok && d.Within(groupID, s.GroupID) {
+		return s
 	}
 	for s := range d.VisibleServices(groupID) {
 		if ref != "" && (s.InstanceID == ref || s.VersionedID == ref) {
