@@ -1,0 +1,166 @@
+package component
+
+import (
+	"context"
+	"log/slog"
+
+	"runnel.example/runnel/expression"
+)
+
+// Spec collects a component's declarations. The methods under "once configured"
+// below answer from Validate hooks on.
+type Spec struct {
+	instance *Instance
+	config   Config
+
+	settings   []setting
+	dynamic    dynamicSetting
+	migrations []func(map[string]string)
+	validators []func() error
+	onStart    []func(context.Context) error
+	onStop     []func() error
+	endless    func() bool
+}
+
+// Relationship declares a way out.
+func (s *Spec) Relationship(name, doc string) *Relationship {
+	r := &Relationship{Name: name, Doc: doc, Index: -1}
+	s.instance.Description.Relationships = append(s.instance.Description.Relationships, r)
+	return r
+}
+
+// Failure declares the relationship that takes the input of a failed unit of work.
+func (s *Spec) Failure(name, doc string) *Relationship {
+	s.instance.Failure = s.Relationship(name, doc)
+	s.Writes(FailureReason, "On FlowFiles sent to "+name+": what went wrong.")
+	return s.instance.Failure
+}
+
+// Details adds Markdown to the reference page: limits, examples, what it was tested against.
+func (s *Spec) Details(markdown string) { s.instance.Description.Details = markdown }
+
+// Tags adds words to search the catalog by.
+func (s *Spec) Tags(tags ...string) {
+	s.instance.Description.Tags = append(s.instance.Description.Tags, tags...)
+}
+
+// Reads documents an attribute that the processor reads.
+func (s *Spec) Reads(name, doc string) {
+	s.instance.Description.Reads = append(s.instance.Description.Reads, AttributeDoc{name, doc})
+}
+
+// Writes documents an attribute that the processor writes, and returns its name.
+func (s *Spec) Writes(name, doc string) string {
+	s.instance.Description.Writes = append(s.instance.Description.Writes, AttributeDoc{name, doc})
+	return name
+}
+
+// Stateful declares the scopes that [Session.State] may be asked for.
+func (s *Spec) Stateful(doc string, scopes ...Scope) {
+	s.instance.Description.State = &StateDoc{Scopes: scopes, Doc: doc}
+}
+
+// FreeOfEffects promises that the processor changes nothing outside the flow,
+// so it may work on input that is not durable yet.
+func (s *Spec) FreeOfEffects() { s.instance.Description.FreeOfEffects = true }
+
+// Serial keeps the processor to one task, whatever the flow asks for.
+func (s *Spec) Serial() { s.instance.Description.Serial = true }
+
+// PrimaryNodeOnly keeps the processor to one node of a cluster.
+func (s *Spec) PrimaryNodeOnly() { s.instance.Description.PrimaryNodeOnly = true }
+
+// AnyDestination runs the processor while any relationship has room, instead of
+// only while all have. See [Session.HasRoom].
+func (s *Spec) AnyDestination() { s.instance.Description.AnyDestination = true }
+
+// DefaultSchedule is the run schedule of a new processor, such as "1 min".
+func (s *Spec) DefaultSchedule(period string) { s.instance.Description.DefaultSchedule = period }
+
+// PerRun is how many FlowFiles one run takes when the flow gives the processor
+// a period or a cron schedule. The default is 1, and 0 means all that wait.
+func (s *Spec) PerRun(n int) { s.instance.Description.PerRun = n }
+
+// WithoutInput allows a transform to have no incoming connection. It then runs
+// as this source.
+func (s *Spec) WithoutInput(source SourceFunc) {
+	s.instance.Description.Input = InputAllowed
+	s.instance.Source = source
+}
+
+// TriggerWhenEmpty has the engine call idle on the processor's schedule while no
+// input is ready.
+func (s *Spec) TriggerWhenEmpty(idle SourceFunc) {
+	s.instance.Description.TriggerWhenEmpty = true
+	s.instance.Idle = idle
+}
+
+// Endless marks a source that finds data on every pass, in the configurations
+// where when returns true; nil means all. A run until idle calls it once.
+func (s *Spec) Endless(when func() bool) {
+	if when == nil {
+		when = func() bool { return true }
+	}
+	s.endless = when
+}
+
+// AfterBatch makes the processor a merger, with one task. The hook is called
+// after each batch of input, at the time it asks for, and to flush.
+func (s *Spec) AfterBatch(hook AfterBatchFunc) {
+	s.Serial()
+	s.PerRun(0)
+	s.instance.AfterBatch = hook
+}
+
+// Migrate rewrites stored properties that need more than a new name. It runs
+// after the names given with Formerly are replaced.
+func (s *Spec) Migrate(rewrite func(properties map[string]string)) {
+	s.migrations = append(s.migrations, rewrite)
+}
+
+// Obsolete names properties that NiFi once had and now removes on load.
+func (s *Spec) Obsolete(names ...string) {
+	s.Migrate(func(properties map[string]string) {
+		for _, name := range names {
+			delete(properties, name)
+		}
+	})
+}
+
+// Validate adds a check that runs once every property is valid by itself. It
+// must touch no network. Several problems may be returned with errors.Join.
+func (s *Spec) Validate(check func() error) { s.validators = append(s.validators, check) }
+
+// OnStart adds a hook that runs before any work. Its context ends with the start.
+func (s *Spec) OnStart(hook func(ctx context.Context) error) { s.onStart = append(s.onStart, hook) }
+
+// OnStop adds a hook that runs after all work, and after a failed start. Hooks
+// run in reverse order.
+func (s *Spec) OnStop(hook func() error) { s.onStop = append(s.onStop, hook) }
+
+// Once configured:
+
+// ID is the component's id in the flow.
+func (s *Spec) ID() string { return s.config.ID }
+
+// Name is the component's name in the flow.
+func (s *Spec) Name() string { return s.config.Name }
+
+// AnnotationData is the text that a component's own editor keeps beside its properties.
+func (s *Spec) AnnotationData() string { return s.config.AnnotationData }
+
+// Compile compiles Expression Language found outside a property, with the
+// component's parameters.
+func (s *Spec) Compile(text string) (*expression.Expr, error) {
+	if err := s.checkReferences(text, true, false); err != nil {
+		return nil, err
+	}
+	return expression.Compile(text, s.config.Expressions)
+}
+
+// Log is the component's logger. Warnings and errors become bulletins.
+func (s *Spec) Log() *slog.Logger { return s.config.Log }
+
+// NewBin returns an empty bin. Only a running processor with an AfterBatch hook
+// may call it.
+func (s *Spec) NewBin() Bin { return s.config.NewBin() }

@@ -1,0 +1,207 @@
+// Package attr holds FlowFile attributes as two immutable layers of packed
+// bytes. The garbage collector has nothing to scan in them, copies share them,
+// an edit costs one allocation, and they go to disk as they are.
+//
+// A layer is a series of entries with distinct names:
+//
+//	uvarint(len(name)) name uvarint(len(value)+1) value
+//
+// where a 0 in place of len(value)+1 removes the name from the layer below.
+package attr
+
+import (
+	"iter"
+	"unsafe"
+
+	"runnel.example/runnel/internal/store/wire"
+)
+
+const (
+	// foldSize is how large the upper layer gets before it is folded into the
+	// lower, which bounds what each later edit copies.
+	foldSize = 1024
+	// scanSize is the layer size past which a merge indexes it instead of scanning.
+	scanSize = 2048
+)
+
+// Layer is a series of packed entries.
+type Layer string
+
+// Entry is one name of a layer.
+type Entry struct {
+	Name, Value string
+	Removed     bool
+}
+
+// Append appends an entry to a layer that is being built.
+func Append(layer []byte, e Entry) []byte {
+	layer = wire.AppendString(layer, e.Name)
+	if e.Removed {
+		return append(layer, 0)
+	}
+	return append(wire.AppendUint(layer, uint64(len(e.Value))+1), e.Value...)
+}
+
+// View returns built bytes as a layer without copying. They must not change
+// while it is in use.
+func View(layer []byte) Layer { return Layer(unsafe.String(unsafe.SliceData(layer), len(layer))) }
+
+// length reads a uvarint at i, and returns it with the position after it.
+func (l Layer) length(i int) (int, int) {
+	n := 0
+	for shift := 0; ; shift += 7 {
+		b := l[i]
+		i++
+		n |= int(b&0x7f) << shift
+		if b < 0x80 {
+			return n, i
+		}
+	}
+}
+
+// entry reads the entry at i, and returns it with the position after it.
+func (l Layer) entry(i int) (Entry, int) {
+	n, i := l.length(i)
+	name := string(l[i : i+n])
+	n, i = l.length(i + n)
+	if n == 0 {
+		return Entry{Name: name, Removed: true}, i
+	}
+	return Entry{Name: name, Value: string(l[i : i+n-1])}, i + n - 1
+}
+
+// Valid reports whether bytes from outside are a layer. The other methods assume so.
+func (l Layer) Valid() bool {
+	var d wire.Decoder
+	d.Reset(unsafe.Slice(unsafe.StringData(string(l)), len(l)))
+	for d.Len() > 0 {
+		d.Bytes()
+		if n := d.Uint(); n > 0 {
+			d.Skip(n - 1)
+		}
+	}
+	return d.Err() == nil
+}
+
+// Entries yields the layer's entries.
+func (l Layer) Entries() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for i := 0; i < len(l); {
+			var e Entry
+			if e, i = l.entry(i); !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns the layer's entry for a name.
+func (l Layer) Find(name string) (Entry, bool) {
+	for i := 0; i < len(l); {
+		n, start := l.length(i)
+		if n == len(name) && string(l[start:start+n]) == name {
+			e, _ := l.entry(i)
+			return e, true
+		}
+		n, i = l.length(start + n)
+		i += max(n-1, 0)
+	}
+	return Entry{}, false
+}
+
+// index returns the names of a layer too large to scan for each of many names.
+func (l Layer) index() map[string]bool {
+	if len(l) <= scanSize {
+		return nil
+	}
+	names := map[string]bool{}
+	for e := range l.Entries() {
+		names[e.Name] = true
+	}
+	return names
+}
+
+func (l Layer) has(name string, index map[string]bool) bool {
+	if index != nil {
+		return index[name]
+	}
+	_, ok := l.Find(name)
+	return ok
+}
+
+// over returns a new layer with the entries of l and those of below that it does
+// not replace.
+func (l Layer) over(below Layer, keepRemovals bool) Layer {
+	merged := make([]byte, 0, len(l)+len(below))
+	if keepRemovals {
+		merged = append(merged, l...)
+	} else {
+		for e := range l.Entries() {
+			if !e.Removed {
+				merged = Append(merged, e)
+			}
+		}
+	}
+	index := l.index()
+	for i := 0; i < len(below); {
+		e, next := below.entry(i)
+		if (keepRemovals || !e.Removed) && !l.has(e.Name, index) {
+			merged = append(merged, below[i:next]...)
+		}
+		i = next
+	}
+	return View(merged)
+}
+
+// Set is a FlowFile's attributes. Base is shared with its siblings and holds no
+// removals; Own lies over it.
+type Set struct{ Base, Own Layer }
+
+// Get returns an attribute.
+func (s Set) Get(name string) (string, bool) {
+	e, ok := s.Own.Find(name)
+	if !ok {
+		e, ok = s.Base.Find(name)
+	}
+	return e.Value, ok && !e.Removed
+}
+
+// All yields the attributes.
+func (s Set) All() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		index := s.Own.index()
+		for e := range s.Base.Entries() {
+			if !s.Own.has(e.Name, index) && !yield(e.Name, e.Value) {
+				return
+			}
+		}
+		for e := range s.Own.Entries() {
+			if !e.Removed && !yield(e.Name, e.Value) {
+				return
+			}
+		}
+	}
+}
+
+// With returns the set after edits. It keeps no reference to them.
+func (s Set) With(edits Layer) Set {
+	if edits == "" {
+		return s
+	}
+	s.Own = edits.over(s.Own, true)
+	if len(s.Own) > foldSize {
+		return Set{Base: s.Flat()}
+	}
+	return s
+}
+
+// Flat returns the attributes as one layer without removals.
+func (s Set) Flat() Layer {
+	if s.Own == "" {
+		return s.Base
+	}
+	return s.Own.over(s.Base, false)
+}
+
+// Size is the bytes of both layers, a little more than those of the attributes.
+func (s Set) Size() int { return len(s.Base) + len(s.Own) }

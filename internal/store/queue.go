@@ -1,0 +1,178 @@
+package store
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"runnel.example/runnel/internal/store/flowfile"
+	"runnel.example/runnel/internal/store/lane"
+)
+
+// Size is a number of FlowFiles and the bytes of their content.
+type Size struct{ Count, Bytes int64 }
+
+// Add counts one FlowFile.
+func (s *Size) Add(bytes int64) { s.Count, s.Bytes = s.Count+1, s.Bytes+bytes }
+
+// Plus is the sum of two sizes.
+func (s Size) Plus(o Size) Size { return Size{s.Count + o.Count, s.Bytes + o.Bytes} }
+
+// Minus is the difference of two sizes.
+func (s Size) Minus(o Size) Size { return Size{s.Count - o.Count, s.Bytes - o.Bytes} }
+
+// Watcher hears of a queue's changes. It is called with no lock held and must not block.
+type Watcher interface {
+	// Arrived means that FlowFiles were added or put back.
+	Arrived()
+	// Departed means that FlowFiles left, or went into a bin.
+	Departed()
+}
+
+// Queue is the FlowFiles of one connection. It is safe for concurrent use.
+type Queue struct {
+	id      string
+	watcher atomic.Pointer[Watcher]
+
+	mu       sync.Mutex
+	waiting  waiting
+	bins     map[*lane.Lane]struct{}
+	size     Size // waiting, taken and held
+	held     Size
+	volatile bool
+	// joined is the position of the last large commit that added to the queue. Its
+	// FlowFiles are durable only then, later than their own positions say.
+	joined uint64
+}
+
+// waiting is FlowFiles that nobody has taken.
+type waiting struct{ ready, penalized *lane.Lane }
+
+func (s *Store) newWaiting(order lane.Order) waiting {
+	return waiting{ready: s.spool.NewLane(order), penalized: s.spool.NewLane(lane.ByRank)}
+}
+
+func (w waiting) push(f *flowfile.FlowFile, now int64) {
+	if f.Rank > now {
+		w.penalized.Push(f)
+	} else {
+		w.ready.Push(f)
+	}
+}
+
+func (w waiting) settle() {
+	w.ready.Settle()
+	w.penalized.Settle()
+}
+
+// Queue returns the queue with that id, which starts empty and first in, first out.
+func (s *Store) Queue(id string) *Queue {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.queues[id] == nil {
+		s.queues[id] = &Queue{id: id, waiting: s.newWaiting(""), bins: map[*lane.Lane]struct{}{}}
+	}
+	return s.queues[id]
+}
+
+// QueueConfig is how a queue should behave.
+type QueueConfig struct {
+	Queue *Queue
+	Order lane.Order
+	// Volatile queues are emptied by a restart. Their sources have not been
+	// acknowledged, and deliver again.
+	Volatile bool
+}
+
+// Configure changes queues durably. A new order sorts what is queued.
+func (s *Store) Configure(configs ...QueueConfig) error {
+	changed := false
+	for _, config := range configs {
+		did, err := s.configure(config)
+		if err != nil {
+			return err
+		}
+		changed = changed || did
+	}
+	if !changed {
+		return nil
+	}
+	return s.Checkpoint()
+}
+
+func (s *Store) configure(config QueueConfig) (changed bool, err error) {
+	s.steady.RLock()
+	defer s.steady.RUnlock()
+	q := config.Queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if config.Volatile != q.volatile && q.size.Count > 0 {
+		return false, fmt.Errorf("queue %s holds %d FlowFiles, so it cannot move into or out of a stateless group", q.id, q.size.Count)
+	}
+	changed, q.volatile = config.Volatile != q.volatile, config.Volatile
+	if old := q.waiting.ready; old.Order() != config.Order {
+		q.waiting.ready = s.spool.NewLane(config.Order)
+		return true, s.fail(q.waiting.ready.Absorb(old))
+	}
+	return changed, nil
+}
+
+// ID is the id of the queue's connection.
+func (q *Queue) ID() string { return q.id }
+
+// Watch sets who hears of changes.
+func (q *Queue) Watch(w Watcher) { q.watcher.Store(&w) }
+
+func (q *Queue) notify(arrived, departed bool) {
+	w := q.watcher.Load()
+	if w != nil && arrived {
+		(*w).Arrived()
+	}
+	if w != nil && departed {
+		(*w).Departed()
+	}
+}
+
+// Size returns all that the queue answers for, taken or not, and how much of
+// that is held in bins.
+func (q *Queue) Size() (all, held Size) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.size, q.held
+}
+
+// Waiting returns how many FlowFiles are ready, and when the next penalty ends,
+// which may be past, or 0 if none is penalized.
+func (q *Queue) Waiting() (ready, penaltyEnds int64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if next := q.waiting.penalized.Peek(); next != nil {
+		penaltyEnds = next.Rank
+	}
+	return q.waiting.ready.Len(), penaltyEnds
+}
+
+// pardon makes up to limit FlowFiles ready whose penalty has ended.
+func (q *Queue) pardon(now int64, limit int) error {
+	for ; limit > 0; limit-- {
+		if next := q.waiting.penalized.Peek(); next == nil || next.Rank > now {
+			break
+		}
+		f, err := q.waiting.penalized.Pop()
+		if err != nil {
+			return err
+		}
+		q.waiting.ready.Push(f)
+	}
+	return nil
+}
+
+// unhold makes the members of a bin ready again.
+func (q *Queue) unhold(members *lane.Lane) error {
+	delete(q.bins, members)
+	return members.Drain(func(f *flowfile.FlowFile) {
+		f.Rank = 0
+		q.waiting.ready.Push(f)
+		q.waiting.ready.Settle()
+	})
+}
