@@ -50,7 +50,7 @@ func fromTables(tables ...*unicode.RangeTable) charSet {
 			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
 		}
 		for _, r := range t.R32 {
-			add(rune(r.Lo), rune(r.Hi), rune(r.Stride)) //nolint:gosec // code points fit
+			add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
 		}
 	}
 	return union(s)
@@ -110,7 +110,7 @@ func casingOf(r rune) casing {
 var casings = sync.OnceValue(func() (all []casing) {
 	for _, cr := range unicode.CaseRanges {
 		for r := cr.Lo; r <= cr.Hi; r++ {
-			all = append(all, casingOf(rune(r))) //nolint:gosec // code points fit
+			all = append(all, casingOf(rune(r)))
 		}
 	}
 	return all

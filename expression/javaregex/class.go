@@ -7,45 +7,59 @@ import (
 	"unicode/utf16"
 )
 
-// class reads a bracketed character class, whose [ was at start. Members
-// unite, && intersects what stands on its two sides, and ^ negates the result.
+// class reads a bracketed character class, whose [ was at start.
 func (t *translator) class(start int) charSet {
-	defer t.nest(start)()
 	negated := t.ahead(0) == '^'
 	if negated {
 		t.pos++
 	}
-	result, empty := anyChar, true
-	var members []charSet // since the last &&
-	closeOperand := func() {
-		if len(members) > 0 {
-			result, members = result.intersect(union(members...)), nil
-		}
+	set := t.classBody(start)
+	if !t.accept(']') {
+		t.fail(start, "character class has no closing ]")
 	}
-	for {
-		switch r := t.peek(); {
-		case r == endOfPattern:
-			t.fail(start, "character class has no closing ]")
-			return nil
-		case r == ']' && !empty:
-			t.pos++
-			if closeOperand(); negated {
-				return result.complement()
-			}
-			return result
+	if negated {
+		return set.complement()
+	}
+	return set
+}
+
+// classBody reads up to the closing ]. Members unite, and && intersects what
+// stands on its two sides. A ] that comes first is a member.
+func (t *translator) classBody(start int) charSet {
+	defer t.nest(start)()
+	var members []charSet
+	for r := t.peek(); r != endOfPattern && (r != ']' || len(members) == 0); r = t.peek() {
+		switch {
+		case t.accept('['):
+			members = append(members, t.class(t.pos-1))
 		case r == '&' && t.ahead(1) == '&':
 			t.pos += 2
-			if empty && (t.peek() == ']' || t.peek() == '&') {
+			right := t.intersected(start)
+			switch {
+			case len(members) > 0 && len(right) > 0:
+				members = []charSet{union(members...).intersect(union(right...))}
+			case len(members) == 0 && len(right) == 0:
 				t.fail(start, "&& has nothing to intersect")
+			default:
+				members = append(members, right...)
 			}
-			closeOperand()
-		case r == '[':
-			t.pos++
-			members, empty = append(members, t.class(t.pos-1)), false
 		default:
-			members, empty = append(members, t.classMember()), false
+			members = append(members, t.classMember())
 		}
 	}
+	return union(members...)
+}
+
+// intersected reads the right side of &&: any nested classes and then, from
+// the first bare member on, the rest of the class.
+func (t *translator) intersected(start int) (members []charSet) {
+	for t.accept('[') {
+		members = append(members, t.class(t.pos-1))
+	}
+	if r := t.peek(); r != ']' && r != '&' {
+		members = append(members, t.classBody(start))
+	}
+	return members
 }
 
 // classMember reads a character, a range or a class written as an escape.

@@ -150,7 +150,7 @@ func (re *Regexp) replace(s string, limit int, replacement func() (*Replacement,
 		return "", err
 	}
 	out, _, err := r.appendFromMatch(make([]byte, 0, len(s)+len(r.tail)), m, limit)
-	return unsafe.String(unsafe.SliceData(out), len(out)), err //nolint:gosec // nothing else refers to out
+	return unsafe.String(unsafe.SliceData(out), len(out)), err // nothing else refers to out
 }
 
 func (r *Replacement) appendUpTo(dst []byte, s string, limit int) ([]byte, int, error) {

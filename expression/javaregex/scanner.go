@@ -125,7 +125,7 @@ func (s *scanner) number(base, maxDigits int, limit int64) (value rune, digits i
 		if digit < 0 || longer > limit {
 			break
 		}
-		value = rune(longer) //nolint:gosec // no limit is above MaxInt32
+		value = rune(longer)
 		s.pos++
 	}
 	return value, digits

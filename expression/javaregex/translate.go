@@ -29,6 +29,7 @@ type translator struct {
 // An atom is something a quantifier can follow.
 type atom struct {
 	source string
+	isSet  bool   // it matches one character of a set
 	text   string // the one character that it matches, if that is all it does
 }
 
@@ -134,7 +135,7 @@ func (t *translator) atom() (atom, bool) {
 }
 
 func (t *translator) setAtom(set charSet) atom {
-	a := atom{source: set.source(t.alphabet)}
+	a := atom{source: set.source(t.alphabet), isSet: true}
 	// U+FFFD also matches invalid bytes, which a search for its text would miss.
 	if set.size() == 1 && utf8.ValidRune(set[0].first) && set[0].first != utf8.RuneError {
 		a.text = string(set[0].first)
@@ -268,19 +269,27 @@ func (t *translator) quantified(a atom) atom {
 	default:
 		return a
 	}
-	once := `(?:` + a.source + `)`
-	switch {
-	case t.accept('+'):
-		// Java does not go back into one round to make another fit.
-		return atom{source: `(?>(?>` + a.source + `)` + quantifier + `)`}
-	case t.accept('?'):
+	possessive := t.accept('+')
+	if !possessive && t.accept('?') {
 		quantifier += "?"
 	}
-	if a.source == lineBreak {
-		once = `(?>` + lineBreak + `)` // nor does it split a \r\n between rounds
+	round := a.source
+	if possessive && !a.isSet || round == lineBreak {
+		round = `(?>` + round + `)` // Java does not go back into these to make the next round fit
 	}
-	return atom{source: once + quantifier}
+	if strings.Contains(round, `(?>`) {
+		round += keepLoopsApart
+	}
+	source := `(?:` + round + `)` + quantifier
+	if possessive {
+		source = `(?>` + source + `)`
+	}
+	return atom{source: source}
 }
+
+// keepLoopsApart always matches. Without it the engine merges a loop into an
+// atomic loop inside it, and (?:a++)?a no longer matches "a".
+const keepLoopsApart = `(?!\z\n)`
 
 // count reads {n}, {n,} or {n,m}.
 func (t *translator) count() string {
