@@ -1,6 +1,9 @@
 package flow
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -17,6 +20,29 @@ func (e Extra) With(name, value string) Extra {
 	}
 	e[name] = value
 	return e
+}
+
+// maxExtraDepth bounds an unknown field, whose indented form grows with the square of its depth.
+const maxExtraDepth = 32
+
+// ExtraValue returns the text that Extra holds for a value decoded by encoding/json.
+func ExtraValue(value any) (string, error) {
+	if nestsDeeper(value, maxExtraDepth) {
+		return "", fmt.Errorf("it is nested more than %d deep", maxExtraDepth)
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}
+
+func nestsDeeper(value any, limit int) bool {
+	items, _ := value.([]any)
+	if fields, ok := value.(map[string]any); ok {
+		items = slices.Collect(maps.Values(fields))
+	}
+	return limit < 0 || slices.ContainsFunc(items, func(item any) bool { return nestsDeeper(item, limit-1) })
 }
 
 // carried lists the fields that NiFi writes and that do not bear on how a flow runs here.

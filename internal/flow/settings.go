@@ -61,9 +61,9 @@ func (p *Property) unset() Setting {
 }
 
 // describe replaces what a file says about the property by what the catalog does. It keeps the
-// file's unknown fields, and its word that the value is secret.
+// file's unknown fields, and its word that the value is a secret or a service.
 func (p *Property) describe(written Descriptor) Descriptor {
-	d := Descriptor{Sensitive: p.Sensitive || written.Sensitive, Service: p.Service}
+	d := Descriptor{Sensitive: p.Sensitive || written.Sensitive, Service: p.Service || written.Service}
 	for name, value := range written.Extra {
 		if !slices.Contains(carried, name) {
 			d.Extra = d.Extra.With(name, value)

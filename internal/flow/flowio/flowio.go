@@ -16,6 +16,7 @@ import (
 
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/flow/flowjson"
+	"runnel.example/runnel/internal/flow/flowyaml"
 )
 
 // Load reads the flow file at path. Its error is flow.Problems, each naming the file.
@@ -80,7 +81,7 @@ func read(data []byte, catalog flow.Catalog) (*flow.Document, error) {
 	case minifiConfig.Match(data):
 		return nil, errors.New("MiNiFi's config.yml is not supported; use the flow definition JSON that it was made from")
 	default:
-		return nil, errors.New("YAML is not supported")
+		return flowyaml.Read(data, catalog)
 	}
 }
 
@@ -102,6 +103,8 @@ func Write(d *flow.Document, format Format, catalog flow.Catalog) ([]byte, []flo
 	switch format {
 	case JSON:
 		return flowjson.Write(d, catalog)
+	case YAML:
+		return flowyaml.Write(d, catalog)
 	default:
 		return nil, nil, fmt.Errorf("the format must be %s or %s, not %q", JSON, YAML, format)
 	}

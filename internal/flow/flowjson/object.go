@@ -1,7 +1,6 @@
 package flowjson
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -164,9 +163,11 @@ var (
 func (o *object) leftovers() flow.Extra {
 	var extra flow.Extra
 	for name, value := range o.fields {
-		// What was decoded from JSON always encodes.
-		text, _ := encode(value, "")
-		extra = extra.With(escapeName.Replace(name), string(bytes.TrimSpace(text)))
+		text, err := flow.ExtraValue(value)
+		if err != nil {
+			o.fail(fmt.Sprintf("field %q: %v", o.path+name, err))
+		}
+		extra = extra.With(escapeName.Replace(name), text)
 	}
 	for outer, child := range o.nested {
 		for name, value := range child.leftovers() {
@@ -174,15 +175,4 @@ func (o *object) leftovers() flow.Extra {
 		}
 	}
 	return extra
-}
-
-func encode(value any, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return nil, fmt.Errorf("writing JSON: %w", err)
-	}
-	return out.Bytes(), nil
 }

@@ -1,6 +1,7 @@
 package flowjson
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -33,8 +34,12 @@ func Write(d *flow.Document, catalog flow.Catalog) ([]byte, []flow.Omission, err
 		"parameterContexts":          contexts,
 		"externalControllerServices": services,
 	}
-	data, err := encode(withExtra(withExtra(top, d.Header().Extra), headerDefaults()), "  ")
-	return data, omissions, err
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(withExtra(withExtra(top, d.Header().Extra), headerDefaults()))
+	return out.Bytes(), omissions, err
 }
 
 type writer struct {
