@@ -11,6 +11,12 @@ import (
 	"strings"
 )
 
+// confFiles are named one by one, because a home that has been run also keeps
+// its flow and keys in conf.
+var confFiles = []string{
+	"authorizers.xml", "bootstrap.conf", "logback.xml", "login-identity-providers.xml", "nifi.properties", "state-management.xml",
+}
+
 // layOut makes dir a NiFi of its own that shares only the libraries of home.
 func layOut(dir, home, port string, extra map[string]string) error {
 	if err := os.MkdirAll(filepath.Join(dir, "extensions"), 0o755); err != nil {
@@ -23,8 +29,7 @@ func layOut(dir, home, port string, extra map[string]string) error {
 	if err := os.Mkdir(conf, 0o755); err != nil {
 		return err
 	}
-	// Named one by one, because a home that has been run also keeps its flow and keys here.
-	for _, name := range []string{"authorizers.xml", "login-identity-providers.xml", "logback.xml", "state-management.xml", "bootstrap.conf", "nifi.properties"} {
+	for _, name := range confFiles {
 		data, err := os.ReadFile(filepath.Join(home, "conf", name))
 		if err != nil {
 			return err
