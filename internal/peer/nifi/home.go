@@ -76,7 +76,7 @@ func assemble(ctx context.Context, home string) error {
 		"dependency:unpack@conf", "dependency:copy@lib")
 	mvn.Dir = stage
 	if out, err := mvn.CombinedOutput(); err != nil {
-		return fmt.Errorf("mvn: %w %s", err, firstError(string(out)))
+		return fmt.Errorf("mvn: %w: %s", err, firstError(string(out)))
 	}
 	staged := filepath.Join(stage, "nifi")
 	if err := checkHome(staged); err != nil {
@@ -92,8 +92,8 @@ func assemble(ctx context.Context, home string) error {
 // firstError picks the line that names the cause out of Maven's output.
 func firstError(out string) string {
 	for line := range strings.Lines(out) {
-		if strings.Contains(line, "[ERROR]") {
-			return strings.TrimSpace(line)
+		if _, cause, ok := strings.Cut(line, "[ERROR]"); ok {
+			return strings.TrimSpace(cause)
 		}
 	}
 	return strings.TrimSpace(out)
