@@ -83,6 +83,14 @@ func (c *call) missing(arg int) error {
 	return fmt.Errorf("its %s is null", c.function.params[arg].name)
 }
 
+// orMissing explains why an argument gave nothing: it failed, or it is null.
+func (c *call) orMissing(err error, arg int) error {
+	if err != nil {
+		return err
+	}
+	return c.missing(arg)
+}
+
 // passNull, given for ifNull, has a null subject handled like any other.
 var passNull = value{kind: anything}
 
@@ -134,7 +142,7 @@ func ternary(ifNull value, f func(c *call, s, a, b value) (value, error)) func(*
 	return func(c *call) node {
 		return c.apply(ifNull, func(sc scope, s value) (value, error) {
 			var args [2]value
-			if err := c.evalArgs(sc, args[:]); err != nil {
+			if err := evalAll(sc, c.args, args[:]); err != nil {
 				return null, err
 			}
 			return f(c, s, args[0], args[1])
@@ -142,10 +150,10 @@ func ternary(ifNull value, f func(c *call, s, a, b value) (value, error)) func(*
 	}
 }
 
-// evalArgs evaluates the first len(into) arguments.
-func (c *call) evalArgs(sc scope, into []value) (err error) {
-	for i := range into {
-		if into[i], err = c.args[i].eval(sc); err != nil {
+// evalAll evaluates the nodes in order.
+func evalAll(sc scope, nodes []node, into []value) (err error) {
+	for i := range nodes {
+		if into[i], err = nodes[i].eval(sc); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package expression
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -129,10 +128,18 @@ func Functions() []FunctionInfo {
 			list = append(list, FunctionInfo{fam.title, f.name, f.signature(), f.subject.String(), f.result.String(), f.doc})
 		}
 	}
-	return slices.Clip(list)
+	return list
 }
 
 var catalog = indexFunctions(
 	family{"Logic", logicFunctions},
 	family{"Text", textFunctions},
+	family{"Regular expressions", regexFunctions},
+	family{"Delimited lists", listFunctions},
+	family{"Encoding and hashing", encodingFunctions},
+	family{"JSON", jsonFunctions},
+	family{"Numbers", numberFunctions},
+	family{"Dates", dateFunctions},
+	family{"Several values at once", groupFunctions},
+	family{"Other", systemFunctions},
 )

@@ -2,7 +2,6 @@ package expression
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -50,7 +49,7 @@ func References(text string, expressions bool) []string {
 			}
 		}
 	}
-	return slices.Clip(names)
+	return names
 }
 
 // reference is a run of # signs followed by {name}.
