@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"runnel.example/runnel/expression/javanum"
 )
 
 // Set appends the document to dst with every match replaced by value, which is
@@ -189,7 +191,7 @@ func appendAny(dst []byte, value any) ([]byte, error) {
 		if math.IsInf(v, 0) || math.IsNaN(v) {
 			return dst, fmt.Errorf("JSON has no number %v", v)
 		}
-		return appendNumber(dst, strconv.FormatFloat(v, 'e', -1, 64)), nil
+		return javanum.AppendDouble(dst, v), nil
 	case Value:
 		return v.AppendJSON(dst), nil
 	}

@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+
+	"runnel.example/runnel/expression/javanum"
 )
 
 // A function computes a value from the one that the path has reached and from
@@ -165,8 +167,8 @@ func (d *Document) computeFloat(f float64) (Value, error) {
 		return Value{}, errors.New("gives a number too large to work with")
 	}
 	start := len(d.scratch)
-	d.scratch = strconv.AppendFloat(d.scratch, f, 'e', -1, 64)
-	return d.computeScalar(Number, start, 0), nil
+	d.scratch = javanum.AppendDouble(d.scratch, f)
+	return d.computeScalar(Number, start, compact), nil
 }
 
 // length counts the children of the subject or, given an argument, of all

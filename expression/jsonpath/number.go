@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"runnel.example/runnel/expression/javanum"
 )
 
 // A decimal is the exact value of a number's text: 0.digits times ten to the
@@ -53,10 +55,10 @@ func cutDigits(s string) (digits, rest string) {
 
 func (d decimal) numDigits() int { return len(d.left) + len(d.right) }
 
-// digit returns significant digit i, or a zero outside them.
+// digit returns significant digit i, or a zero after the last.
 func (d decimal) digit(i int) byte {
 	switch {
-	case i < 0 || i >= d.numDigits():
+	case i >= d.numDigits():
 		return '0'
 	case i < len(d.left):
 		return d.left[i]
@@ -93,39 +95,14 @@ func appendNumber(dst []byte, number string) []byte {
 	if number == "-0" {
 		return append(dst, '0')
 	}
-	d, _ := parseDecimal(number)
-	if isInteger(number) || !survivesDouble(d, number) {
+	if isInteger(number) {
 		return append(dst, number...)
 	}
-	if d.negative {
-		dst = append(dst, '-')
-	}
-	if d.sign() == 0 {
-		return append(dst, "0.0"...)
-	}
-	point := int(d.exponent)
-	scientific := point < -2 || point > 7
-	if scientific {
-		point = 1
-	}
-	for i := min(point-1, 0); i < max(d.numDigits(), point+1); i++ {
-		if i == point {
-			dst = append(dst, '.')
-		}
-		dst = append(dst, d.digit(i))
-	}
-	if scientific {
-		dst = strconv.AppendInt(append(dst, 'E'), d.exponent-1, 10)
-	}
-	return dst
-}
-
-// survivesDouble reports whether the nearest double prints with the same value.
-func survivesDouble(d decimal, number string) bool {
-	if d.numDigits() <= 15 && -300 < d.exponent && d.exponent < 300 {
-		return true
-	}
 	f, err := strconv.ParseFloat(number, 64)
-	printed, _ := parseDecimal(strconv.FormatFloat(f, 'e', -1, 64))
-	return err == nil && printed.compare(d) == 0
+	out := javanum.AppendDouble(dst, f)
+	written, _ := parseDecimal(number)
+	if printed, _ := parseDecimal(view(out[len(dst):])); err != nil || printed.compare(written) != 0 {
+		return append(dst, number...)
+	}
+	return out
 }

@@ -66,8 +66,13 @@ func identical(a, b Value) bool {
 			}
 		}
 	case Object:
-		for name, value := range a.Members() {
-			if _, other := b.member(name); !identical(value, other) {
+		for ca, cb := a.cursor(), b.cursor(); ca.more(); {
+			name, value := ca.next().text(), ca.next()
+			key, other := cb.next(), cb.next()
+			if !key.spells(name) { // search only when the order differs
+				_, other = b.member(name)
+			}
+			if !identical(value, other) {
 				return false
 			}
 		}

@@ -55,13 +55,11 @@ func (p *Path) Split(r io.Reader, d *Document, yield func(Element) error) error 
 	}
 	s := splitter{reader: r, doc: d, window: d.window[:0], yield: yield, outcome: ErrNotFound}
 	s.steps, s.wildcard = p.withoutWildcard()
-	defer func() {
-		d.reset("")
-		d.window = s.window
-	}()
+	defer d.reset("")
 	if err := s.fill(); err != nil {
 		return err
 	}
+	d.window = s.window // a larger one, for a huge element, is not kept
 	if strings.HasPrefix(view(s.window), byteOrderMark) {
 		s.pos, s.place.bytes = len(byteOrderMark), -int64(len(byteOrderMark))
 	}

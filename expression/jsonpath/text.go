@@ -61,6 +61,22 @@ func appendRecoded(dst []byte, s string, write func([]byte, rune) []byte) []byte
 	}
 }
 
+// unescapesTo reports whether valid JSON string text stands for s.
+func unescapesTo(text, s string) bool {
+	for {
+		i := strings.IndexByte(text, '\\')
+		if i < 0 {
+			return text == s
+		}
+		r, size := unescape(text[i:])
+		char := string(r)
+		if !strings.HasPrefix(s, text[:i]) || !strings.HasPrefix(s[i:], char) {
+			return false
+		}
+		text, s = text[i+size:], s[i+len(char):]
+	}
+}
+
 // appendEscaped appends a character as Jackson writes it in a string. Half a
 // surrogate pair has no UTF-8 form, and so stays an escape.
 func appendEscaped(dst []byte, r rune) []byte {

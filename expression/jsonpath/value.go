@@ -97,7 +97,11 @@ func (v Value) member(name string) (key, value Value) {
 // spells reports whether the string v is s.
 func (v Value) spells(s string) bool {
 	n := v.node()
-	return (int(n.end-n.start) == len(s)+2 || n.flags&escaped != 0) && v.text() == s
+	if n.flags&escaped == 0 {
+		return int(n.end-n.start) == len(s)+2 && v.text() == s
+	}
+	raw := v.raw()
+	return unescapesTo(raw[1:len(raw)-1], s)
 }
 
 // A cursor steps through the elements of an array, or through the names and
