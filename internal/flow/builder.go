@@ -50,10 +50,11 @@ func (b *Builder) Build(header Header) (*Document, error) {
 	for _, c := range b.components {
 		m := c.Info()
 		if first := d.Get(m.ID); first != nil {
-			b.Problems.Add(Problem{
-				Line: b.lines[m.ID], ComponentID: m.ID,
-				Message: fmt.Sprintf("its id %s is also the id of %s %q", m.FileID(), c.Kind(), d.title(c)),
-			})
+			message := fmt.Sprintf("its id %s is also the id of %s %q", m.FileID(), c.Kind(), d.title(c))
+			if first.Kind() == c.Kind() && d.title(first) == d.title(c) {
+				message = fmt.Sprintf("it is declared twice, with the id %s", m.FileID())
+			}
+			b.Problems.Add(Problem{ComponentID: m.ID, Message: message})
 			continue
 		}
 		d = d.With(c)

@@ -68,8 +68,14 @@ func read(data []byte, catalog flow.Catalog) (*flow.Document, error) {
 		return nil, unsupported("a compressed file, such as flow.json.gz or flow.xml.gz,")
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
-		return nil, errors.New("the file is not UTF-8 text")
+	if err != nil {
+		return nil, err
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) {
+			return nil, flow.Problems{{Line: number, Message: "the file is not UTF-8 text"}}
+		}
 	}
 	switch start := bytes.TrimSpace(data); {
 	case len(start) == 0:

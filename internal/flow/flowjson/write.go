@@ -108,6 +108,7 @@ func (w writer) component(c flow.Component, place *flow.Point) tree {
 	case *flow.Group:
 		w.members(out, c.ID, groupLists, layout.Of(w.doc, c.ID).Places)
 	case *flow.RemoteGroup:
+		out["targetUri"], _, _ = strings.Cut(c.TargetURIs, ",")
 		w.members(out, c.ID, []string{listInputPorts, listOutputPorts}, nil)
 	case *flow.RemotePort:
 		out["remoteGroupId"] = out["groupIdentifier"]

@@ -59,10 +59,16 @@ func (r *reader) connections(list value, s *scope, g *flow.Group) {
 		entry := v.record()
 		from, to := entry.get("from"), entry.get("to")
 		source, destination := s.end(from, from.text(), true), s.end(to, to.text(), false)
-		if source == nil || destination == nil || r.Stopped() {
-			continue
+		if r.Stopped() {
+			return
 		}
 		c := flow.NewConnection(g)
+		if source == nil || destination == nil {
+			entry.fill(c) // so that a misspelled "from" or "to" is told from the other keys
+			entry.known = append(entry.known, "id", "position", "extra", "bends")
+			entry.finish()
+			continue
+		}
 		c.SourceID, c.DestinationID = source.Info().ID, destination.Info().ID
 		// The derived id depends on the relationships, so they are read ahead.
 		if given := entry.get("relationships"); given.node != nil {

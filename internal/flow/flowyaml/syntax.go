@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -41,8 +42,9 @@ func parse(data []byte) (*yaml.Node, error) {
 	} else if err == nil && !isNull(second.Content[0]) {
 		return nil, flow.Problems{{Line: second.Line, Message: "a second YAML document starts here, but a file holds one flow"}}
 	}
-	s := screen{source: data, sizes: map[*yaml.Node]int{}}
+	s := screen{source: data, sizes: map[*yaml.Node]int{}, used: map[*yaml.Node]bool{}, bareTags: bareTags(data)}
 	s.measure(&document)
+	s.checkAnchors()
 	if s.problems != nil {
 		return nil, s.problems
 	}
@@ -68,6 +70,34 @@ type screen struct {
 	// sizes holds the expanded size of each anchored node that has been walked to its end.
 	sizes      map[*yaml.Node]int
 	aliasBytes int
+	// anchored lists the scalars that have an anchor, and used the nodes that have an alias.
+	anchored []*yaml.Node
+	used     map[*yaml.Node]bool
+	bareTags map[[2]int]bool
+}
+
+// bareTags finds the line and column of each value that may start with "! ". The library drops
+// that tag without a trace.
+func bareTags(source []byte) map[[2]int]bool {
+	places, number := map[[2]int]bool{}, 0
+	for line := range bytes.Lines(source) {
+		number++
+		for _, tag := range []string{": ! ", ": !\n"} {
+			if i := bytes.Index(line, []byte(tag)); i >= 0 {
+				places[[2]int{number, utf8.RuneCount(line[:i]) + len(": !")}] = true
+			}
+		}
+	}
+	return places
+}
+
+// checkAnchors refuses an anchor that is more likely the first word of a value.
+func (s *screen) checkAnchors() {
+	for _, n := range s.anchored {
+		if !s.used[n] && s.problems == nil {
+			s.fail(n.Line, "YAML takes &%s for an anchor, which nothing uses; quote the value or remove the anchor", n.Anchor)
+		}
+	}
 }
 
 func (s *screen) fail(line int, format string, args ...any) {
@@ -80,10 +110,11 @@ func (s *screen) measure(n *yaml.Node) int {
 		return 0
 	}
 	s.checkComments(n)
-	if n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str" {
+	if n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str" || s.bareTags[[2]int{n.Line, n.Column}] {
 		s.fail(n.Line, "YAML takes a value that starts with ! for a tag; quote it")
 	}
 	if n.Kind == yaml.AliasNode {
+		s.used[n.Alias] = true
 		size, complete := s.sizes[n.Alias]
 		if s.aliasBytes += size; !complete {
 			s.fail(n.Line, "the alias *%s is inside its own anchor", n.Value)
@@ -98,6 +129,9 @@ func (s *screen) measure(n *yaml.Node) int {
 	}
 	if n.Anchor != "" {
 		s.sizes[n] = size
+		if n.Kind == yaml.ScalarNode {
+			s.anchored = append(s.anchored, n)
+		}
 	}
 	return size
 }
