@@ -161,7 +161,7 @@ func (s charSet) source(a alphabet) string {
 	case len(in) == 0:
 		return `(?!)`
 	case len(out) == 0:
-		return `(?s:.)`
+		return `[^\x{d800}]` // no text holds a surrogate, and this loops faster than a class
 	case in.size() == 1:
 		return charSource(in[0].first)
 	case out.size() < in.size():

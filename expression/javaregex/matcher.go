@@ -3,6 +3,7 @@ package javaregex
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
@@ -74,6 +75,26 @@ func (m *Matcher) Find() (bool, error) {
 	default:
 		return m.search(anywhere, m.next+1)
 	}
+}
+
+// A pace limits a run of searches that are each within [Timeout], but slow.
+type pace struct {
+	searches int
+	started  time.Time
+}
+
+// findPaced is Find within a loop that does nothing else. The loop may take
+// Timeout, and a second more for each megabyte of text. The clock is read so
+// rarely that a short text never pays for it.
+func (m *Matcher) findPaced(p *pace) (bool, error) {
+	const searchesPerCheck = 16
+	switch p.searches++; {
+	case p.searches == searchesPerCheck:
+		p.started = time.Now()
+	case p.searches%searchesPerCheck == 0 && time.Since(p.started) > m.re.timeout+time.Duration(len(m.text))*time.Microsecond:
+		return false, m.re.explain(regexp2.ErrMatchTimeout)
+	}
+	return m.Find()
 }
 
 // Matches reports whether the pattern matches the whole text, and if so makes

@@ -159,9 +159,10 @@ func (re *Regexp) Split(s string, limit int) ([]string, error) {
 	m := re.Matcher(s)
 	defer m.Release()
 	var parts []string
+	var p pace
 	from := 0
 	for limit <= 0 || len(parts) < limit-1 {
-		found, err := m.Find()
+		found, err := m.findPaced(&p)
 		if err != nil {
 			return nil, err
 		}

@@ -232,6 +232,18 @@ func TestRunawayTimesOut(t *testing.T) {
 	}
 }
 
+func TestManySlowSearchesTimeOut(t *testing.T) {
+	m := MustCompile(`a`, 0).Matcher(strings.Repeat("a", 100))
+	p := pace{searches: 16, started: time.Now().Add(-2 * Timeout)}
+	found, err := true, error(nil)
+	for found {
+		found, err = m.findPaced(&p)
+	}
+	if !errors.Is(err, ErrTimeout) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBacktrackingIsBounded(t *testing.T) {
 	re := MustCompile(`(a|bc)*\d`, 0)
 	re.timeout = time.Hour

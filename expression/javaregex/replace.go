@@ -166,6 +166,7 @@ func (r *Replacement) appendUpTo(dst []byte, s string, limit int) ([]byte, int, 
 // with up to limit matches replaced.
 func (r *Replacement) appendFromMatch(dst []byte, m *Matcher, limit int) ([]byte, int, error) {
 	out, copied, matches := dst, 0, 0
+	var p pace
 	for m.found {
 		start, end := m.Span(0)
 		out = r.Expand(append(out, m.text[copied:start]...), m)
@@ -173,7 +174,7 @@ func (r *Replacement) appendFromMatch(dst []byte, m *Matcher, limit int) ([]byte
 		if matches++; matches == limit {
 			break
 		}
-		if _, err := m.Find(); err != nil {
+		if _, err := m.findPaced(&p); err != nil {
 			return dst, 0, err
 		}
 	}

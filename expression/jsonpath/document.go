@@ -113,7 +113,7 @@ func (d *Document) ParseString(text string) error {
 // Root returns the whole document, which is null unless Parse has succeeded.
 func (d *Document) Root() Value {
 	if len(d.nodes) == 0 {
-		return d.computeText(Null, "null")
+		return d.computeNull()
 	}
 	return Value{d, 0}
 }
@@ -153,10 +153,10 @@ func (d *Document) computeScalar(kind Kind, start int, flags nodeFlags) Value {
 	return d.compute(node{kind: kind, flags: flags, start: uint32(start), end: uint32(len(d.scratch))})
 }
 
-func (d *Document) computeText(kind Kind, json string) Value {
+func (d *Document) computeNull() Value {
 	start := len(d.scratch)
-	d.scratch = append(d.scratch, json...)
-	return d.computeScalar(kind, start, compact)
+	d.scratch = append(d.scratch, "null"...)
+	return d.computeScalar(Null, start, compact)
 }
 
 // collect pops the matches from base on into an array, or into an object if

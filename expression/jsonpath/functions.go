@@ -72,7 +72,7 @@ func (st *step) call(d *Document, subject Value) (result Value, err error) {
 	if st.subject != nil && slices.Contains([]string{"length", "size", "concat"}, st.function.name) {
 		// These take what a scan found as their one argument.
 		d.matches = append(d.matches[:base], subject)
-		subject = d.computeText(Null, "null")
+		subject = d.computeNull()
 	}
 	if result, err = st.function.apply(d, subject, d.matches[base:]); err != nil {
 		return Value{}, fmt.Errorf("%s() %w", st.function.name, err)
@@ -184,7 +184,7 @@ func length(d *Document, subject Value, args []Value) (Value, error) {
 	case len(args) > 0:
 		count = args[0].Len()
 	case subject.Kind() < Array:
-		return d.computeText(Null, "null"), nil
+		return d.computeNull(), nil
 	}
 	start := len(d.scratch)
 	d.scratch = strconv.AppendInt(d.scratch, int64(count), 10)
@@ -193,7 +193,7 @@ func length(d *Document, subject Value, args []Value) (Value, error) {
 
 func keys(d *Document, subject Value, _ []Value) (Value, error) {
 	if !subject.is(Object) {
-		return d.computeText(Null, "null"), nil
+		return d.computeNull(), nil
 	}
 	base := len(d.matches)
 	for c := subject.cursor(); c.more(); c.next() {
