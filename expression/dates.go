@@ -82,9 +82,13 @@ func readInstant(s string) (value, error) {
 }
 
 func parseStandardInstant(s string) (time.Time, bool) {
-	for _, layout := range [...]string{time.RFC3339Nano, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z07"} {
-		if t, err := time.Parse(layout, strings.ToUpper(s)); err == nil {
-			return t, true
+	// Go takes a one-digit hour and a decimal comma, and Java a leap second.
+	if len(s) > len("2006-01-02T15:") && s[len("2006-01-02T15")] == ':' && !strings.Contains(s, ",") {
+		iso := strings.Replace(strings.ToUpper(s), "T23:59:60", "T23:59:59", 1)
+		for _, layout := range [...]string{time.RFC3339Nano, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05Z07"} {
+			if t, err := time.Parse(layout, iso); err == nil {
+				return t, true
+			}
 		}
 	}
 	for _, pattern := range rfc1123 {

@@ -17,7 +17,7 @@ import (
 // The limits of the language. The manual states them too.
 const (
 	maxNesting     = 100      // expressions inside expressions
-	maxChain       = 10_000   // functions applied to one subject
+	maxCalls       = 10_000   // functions in one expression, which bounds its stack
 	maxResult      = 64 << 20 // bytes in a string that an expression builds
 	maxEvalDepth   = 16       // evaluateELString inside evaluateELString
 	maxNestedEvals = 10_000   // evaluations that one evaluateELString may set off

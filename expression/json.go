@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"runnel.example/runnel/expression/javaregex"
 	"runnel.example/runnel/expression/jsonpath"
 )
 
@@ -19,8 +20,8 @@ var jsonFunctions = []*function{
 		"The document with a value added to the array at the path."),
 	text.fn("jsonPathDelete", text.arg("path")).gives(text, onJSON(deleteJSON),
 		"The document without what the path selects."),
-	text.fn("jsonPathPut", text.arg("path"), text.arg("key"), anything.arg("value")).gives(text, onJSON(putJSON),
-		"The document with a key set in the object at the path, which must be there."),
+	text.fn("jsonPathPut", text.arg("path"), text.arg("key"), text.arg("value")).gives(text, onJSON(putJSON),
+		"The document with a key set to a string in the object at the path, which must be there."),
 }
 
 func isJSON(s value) (value, error) {
@@ -63,18 +64,19 @@ func onJSON(operation jsonOperation) func(*call) node {
 
 func readJSON(dst []byte, path *jsonpath.Path, doc *jsonpath.Document, _, _ value) ([]byte, error) {
 	v, err := path.Read(doc)
-	if errors.Is(err, jsonpath.ErrNotFound) {
-		return dst, nil
-	} else if err != nil {
+	if errors.Is(err, javaregex.ErrTimeout) || errors.Is(err, javaregex.ErrBacktrackLimit) {
 		return dst, err
 	}
-	for v.Kind() == jsonpath.Array && v.Len() == 1 {
-		v = v.Index(0)
+	// Any other error means that there is no such value: no member, or nothing to sum.
+	if err == nil {
+		for v.Kind() == jsonpath.Array && v.Len() == 1 {
+			v = v.Index(0)
+		}
+		if v.Kind() != jsonpath.Null {
+			dst = v.AppendText(dst)
+		}
 	}
-	if v.Kind() == jsonpath.Null {
-		return dst, nil
-	}
-	return v.AppendText(dst), nil
+	return dst, nil
 }
 
 func setJSON(dst []byte, path *jsonpath.Path, doc *jsonpath.Document, v, _ value) ([]byte, error) {

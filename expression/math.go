@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/big"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -52,7 +53,7 @@ var methods = map[string]method{
 	"round":       {1, func(a, _ int64) (int64, error) { return a, nil }, func(a, _ float64) value { return wholeValue(javanum.Round(a)) }},
 	"getExponent": {1, nil, func(a, _ float64) value { return wholeValue(int64(math.Float64bits(a)>>52&0x7ff) - 1023) }},
 
-	"pow": twoDecimals(math.Pow), "atan2": twoDecimals(math.Atan2), "hypot": twoDecimals(math.Hypot),
+	"pow": twoDecimals(pow), "atan2": twoDecimals(math.Atan2), "hypot": twoDecimals(math.Hypot),
 	"copySign": twoDecimals(math.Copysign), "nextAfter": twoDecimals(math.Nextafter), "IEEEremainder": twoDecimals(math.Remainder),
 	"scalb": twoDecimals(func(a, b float64) float64 { return math.Ldexp(a, int(min(max(b, -4096), 4096))) }),
 
@@ -106,6 +107,28 @@ func log10(a float64) float64 {
 	if nearest := math.Round(result); math.Abs(nearest) <= 308 && math.Pow10(int(nearest)) == a {
 		return nearest
 	}
+	return result
+}
+
+// pow rounds a whole power once, as Java does. Go rounds at each
+// multiplication, which shows in results as ordinary as 1.05^12.
+func pow(base, exponent float64) float64 {
+	result := math.Pow(base, exponent)
+	if exponent != math.Trunc(exponent) || math.Abs(exponent) > 1<<20 || result == 0 || math.IsInf(result, 0) || math.IsNaN(base) {
+		return result
+	}
+	const precision = 128
+	product, square := big.NewFloat(1).SetPrec(precision), big.NewFloat(base).SetPrec(precision)
+	for n := int(math.Abs(exponent)); n > 0; n /= 2 {
+		if n%2 == 1 {
+			product.Mul(product, square)
+		}
+		square.Mul(square, square)
+	}
+	if exponent < 0 {
+		product.Quo(big.NewFloat(1), product)
+	}
+	result, _ = product.Float64()
 	return result
 }
 

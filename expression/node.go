@@ -107,7 +107,7 @@ func (j *concatenation) appendTo(dst []byte, sc scope) ([]byte, error) {
 	return dst, nil
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 512)) }}
 
 // build returns the text that write appends to a reused buffer.
 func build(write func(dst []byte) ([]byte, error)) (value, error) {

@@ -19,6 +19,9 @@ type parser struct {
 
 // parse compiles text, which is one ${...} at the given offset of the value.
 func (c *compiler) parse(text string, offset, depth int) (node, error) {
+	if depth == 0 {
+		c.calls = 0
+	}
 	p := parser{compiler: c, lexer: lexer{text: text, base: offset}, depth: depth}
 	n, err := p.expression(p.next())
 	if err != nil {
@@ -52,13 +55,11 @@ func (p *parser) expression(dollar token) (node, error) {
 	defer func() { p.depth-- }()
 
 	n, err := p.subject()
-	for calls := 0; err == nil && p.accept(':'); calls++ {
+	for err == nil && p.accept(':') {
 		name := p.next()
 		switch {
 		case name.kind != tokenName:
 			err = p.unexpected(name, "a function name")
-		case calls == maxChain:
-			err = p.errorAt(name, "more than %d functions are applied to one subject", maxChain)
 		case n.reduced:
 			err = p.errorAt(name, "no function can follow count() or join(); write ${literal(${...}):%s(...)}", name.text)
 		default:
@@ -152,6 +153,9 @@ func (p *parser) parameter(t token) (node, error) {
 
 // call compiles a function call. The subject is nil if it starts the expression.
 func (p *parser) call(name token, subject *node) (node, error) {
+	if p.calls++; p.calls > maxCalls {
+		return node{}, p.errorAt(name, "the expression calls more than %d functions", maxCalls)
+	}
 	f, err := p.functions.find(name.text, subject != nil)
 	if err != nil {
 		return node{}, p.errorAt(name, "%v", err)

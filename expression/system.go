@@ -59,13 +59,20 @@ func getStateValue(sc scope, name value) (value, error) {
 	return textOrNull(stateValue(sc.attrs, name.s)), nil
 }
 
+// nestedCompiler compiles text that comes from data, and so sees no parameters.
+func (c *compiler) nestedCompiler() *cache[*Expr] {
+	if c.nested == nil {
+		opts := c.Options
+		opts.Parameters = func(string) (Parameter, bool) { return Parameter{Unset: true}, true }
+		c.nested = &cache[*Expr]{compile: func(text string) (*Expr, error) {
+			return (&compiler{Options: opts, functions: c.functions, nested: c.nested}).compile(text)
+		}}
+	}
+	return c.nested
+}
+
 func evaluateELString(c *call) node {
-	// The text comes from data, which must not be able to read parameters.
-	opts := c.Options
-	opts.Parameters = func(string) (Parameter, bool) { return Parameter{Unset: true}, true }
-	recent := &cache[*Expr]{compile: func(text string) (*Expr, error) {
-		return (&compiler{Options: opts, functions: c.functions}).compile(text)
-	}}
+	recent := c.nestedCompiler()
 	return c.apply(null, func(sc scope, s value) (value, error) {
 		if !strings.Contains(s.s, "{") {
 			return s, nil

@@ -58,7 +58,7 @@ func findBraces(text string, escaped bool) (spans []span, unclosed int) {
 
 // closingBrace returns the offset of the brace that closes the one at open, or -1.
 func closingBrace(text string, open int) int {
-	depth, commentEnd := 0, 0
+	depth, commentEnd, lineBreaks := 0, 0, true
 	for i := open; i < len(text); i++ {
 		switch text[i] {
 		case '{':
@@ -72,8 +72,9 @@ func closingBrace(text string, open int) int {
 				i++
 			}
 		case '#':
-			if i >= commentEnd && !isNameByte(text[i-1]) {
+			if lineBreaks && i >= commentEnd && !isNameByte(text[i-1]) && !strings.HasPrefix(text[i:], "#{") {
 				commentEnd = i + commentLength(text[i:])
+				lineBreaks = commentEnd > i // without one there are no more comments to look for
 			}
 		case '\'', '"':
 			if i < commentEnd {
@@ -105,6 +106,8 @@ type compiler struct {
 	Options
 	functions *functionIndex
 	src       *source
+	calls     int           // in the outermost expression being parsed
+	nested    *cache[*Expr] // what evaluateELString has compiled, at any depth
 }
 
 func (c *compiler) compile(typed string) (*Expr, error) {

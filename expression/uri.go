@@ -54,6 +54,9 @@ func uriAuthority(user, host, port value) (string, error) {
 		return "", nil
 	}
 	name := host.s
+	if name == "" && user.isNull() && number == -1 {
+		return "//", nil // as in file:///tmp
+	}
 	if strings.Contains(name, ":") && name[0] != '[' {
 		name = "[" + name + "]"
 	}

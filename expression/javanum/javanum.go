@@ -15,12 +15,7 @@ func FormatDouble(f float64) string {
 }
 
 // AppendDouble appends FormatDouble(f) to dst.
-func AppendDouble(dst []byte, f float64) []byte { return appendFloat(dst, f, 64) }
-
-// AppendFloat appends f to dst as Java's Float.toString prints it.
-func AppendFloat(dst []byte, f float32) []byte { return appendFloat(dst, float64(f), 32) }
-
-func appendFloat(dst []byte, f float64, bits int) []byte {
+func AppendDouble(dst []byte, f float64) []byte {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
 		return append(dst, "NaN"...)
@@ -29,17 +24,17 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
-		dst = strconv.AppendFloat(dst, f, 'f', -1, bits)
+		dst = strconv.AppendFloat(dst, f, 'f', -1, 64)
 		if f == math.Trunc(f) {
 			dst = append(dst, ".0"...)
 		}
 		return dst
 	}
 	var buf [32]byte
-	text := strconv.AppendFloat(buf[:0], f, 'E', -1, bits)
+	text := strconv.AppendFloat(buf[:0], f, 'E', -1, 64)
 	if bytes.IndexByte(text, '.') < 0 {
 		// Java always prints two digits, and the closest two: 4.9E-324, not 5.0E-324.
-		text = strconv.AppendFloat(buf[:0], f, 'E', 1, bits)
+		text = strconv.AppendFloat(buf[:0], f, 'E', 1, 64)
 	}
 	sign := bytes.IndexByte(text, 'E') + 1
 	dst = append(dst, text[:sign]...)

@@ -41,6 +41,9 @@ func scanZoneID(s string) (*time.Location, int) {
 		if seconds, length, parts := scanOffset(rest, 1, separator, 3); parts > 0 && max(seconds, -seconds) <= maxOffset {
 			return offsetZone(prefix, seconds), len(prefix) + length
 		}
+		if prefix == "GMT" && strings.HasPrefix(rest, "0") {
+			break // GMT0 is a region
+		}
 		if prefix != "" {
 			return offsetZone(prefix, 0), len(prefix)
 		}

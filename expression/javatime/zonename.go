@@ -71,21 +71,23 @@ var regions = []region{
 	oneName("TRT", "Turkey Time", 3, "Europe/Istanbul"),
 	newRegion("WAT WAST WAT", "West Africa", "Summer", 1, "Africa/Lagos"),
 	oneName("CAT", "Central Africa Time", 2, "Africa/Maputo"),
-	oneName("EAT", "East Africa Time", 3, "Africa/Nairobi"),
-	oneName("SAST", "South Africa Standard Time", 2, "Africa/Johannesburg"),
-	oneName("IST", "India Standard Time", 5.5, "Asia/Kolkata"),
+	oneName("EAT", "East Africa Time", 3, "Africa/Nairobi").withName(fullGeneric, "Eastern Africa Time"),
+	newRegion("SAST SAST SAT", "South Africa", "Summer", 2, "Africa/Johannesburg"),
+	newRegion("IST IDT IT", "India", "Daylight", 5.5, "Asia/Kolkata"),
+	newRegion("GMT IST IT", "Irish", "Standard", 0, "Europe/Dublin").withName(fullStandard, "Greenwich Mean Time"),
 	newRegion("IST IDT IT", "Israel", "Daylight", 2, "Asia/Jerusalem"),
 	newRegion("AST ADT AT", "Arabian", "Daylight", 3, "Asia/Riyadh", "Asia/Qatar", "Asia/Kuwait", "Asia/Baghdad"),
-	newRegion("IRST IRDT IT", "Iran", "Daylight", 3.5, "Asia/Tehran"),
-	oneName("GST", "Gulf Standard Time", 4, "Asia/Dubai"),
-	newRegion("PKT PKST PT", "Pakistan", "Summer", 5, "Asia/Karachi"),
+	newRegion("IRST IRDT IRT", "Iran", "Daylight", 3.5, "Asia/Tehran"),
+	newRegion("GST GDT GT", "Gulf", "Daylight", 4, "Asia/Dubai"),
+	newRegion("PKT PKST PKT", "Pakistan", "Summer", 5, "Asia/Karachi"),
 	oneName("NPT", "Nepal Time", 5.75, "Asia/Kathmandu"),
 	newRegion("BDT BDST BDT", "Bangladesh", "Summer", 6, "Asia/Dhaka"),
 	oneName("ICT", "Indochina Time", 7, "Asia/Bangkok", "Asia/Ho_Chi_Minh", "Asia/Saigon"),
-	oneName("WIB", "Western Indonesia Time", 7, "Asia/Jakarta"),
+	oneName("WIB", "Western Indonesia Time", 7, "Asia/Jakarta").withName(fullGeneric, "West Indonesia Time"),
 	newRegion("CST CDT CT", "China", "Daylight", 8, "Asia/Shanghai"),
+	newRegion("CST CDT CT", "Taipei", "Daylight", 8, "Asia/Taipei"),
 	newRegion("HKT HKST HKT", "Hong Kong", "Summer", 8, "Asia/Hong_Kong"),
-	oneName("SGT", "Singapore Standard Time", 8, "Asia/Singapore"),
+	newRegion("SGT SGST SGT", "Singapore", "Summer", 8, "Asia/Singapore"),
 	oneName("MYT", "Malaysia Time", 8, "Asia/Kuala_Lumpur"),
 	newRegion("PST PDT PT", "Philippine", "Summer", 8, "Asia/Manila"),
 	newRegion("JST JDT JT", "Japan", "Daylight", 9, "Asia/Tokyo"),
@@ -111,6 +113,10 @@ func nameOfZone(t time.Time, full, generic bool) string {
 	}
 	switch {
 	case i >= 0:
+		// The abbreviation knows best: to the database, Ireland saves daylight in winter.
+		if listed := slices.Index(regions[i].names[:shortGeneric], abbreviation); listed >= 0 {
+			style = listed
+		}
 		if generic {
 			style = shortGeneric
 		}
