@@ -10,7 +10,7 @@ func TestNearest(t *testing.T) {
 		"toLowerCase":     "toLower",
 		"tg":              "gt",
 		"input-directory": "Input Directory",
-		"sucess":          "success",
+		"succcess":        "success",
 		"original":        "",
 		"y":               "",
 		"":                "",
