@@ -68,7 +68,7 @@ func TestOtherFormsAreNamed(t *testing.T) {
 		"# c\nMiNiFi Config Version: 3\n":    "f: MiNiFi's config.yml is not supported",
 		"name: a\ncomments: caf\xe9":         "f:2: the file is not UTF-8 text",
 		" \n":                                "f: the file is empty",
-		"name: a\nnmae: b":                   `f:2: group "a": unknown key "nmae"`,
+		"name: a\nnane: b":                   `f:2: group "a": unknown key "nane"`,
 	} {
 		if _, err := flowio.Read("f", []byte(data), nil); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)

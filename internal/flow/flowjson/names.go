@@ -49,6 +49,10 @@ var componentTypes = map[flow.Kind]string{
 	flow.KindParameterContext: "PARAMETER_CONTEXT",
 }
 
+// nifi1Scheduling is a field of Runnel's own. NiFi 2 refuses a file that has a scheduling strategy
+// of 1.x, so a processor is written with the nearest that 2 has, and its true settings go here.
+const nifi1Scheduling = "runnelNiFi1Scheduling"
+
 // unknownBundle stands in for a missing bundle, which NiFi insists on. NiFi then looks the type up
 // among those it has.
 var unknownBundle = flow.Bundle{Group: "default", Artifact: "unknown", Version: "unversioned"}

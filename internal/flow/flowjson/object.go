@@ -129,6 +129,10 @@ func (o *object) fill(target any) {
 }
 
 func (o *object) fillField(name string, f field.Field) {
+	if o.fields[name] == nil {
+		o.take(name)
+		return
+	}
 	switch f.Value().(type) {
 	case []string:
 		var items []string
@@ -146,10 +150,8 @@ func (o *object) fillField(name string, f field.Field) {
 		}
 		f.SetMap(entries)
 	default:
-		if text := o.optionalText(name); text != nil {
-			if err := f.SetText(*text); err != nil {
-				o.fail(fmt.Sprintf("field %q: %v", o.path+name, err))
-			}
+		if err := f.SetText(o.text(name)); err != nil {
+			o.fail(fmt.Sprintf("field %q: %v", o.path+name, err))
 		}
 	}
 }

@@ -181,7 +181,10 @@ func (r *reader) member(o *object, list string, g *flow.Group) {
 		r.group(o, g)
 	case listProcessors:
 		p := flow.NewProcessor(nil)
-		r.component(o, p, g.ID, func() { extension(o, &p.Extension) })
+		r.component(o, p, g.ID, func() {
+			extension(o, &p.Extension)
+			o.child(nifi1Scheduling).fill(p)
+		})
 	case listServices:
 		s := flow.NewService(nil)
 		r.component(o, s, g.ID, func() {

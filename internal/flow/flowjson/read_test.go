@@ -59,6 +59,17 @@ func TestTwoImportsOfOneFlow(t *testing.T) {
 	}
 }
 
+func TestStrategiesOfNiFi1AreWrittenForNiFi2(t *testing.T) {
+	d := flowtest.YAML(t, `processors: {A: {strategy: EVENT_DRIVEN, concurrentTasks: 0}, B: {strategy: PRIMARY_NODE_ONLY}}`)
+	data, _, err := flowjson.Write(d, nil)
+	if err != nil || strings.Count(string(data), `"TIMER_DRIVEN"`) != 2 || strings.Count(string(data), `"PRIMARY"`) != 1 {
+		t.Errorf("%s, %v", data, err)
+	}
+	if changes := flow.Diff(d, read(t, string(data)), nil); changes != nil {
+		t.Error(changes)
+	}
+}
+
 func TestEnvelopes(t *testing.T) {
 	for _, text := range []string{
 		`{"versionedFlowSnapshot": ` + contents(`"comments": ""`) + `}`,

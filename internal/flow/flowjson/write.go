@@ -119,7 +119,10 @@ func (w writer) component(c flow.Component, place *flow.Point) tree {
 		w.connection(out, c)
 	case *flow.ParameterContext:
 		context(out, c)
-	case flow.Configurable:
+	case *flow.Processor:
+		w.extension(out, c)
+		modernizeScheduling(out, c)
+	case *flow.Service:
 		w.extension(out, c)
 	default: // NiFi gives funnels and labels neither of these
 		maps.DeleteFunc(out, func(name string, value any) bool { return (name == "name" || name == "comments") && value == "" })
@@ -164,6 +167,22 @@ func (w writer) extension(out tree, c flow.Configurable) {
 	}
 	out["type"], out["bundle"] = e.Type, tagged(new(cmp.Or(bundle, unknownBundle)))
 	out["properties"], out["propertyDescriptors"] = properties, descriptors
+}
+
+func modernizeScheduling(out tree, p *flow.Processor) {
+	if p.Strategy != flow.EventDriven && p.Strategy != flow.PrimaryNodeOnly {
+		return
+	}
+	// Event-driven scheduling takes zero tasks for no limit.
+	modern := tree{"schedulingStrategy": flow.TimerDriven, "concurrentlySchedulableTaskCount": max(p.ConcurrentTasks, 1)}
+	if p.Strategy == flow.PrimaryNodeOnly {
+		modern["executionNode"] = flow.PrimaryNode
+	}
+	original := tree{}
+	for name, value := range modern {
+		original[name], out[name] = out[name], value
+	}
+	out[nifi1Scheduling] = original
 }
 
 func (w writer) connection(out tree, c *flow.Connection) {

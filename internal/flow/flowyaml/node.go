@@ -34,7 +34,7 @@ func text(s string) *yaml.Node {
 
 func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"} }
 
-func list(items ...*yaml.Node) *yaml.Node { return &yaml.Node{Kind: yaml.SequenceNode, Content: items} }
+func list() *yaml.Node { return &yaml.Node{Kind: yaml.SequenceNode} }
 
 func inline(n *yaml.Node) *yaml.Node {
 	n.Style = yaml.FlowStyle

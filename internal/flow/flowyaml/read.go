@@ -186,7 +186,8 @@ func valueWithOptions(v value, options any, extra *flow.Extra) *string {
 		*extra = entry.get("extra").extra()
 		inner := entry.get("value")
 		isOption := func(field value) bool { return slices.Contains(entry.known, field.key) }
-		if v.node.Style&yaml.FlowStyle != 0 && !slices.ContainsFunc(entry.fields, isOption) {
+		// Unquoted JSON gives itself away by its keys: they are quoted, or none is an option.
+		if v.node.Style&yaml.FlowStyle != 0 && (!slices.ContainsFunc(entry.fields, isOption) || v.node.Content[0].Style != 0) {
 			v.fail("YAML takes the value of %q for keys and values; put it in quotes", v.key)
 		} else {
 			entry.finish()

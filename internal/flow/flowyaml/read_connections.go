@@ -63,17 +63,16 @@ func (r *reader) connections(list value, s *scope, g *flow.Group) {
 			return
 		}
 		c := flow.NewConnection(g)
-		if source == nil || destination == nil {
-			entry.fill(c) // so that a misspelled "from" or "to" is told from the other keys
-			entry.known = append(entry.known, "id", "position", "extra", "bends")
-			entry.finish()
-			continue
+		// With an end missing the rest is still read, since the cause may be a misspelled key.
+		if source != nil && destination != nil {
+			c.SourceID, c.DestinationID = source.Info().ID, destination.Info().ID
+		} else {
+			c.SourceID, c.DestinationID = from.text(), to.text()
 		}
-		c.SourceID, c.DestinationID = source.Info().ID, destination.Info().ID
 		// The derived id depends on the relationships, so they are read ahead.
 		if given := entry.get("relationships"); given.node != nil {
 			c.Relationships = slices.Compact(slices.Sorted(slices.Values(given.texts())))
-		} else if source.Kind() == flow.KindProcessor {
+		} else if source != nil && source.Kind() == flow.KindProcessor {
 			c.Relationships = []string{defaultRelationship}
 		}
 		r.begin(entry, c, connectionID(c))

@@ -122,6 +122,7 @@ func TestBadInput(t *testing.T) {
 		{property + "      Dir:\n        #{dir}\n      Next: x", `line 6: YAML takes #{dir} for a comment`},
 		{property + "      Text: Dear #{name}\n", `line 5: "Text": YAML takes #{name} for a comment`},
 		{property + "      Text: {\"a\": 1}", `line 5: processor "P": YAML takes the value of "Text" for keys and values; put it in quotes`},
+		{property + "      Text: {\"value\": 1}", `put it in quotes`},
 		{property + "      Text: {}", `put it in quotes`},
 		{property + "      Text: [a-z]", `"Text" must be a single value; quote`},
 		{property + "      Text: !important news", `line 5: YAML takes a value that starts with ! for a tag`},

@@ -118,7 +118,7 @@ func (f Field) SetText(text string) error {
 		}
 		f.value.SetBool(strings.EqualFold(text, "true"))
 	case int, int64:
-		n, err := strconv.ParseInt(text, 10, f.value.Type().Bits())
+		n, err := strconv.ParseInt(strings.TrimSuffix(text, ".0"), 10, f.value.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("%q is not a whole number", text)
 		}
