@@ -27,7 +27,8 @@ const (
 type Options struct {
 	// Parameters resolves #{name}. With nil, every reference is an error.
 	Parameters func(name string) (Parameter, bool)
-	// Environment resolves the names that are not attributes. It may be nil.
+	// Environment resolves the names that are not attributes, ahead of a few of
+	// Java's system properties, such as java.io.tmpdir. Nil turns both off.
 	Environment func(name string) (string, bool)
 	// Location is the time zone of dates that name none. Nil means time.Local.
 	Location *time.Location

@@ -69,7 +69,9 @@ func (c *compiler) attribute(name node) node {
 func (c *compiler) lookup(sc scope, name string) value {
 	s, ok := sc.attrs.Lookup(name)
 	if !ok && c.Environment != nil {
-		s, ok = c.Environment(name)
+		if s, ok = c.Environment(name); !ok {
+			s, ok = systemProperty(name)
+		}
 	}
 	return textOrNull(s, ok)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/user"
 	"runtime"
 	"strings"
 	"sync"
@@ -140,6 +141,33 @@ var (
 		return name
 	})
 )
+
+// systemProperty stands in for the properties of the JVM that flows use to
+// build paths and lines. Left null, ${java.io.tmpdir}/out would be /out.
+func systemProperty(name string) (string, bool) {
+	var s string
+	switch name {
+	case "java.io.tmpdir":
+		s = os.TempDir()
+	case "user.home":
+		s, _ = os.UserHomeDir()
+	case "user.dir":
+		s, _ = os.Getwd()
+	case "user.name":
+		if u, err := user.Current(); err == nil {
+			s = u.Username
+		}
+	case "file.separator":
+		s = string(os.PathSeparator)
+	case "path.separator":
+		s = string(os.PathListSeparator)
+	case "line.separator":
+		if s = "\n"; runtime.GOOS == "windows" {
+			s = "\r\n"
+		}
+	}
+	return s, s != ""
+}
 
 func thread() value {
 	var buf [40]byte
