@@ -12,7 +12,6 @@ type Bin struct {
 	store  *Store
 	shares []binShare
 	size   Size
-	needs  uint64
 }
 
 // binShare is the members that came from one queue.
@@ -28,9 +27,6 @@ func (s *Store) NewBin() *Bin { return &Bin{store: s} }
 // Size is how much the bin holds.
 func (b *Bin) Size() Size { return b.size }
 
-// Needs is the position that must be durable for all members to be.
-func (b *Bin) Needs() uint64 { return b.needs }
-
 // Hold moves the i-th taken FlowFile into a bin.
 func (t *Txn) Hold(i int, b *Bin, rank int64) {
 	f, q := t.taken[i].File, t.taken[i].Queue
@@ -39,7 +35,7 @@ func (t *Txn) Hold(i int, b *Bin, rank int64) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	share := b.share(q)
-	f.Rank, t.taken[i].File, b.needs = rank, nil, max(b.needs, t.needs)
+	f.Rank, t.taken[i].File = rank, nil
 	share.members.Push(f)
 	share.members.Settle()
 	share.size.Add(f.Content.Length)

@@ -197,7 +197,7 @@ func (s *Store) publish(e *effects, c Change, seq uint64, now time.Time) {
 	for i := range e.flows {
 		if f, q := &e.flows[i], e.flows[i].queue; f.in.Count > 0 {
 			q.mu.Lock()
-			q.size = q.size.Plus(f.in)
+			q.size, q.entered = q.size.Plus(f.in), q.entered.Plus(f.in)
 			for _, arrival := range f.arrivals {
 				q.waiting.push(arrival, now.UnixNano())
 			}

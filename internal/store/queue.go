@@ -39,6 +39,7 @@ type Queue struct {
 	bins     map[*lane.Lane]struct{}
 	size     Size // waiting, taken and held
 	held     Size
+	entered  Size // since the store was opened
 	volatile bool
 	// joined is the position of the last large commit that added to the queue. Its
 	// FlowFiles are durable only then, later than their own positions say.
@@ -175,4 +176,29 @@ func (q *Queue) unhold(members *lane.Lane) error {
 		q.waiting.ready.Push(f)
 		q.waiting.ready.Settle()
 	})
+}
+
+// Entered is all that has joined the queue since the store was opened.
+func (q *Queue) Entered() Size {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.entered
+}
+
+// AllEmpty reports whether some queues were all empty at one moment. One look at
+// each could miss a FlowFile that moves between them, so it takes two.
+func AllEmpty(queues []*Queue) bool {
+	var entered [2]int64
+	for look := range entered {
+		for _, q := range queues {
+			q.mu.Lock()
+			count := q.size.Count
+			entered[look] += q.entered.Count
+			q.mu.Unlock()
+			if count > 0 {
+				return false
+			}
+		}
+	}
+	return entered[0] == entered[1]
 }

@@ -63,7 +63,9 @@ type Op struct {
 	Parent     uint64 // of a forked or cloned FlowFile
 	MergedInto uint64
 	Expired    bool
-	Events     []Event
+	// Retried puts the FlowFile back where it was in its queue.
+	Retried bool
+	Events  []Event
 }
 
 // Apply changes f, which must be the state before the operation, to the state
@@ -75,7 +77,9 @@ func (op *Op) Apply(f *flowfile.FlowFile, time int64, seq uint64) {
 	if op.Rewritten {
 		f.Content = op.Content
 	}
-	f.Queued, f.Seq, f.Rank = time, seq, op.Penalty
+	if f.Rank = op.Penalty; !op.Retried {
+		f.Queued, f.Seq = time, seq
+	}
 }
 
 // The optional fields of an operation. The common ones fit a one-byte uvarint.
@@ -90,7 +94,8 @@ const (
 	hasMerge
 	hasPenalty
 	isExpired
-	allFields = isExpired<<1 - 1
+	isRetried
+	allFields = isRetried<<1 - 1
 )
 
 // series is what an operation is written relative to: the ones before it in its record.
@@ -155,7 +160,7 @@ func (e *Encoder) Add(op *Op) {
 	flags := flagIf(op.Route != e.route, hasRoute) | flagIf(op.Whole, hasWhole) |
 		flagIf(op.Rewritten, hasContent) | flagIf(op.Origin != Existing, hasOrigin) |
 		flagIf(len(op.Events) > 0, hasEvents) | flagIf(op.MergedInto != 0, hasMerge) |
-		flagIf(op.Penalty != 0, hasPenalty) | flagIf(op.Expired, isExpired)
+		flagIf(op.Penalty != 0, hasPenalty) | flagIf(op.Expired, isExpired) | flagIf(op.Retried, isRetried)
 	if op.Edits != "" {
 		flags |= hasEdits | flagIf(op.Edits == e.edits, sameEdits)
 	}
@@ -254,7 +259,10 @@ func (c *Decoder) Next(op *Op) bool {
 	if flags&^allFields != 0 {
 		d.Fail()
 	}
-	*op = Op{File: &c.file, Whole: flags&hasWhole != 0, Rewritten: flags&hasContent != 0, Expired: flags&isExpired != 0}
+	*op = Op{
+		File: &c.file, Whole: flags&hasWhole != 0, Rewritten: flags&hasContent != 0,
+		Expired: flags&isExpired != 0, Retried: flags&isRetried != 0,
+	}
 	if op.Whole {
 		c.files.Decode(d, &c.file)
 	} else {

@@ -1,0 +1,268 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/session"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/vfs"
+)
+
+// sinkWindow is how long a sink's batch should take. It is longer than other
+// batches, since a sink pays for a round trip or a sync each time.
+const sinkWindow = time.Second
+
+// consumer is a task that takes input from queues.
+type consumer struct {
+	*task
+	// size is how much input to take. It follows what fits a batch, so that a slow
+	// processor leaves the rest of its queue to its other tasks.
+	size    int64
+	turn    int // the input to take from first
+	from    []*link
+	lastRun time.Time
+	// binsDue is when the merger asked to be called.
+	binsDue time.Time
+	// culprit is 1 + the input that is being worked on.
+	culprit int
+}
+
+func (c *consumer) run() {
+	defer c.close()
+	for more := !c.stopping(); more; {
+		ready, penaltyEnds := c.waiting()
+		now := time.Now()
+		wake := earliest(earliest(penaltyEnds, c.binsDue), c.idleDue())
+		if ready == 0 && !c.flush.Load() && (wake.IsZero() || wake.After(now)) {
+			more = c.rest(wake, !penaltyEnds.IsZero())
+			continue
+		}
+		at, never := c.nextRun(c.lastRun)
+		if never || !c.sleepUntil(at) {
+			return
+		}
+		if more = c.runOnce() || c.rest(time.Time{}, false); more {
+			more = !c.stopping()
+		}
+	}
+}
+
+// openInputs are those that may be taken from: a full loop holds back new input.
+func (c *consumer) openInputs() []*link {
+	if len(c.loops) > 0 && session.Full(roomIn(c.loops)) {
+		c.blocked.Store(true)
+		if session.Full(roomIn(c.loops)) {
+			return c.loops
+		}
+	}
+	return c.inputs
+}
+
+// waiting returns how many FlowFiles are ready, and when the next penalty ends.
+func (c *consumer) waiting() (ready int64, penaltyEnds time.Time) {
+	for _, l := range c.openInputs() {
+		count, ends := l.Queue.Waiting()
+		if ready += count; ends != 0 && !c.gaveUp() {
+			penaltyEnds = earliest(penaltyEnds, time.Unix(0, ends))
+		}
+	}
+	return ready, penaltyEnds
+}
+
+// idleDue is when a processor that is triggered when empty runs next.
+func (c *consumer) idleDue() time.Time {
+	if c.instance == nil || c.instance.Idle == nil {
+		return time.Time{}
+	}
+	return cmp.Or(c.lastRun, time.Unix(1, 0)).Add(max(c.period, c.wiring.Yield, session.MinPause))
+}
+
+// runOnce is one scheduled run. It returns false if the task cannot go on until
+// something wakes it.
+func (c *consumer) runOnce() bool {
+	step := c.step
+	if step == nil {
+		step = (*consumer).batch
+	}
+	for {
+		room, ok := c.roomOrBlock()
+		if !ok {
+			return false
+		}
+		c.begin(room)
+		worked, err := step(c)
+		c.conclude(worked, err)
+		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {
+			c.lastRun = time.Now()
+		}
+		if err != nil {
+			return !c.gaveUp() || !vfs.IsFull(err)
+		}
+		if c.step != nil {
+			return worked
+		}
+		// A run that takes all that waits may need several batches.
+		if !worked || !c.scheduled() || c.instance.Description.PerRun > 0 || c.stopping() {
+			return true
+		}
+	}
+}
+
+func (c *consumer) scheduled() bool { return c.period > 0 || c.cron != nil }
+
+// batch takes what is waiting and commits what becomes of it.
+func (c *consumer) batch() (worked bool, err error) {
+	if err := c.take(c.limit()); err != nil {
+		return false, err
+	}
+	worked = c.session.Inputs() > 0
+	if worked && !c.pure() && c.group == nil {
+		if err := c.session.WaitForInput(c.ctx); err != nil {
+			return false, err
+		}
+		c.started = time.Now()
+	}
+	c.culprit = 0
+	if err = session.Guard(c.work); err == nil {
+		err = c.commit()
+	} else if !vfs.IsFull(err) && c.ctx.Err() == nil {
+		c.penalizeCulprit()
+	}
+	if c.merger != nil {
+		c.noteBins(c.session.Holding(), worked)
+	}
+	return worked, err
+}
+
+// penalizeCulprit lets the input that broke a batch wait, so that others get by.
+func (c *consumer) penalizeCulprit() {
+	for i := range c.session.Inputs() {
+		if c.culprit == 0 || c.culprit == i+1 {
+			c.session.PenalizeInput(i, max(c.wiring.Penalty, session.MinPause))
+		}
+	}
+}
+
+func (c *consumer) limit() store.Size {
+	limit := store.Size{Count: min(c.size, c.space.Count), Bytes: batchBytes}
+	if c.scheduled() && c.instance.Description.PerRun > 0 {
+		limit.Count = min(int64(c.instance.Description.PerRun), c.space.Count)
+	} else if c.taskCount > 1 && !c.pure() {
+		ready, _ := c.waiting()
+		limit.Count = min(limit.Count, ready/int64(c.taskCount)+1)
+	}
+	return limit
+}
+
+// take takes from the inputs in turn, so that none starves.
+func (c *consumer) take(limit store.Size) error {
+	inputs := c.openInputs()
+	c.from, c.turn = c.from[:0], c.turn+1
+	for i := 0; i < len(inputs) && !session.Full(limit); i++ {
+		l := inputs[(c.turn+i)%len(inputs)]
+		took, err := c.session.Take(l.Queue, limit)
+		if err != nil {
+			return err
+		}
+		limit = limit.Minus(took)
+		for range took.Count {
+			c.from = append(c.from, l)
+		}
+	}
+	if c.taskCount > 1 && session.Full(limit) {
+		c.input.ring()
+	}
+	return nil
+}
+
+// work runs the component's code on the batch.
+func (c *consumer) work() (err error) {
+	in := c.instance
+	switch {
+	case len(c.from) == 0 && in != nil && in.Idle != nil:
+		err = ignorePause(in.Idle(c.ctx, &producer{task: c.task}))
+	case len(c.from) == 0:
+	case in != nil && in.Sink != nil:
+		err = c.deliver()
+	default:
+		err = c.transform()
+	}
+	if err != nil || c.merger == nil {
+		return err
+	}
+	c.culprit = 0
+	ready, _ := c.waiting()
+	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from)}
+	tick.Flush = tick.Drained && c.flush.Swap(false)
+	c.binsDue, err = in.AfterBatch(c.ctx, tick)
+	return err
+}
+
+func (c *consumer) isExpired(i int) bool {
+	return c.from[i].expired(c.session.Input(i).File.Entered, c.started.UnixNano())
+}
+
+func (c *consumer) transform() (err error) {
+	for i := range c.from {
+		switch c.culprit = i + 1; {
+		case c.instance == nil:
+			err = c.forward(i, nil)
+		case c.isExpired(i):
+			err = c.session.Expire(i)
+		default:
+			err = c.session.Transform(c.ctx, i, c.instance.Transform)
+		}
+		if err != nil {
+			return err
+		}
+		if c.batchIsDue() && (c.units < len(c.from) || c.overtime()) {
+			c.size = int64(c.units)
+			return nil
+		}
+	}
+	c.grow()
+	return nil
+}
+
+// forward is the unit of work of a port or a funnel.
+func (c *consumer) forward(i int, attributes map[string]string) error {
+	if c.isExpired(i) {
+		return c.session.Expire(i)
+	}
+	if err := c.session.Forward(i, &c.wiring.Routes[0], attributes); err != nil {
+		return err
+	}
+	return c.session.EndUnit()
+}
+
+func (c *consumer) grow() {
+	if int64(len(c.from)) >= c.size {
+		c.size = min(4*c.size, batchCount)
+	}
+}
+
+func (c *consumer) deliver() error {
+	inputs := make([]int, len(c.from))
+	for i := range inputs {
+		inputs[i] = i
+		if c.isExpired(i) {
+			if err := c.session.Expire(i); err != nil {
+				return err
+			}
+			inputs[i] = -1
+		}
+	}
+	if inputs = slices.DeleteFunc(inputs, func(i int) bool { return i < 0 }); len(inputs) == 0 {
+		return nil
+	}
+	err := c.session.Deliver(c.ctx, inputs, c.instance.Sink)
+	if time.Since(c.started) > cmp.Or(c.runDuration, sinkWindow) {
+		c.size = max(1, int64(len(c.from))/2)
+	} else {
+		c.grow()
+	}
+	return err
+}

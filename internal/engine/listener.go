@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/session"
+)
+
+// idleSessions is how many sessions an inlet keeps between requests.
+const idleSessions = 128
+
+// inlet implements [component.Inlet]. Each request is a commit of its own, and
+// the journal gathers those that wait at once into one sync.
+type inlet struct {
+	*worker
+
+	mu     sync.Mutex
+	idle   []*session.Session
+	closed bool
+}
+
+// listen runs a listener, again and again if it fails, until the worker stops.
+func (k *worker) listen() {
+	in := &inlet{worker: k}
+	defer in.close()
+	ctx, cancel := context.WithCancel(k.ctx)
+	defer cancel()
+	go func() {
+		<-k.halt
+		cancel()
+	}()
+	for {
+		err := session.Guard(func() error { return k.instance.Listen(ctx, in) })
+		if ctx.Err() != nil {
+			return
+		}
+		k.reportBatch(errors.Join(errors.New("the listener has ended, and starts again"), err))
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(max(k.wiring.Yield, session.MinPause)):
+		}
+	}
+}
+
+func (in *inlet) borrow() *session.Session {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	last := len(in.idle) - 1
+	if last < 0 {
+		return session.New(in.wiring)
+	}
+	s := in.idle[last]
+	in.idle = in.idle[:last]
+	return s
+}
+
+func (in *inlet) giveBack(s *session.Session) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.closed || len(in.idle) >= idleSessions {
+		s.Close()
+	} else {
+		in.idle = append(in.idle, s)
+	}
+}
+
+func (in *inlet) close() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, s := range in.idle {
+		s.Close()
+	}
+	in.idle, in.closed = nil, true
+}
+
+// HasRoom implements [component.Inlet].
+func (in *inlet) HasRoom() bool { return !session.Full(in.outputRoom()) }
+
+// Receive implements [component.Inlet].
+func (in *inlet) Receive(ctx context.Context, work func(component.Session) error) error {
+	if !in.HasRoom() {
+		return component.ErrPause
+	}
+	s := in.borrow()
+	defer in.giveBack(s)
+	if !in.feeds {
+		if err := in.commit(s, work); err != nil || in.tolerant {
+			return err
+		}
+		return in.engine.store.WaitDurable(ctx, s.Position())
+	}
+	err := in.group.run(in.ctx, func(first bool) (bool, error) {
+		if !first {
+			return false, nil
+		}
+		return true, in.commit(s, work)
+	})
+	if err != nil || in.tolerant {
+		return err
+	}
+	return in.engine.store.Sync(ctx)
+}
+
+func (in *inlet) commit(s *session.Session, work func(component.Session) error) error {
+	s.Begin(time.Now())
+	err := session.Guard(func() error { return s.Do(work) })
+	_, panicked := errors.AsType[*session.PanicError](err)
+	ours := panicked || s.Err() != nil
+	if err != nil {
+		s.Rollback()
+	} else if err, ours = s.Commit(), true; err == nil {
+		return s.Acknowledge(in.tolerant)
+	}
+	if ours {
+		in.reportBatch(err)
+	}
+	return err
+}

@@ -1,0 +1,249 @@
+// Package session is what a processor's code talks to. A [Session] records units
+// of work as store operations, undoes one that fails, and commits the rest as a
+// batch. It schedules nothing.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/journal"
+)
+
+// Session is one task's batch of work. It implements [component.Session].
+//
+// All that a batch does is appended to a few slices. A unit of work is the part
+// of them past the mark, so undoing a unit is cutting them back.
+type Session struct {
+	wiring *Wiring
+	txn    *store.Txn
+	// err is a repository error. It ends the batch.
+	err error
+
+	ops    []store.Op
+	edits  []byte // what the operations' Edits point into
+	events []journal.Event
+	bins   []*store.Bin
+	acks   []func() error
+	state  stateChanges
+	totals Totals
+	output store.Size
+
+	unit unit
+	mark mark
+
+	now, lastCreated int64
+	made             int64
+	yield            time.Duration
+	rolledBack       error
+
+	committed uint64
+	due       []func() error // acknowledgements of committed units
+	handles   []*flowFile    // all that were made
+	spare     []*flowFile
+	holding   map[*bin]struct{}
+	retryAttr string
+}
+
+// mark is where the current unit starts.
+type mark struct{ ops, bins, acks, state int }
+
+// New returns a session that must be closed.
+func New(w *Wiring) *Session {
+	s := &Session{wiring: w, txn: w.Store.NewTxn(w.Actor), holding: map[*bin]struct{}{}}
+	s.totals = Totals{Out: make([]store.Size, len(w.Routes)), Counters: map[string]int64{}}
+	s.unit.out = make([]store.Size, len(w.Routes))
+	if slices.ContainsFunc(w.Routes, func(r Route) bool { return r.Retried }) {
+		s.retryAttr = "retryCount." + w.Actor.ID
+	}
+	return s
+}
+
+// Close rolls back what is open, and lets go of what bins hold.
+func (s *Session) Close() {
+	s.Rollback()
+	for b := range s.holding {
+		b.letGo()
+	}
+	s.txn.Close()
+}
+
+// Begin notes the time for the FlowFiles of a new batch.
+func (s *Session) Begin(now time.Time) { s.now = now.UnixNano() }
+
+// Take takes input for the batch, and returns how much. Inputs are numbered from 0
+// in the order taken.
+func (s *Session) Take(q *store.Queue, limit store.Size) (store.Size, error) {
+	return s.txn.Take(q, limit, s.now)
+}
+
+// TakeAll takes all that waits in a queue, penalized or not.
+func (s *Session) TakeAll(q *store.Queue) error {
+	for {
+		if took, err := s.txn.Take(q, Unlimited, math.MaxInt64); err != nil || took.Count == 0 {
+			return err
+		}
+	}
+}
+
+// Input returns the i-th input.
+func (s *Session) Input(i int) store.Taken { return s.txn.Taken()[i] }
+
+// Inputs is how many inputs were taken.
+func (s *Session) Inputs() int { return len(s.txn.Taken()) }
+
+// WaitForInput returns once all that was taken is durable.
+func (s *Session) WaitForInput(ctx context.Context) error {
+	return s.wiring.Store.WaitDurable(ctx, s.txn.Needs())
+}
+
+// Output is what the open batch sends to connections.
+func (s *Session) Output() store.Size { return s.output }
+
+// Made is how many FlowFiles the session has ever made.
+func (s *Session) Made() int64 { return s.made }
+
+// Operations is how much the open batch holds.
+func (s *Session) Operations() int { return len(s.ops) + len(s.state.list) }
+
+// Yield implements [component.Session].
+func (s *Session) Yield() { s.yield = max(s.yield, s.wiring.Yield) }
+
+// Yielding reports whether the batch should end because the processor must pause.
+func (s *Session) Yielding() bool { return s.yield > 0 }
+
+// Outcome returns, and forgets, how long the processor must pause and the last
+// error that sent an input back to its queue.
+func (s *Session) Outcome() (yield time.Duration, rolledBack error) {
+	yield, rolledBack, s.yield, s.rolledBack = s.yield, s.rolledBack, 0, nil
+	return yield, rolledBack
+}
+
+// Err returns the repository error that has ended the batch, if any.
+func (s *Session) Err() error {
+	if s.err == nil {
+		s.err = s.txn.Content.Err()
+	}
+	return s.err
+}
+
+// Commit commits the batch and puts back the inputs that it did not use.
+func (s *Session) Commit() error {
+	err := s.commitFinished()
+	s.Rollback()
+	return err
+}
+
+// commitFinished commits all before the mark, and keeps the current unit open.
+func (s *Session) commitFinished() error {
+	if s.Err() != nil {
+		return s.err
+	}
+	change := store.Change{Ops: s.ops[:s.mark.ops], Bins: s.bins[:s.mark.bins], State: s.state.latest(s.mark.state)}
+	acks := s.acks[:s.mark.acks]
+	if d := s.wiring.Deferred; d != nil {
+		d.add(change.State, acks)
+		change.State, acks = nil, nil
+	}
+	if len(change.Ops) > 0 || len(change.State) > 0 || s.txn.Staged() {
+		if s.committed, s.err = s.txn.Commit(change); s.err != nil {
+			return s.err
+		}
+	}
+	s.due = append(s.due, acks...)
+	s.ops, s.bins, s.acks = slices.Delete(s.ops, 0, s.mark.ops), slices.Delete(s.bins, 0, s.mark.bins), slices.Delete(s.acks, 0, s.mark.acks)
+	s.state.keep(s.mark.state, len(s.state.list))
+	s.mark = mark{}
+	s.wiring.Committed(&s.totals)
+	s.totals.reset()
+	return nil
+}
+
+// Rollback undoes the batch and puts back its inputs.
+func (s *Session) Rollback() {
+	s.mark = mark{}
+	s.undo()
+	s.recycleAll()
+	s.txn.Release()
+	s.totals.reset()
+	s.state.unlock(s.wiring)
+	const largestKept = 1 << 20
+	if cap(s.edits) > largestKept {
+		s.edits = nil
+	}
+	clear(s.events)
+	s.edits, s.events, s.output, s.err = s.edits[:0], s.events[:0], store.Size{}, nil
+}
+
+// PenalizeInput makes the i-th input wait once it is put back.
+func (s *Session) PenalizeInput(i int, penalty time.Duration) {
+	s.txn.Penalize(i, later(time.Now().UnixNano(), penalty))
+}
+
+// later adds without overflow, since a penalty may be "forever".
+func later(now int64, d time.Duration) int64 { return max(now+min(int64(d), 1<<62), now) }
+
+// Acknowledge runs the acknowledgements of what was committed, once that is
+// durable or, if the flow tolerates loss, at once.
+func (s *Session) Acknowledge(tolerant bool) error {
+	if len(s.due) == 0 {
+		return nil
+	}
+	due := s.due
+	s.due = nil
+	if !tolerant {
+		// A unit that only acknowledges may rest on an earlier commit of any task.
+		if err := s.wiring.Store.Sync(context.Background()); err != nil {
+			return err
+		}
+	}
+	for _, ack := range due {
+		if err := Guard(ack); err != nil {
+			s.wiring.Log.Error("the source could not be told that its data is safe, so it may come again", "error", err)
+		}
+	}
+	return nil
+}
+
+// Position is the journal position of the last commit.
+func (s *Session) Position() uint64 { return s.committed }
+
+// AfterCommit implements [component.Session].
+func (s *Session) AfterCommit(ack func() error) { s.acks = append(s.acks, ack) }
+
+// Count implements [component.Session].
+func (s *Session) Count(name string, delta int64) {
+	s.unit.counts = append(s.unit.counts, count{name, delta})
+}
+
+// HasRoom implements [component.Session].
+func (s *Session) HasRoom(r *component.Relationship) bool {
+	route, err := s.route(r)
+	return err == nil && route.HasRoom()
+}
+
+// Connected implements [component.Session].
+func (s *Session) Connected(r *component.Relationship) bool {
+	route, err := s.route(r)
+	return err == nil && len(route.Outlets) > 0
+}
+
+var nowhere = &Route{}
+
+func (s *Session) route(r *component.Relationship) (*Route, error) {
+	switch {
+	case r == component.Drop:
+		return nowhere, nil
+	case r == nil:
+		return nil, errors.New("the processor named no relationship for a FlowFile")
+	case r.Index < 0 || r.Index >= len(s.wiring.Routes):
+		return nil, fmt.Errorf("the processor used the relationship %q, which this configuration lacks", r.Name)
+	}
+	return &s.wiring.Routes[r.Index], nil
+}

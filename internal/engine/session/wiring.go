@@ -1,0 +1,101 @@
+package session
+
+import (
+	"log/slog"
+	"math"
+	"sync"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/store"
+)
+
+// Outlet is a connection as its source sees it.
+type Outlet struct {
+	Queue *store.Queue
+	// Limit is where back pressure starts. A zero field is off.
+	Limit store.Size
+}
+
+// Unlimited is the room of a connection without back pressure.
+var Unlimited = store.Size{Count: math.MaxInt64, Bytes: math.MaxInt64}
+
+// Room is how much more the connection takes before it is full. What mergers
+// hold does not count.
+func (o Outlet) Room() store.Size {
+	all, held := o.Queue.Size()
+	room := o.Limit.Minus(all.Minus(held))
+	if o.Limit.Count <= 0 {
+		room.Count = Unlimited.Count
+	}
+	if o.Limit.Bytes <= 0 {
+		room.Bytes = Unlimited.Bytes
+	}
+	return room
+}
+
+// Full reports whether there is no room.
+func Full(room store.Size) bool { return room.Count <= 0 || room.Bytes <= 0 }
+
+// Route is where a relationship leads. With no outlets, it ends the flow.
+type Route struct {
+	Name    string
+	Outlets []Outlet
+	Retried bool
+}
+
+// HasRoom reports whether none of the route's connections is full.
+func (r *Route) HasRoom() bool {
+	for _, outlet := range r.Outlets {
+		if Full(outlet.Room()) {
+			return false
+		}
+	}
+	return true
+}
+
+// Retry is how a processor retries the relationships that are marked for it.
+type Retry struct {
+	Count int
+	// Yields makes the processor wait between attempts, instead of the FlowFile.
+	Yields     bool
+	MaxBackoff time.Duration
+}
+
+// Wiring is what all sessions of one running component share.
+type Wiring struct {
+	Store *store.Store
+	Actor *store.Actor
+	// Routes is by [component.Relationship.Index].
+	Routes         []Route
+	Failure        *component.Relationship
+	Penalty, Yield time.Duration
+	Retry          Retry
+	Stateful       *component.StateDoc
+	// Scrub hides the component's secrets in a message.
+	Scrub func(string) string
+	Log   *slog.Logger
+	// Committed is told what each commit did.
+	Committed func(*Totals)
+	// Deferred, in a stateless group, keeps state and acknowledgements until the
+	// group's run has succeeded.
+	Deferred *Deferred
+
+	stateLock sync.Mutex
+}
+
+// Totals is what some units of work did.
+type Totals struct {
+	In store.Size
+	// Out is by route.
+	Out      []store.Size
+	Expired  int64
+	Failed   int64
+	Counters map[string]int64
+}
+
+func (t *Totals) reset() {
+	clear(t.Out)
+	clear(t.Counters)
+	t.In, t.Expired, t.Failed = store.Size{}, 0, 0
+}

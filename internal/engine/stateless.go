@@ -1,0 +1,334 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/engine/session"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/store"
+)
+
+// readAhead is how many inputs one run of a stateless group takes to fill its bins.
+const readAhead = 10_000
+
+var errFailurePort = errors.New("a FlowFile reached a failure port")
+
+// stateless runs a group whose every input succeeds or fails as a whole.
+//
+// Its processors are ordinary workers on volatile queues. A run starts when a
+// feeder (a source, or an input port) puts one input in, and lasts until the
+// workers are quiet. While bins hold part of it, the run takes more input, up to
+// readAhead, and then flushes them. Then one commit drops the inputs, moves what
+// waits at the output ports out of the group, and stores the state; after it the
+// sources are acknowledged. A run that fails is swept away, and its inputs are
+// where they were.
+type stateless struct {
+	*plan.Group
+	engine   *Engine
+	activity *activity
+	deferred session.Deferred
+	failed   chan error
+
+	queues  []*store.Queue
+	exits   []exit
+	outputs []*link // out of the group
+	feeders []*worker
+	// build makes the other workers, which start anew after a failed run.
+	build func(ctx context.Context) ([]*worker, error)
+
+	mu      sync.Mutex // held for a run
+	workers []*worker
+	// boundary takes the run's inputs from outside, and commits its result.
+	boundary *session.Session
+	actor    *store.Actor
+}
+
+// exit is an output port of the group.
+type exit struct {
+	inputs  []*link
+	route   session.Route
+	failure bool
+}
+
+func (e *Engine) newStateless(ctx context.Context, w *wiring, group *plan.Group, members []flow.Component) (*crew, error) {
+	g := &stateless{
+		Group: group, engine: e, activity: newActivity(), failed: make(chan error, 1),
+		queues: queuesOf(w.within(group.ID)), actor: &store.Actor{ID: group.ID, Name: group.Name, Type: "Stateless Group"},
+	}
+	var feeders, inner []flow.Component
+	var exits []*node
+	for _, c := range upstreamFirst(w.plan.Document, members, func(c flow.Component) string { return c.Info().ID }) {
+		id := c.Info().ID
+		switch port, _ := c.(*flow.Port); {
+		case port != nil && port.GroupID == group.ID && port.Output:
+			g.exits = append(g.exits, exit{w.incoming(id), routeTo(w.outgoing(id)), port.Function == flow.PortFailure})
+			g.outputs, exits = append(g.outputs, w.outgoing(id)...), append(exits, e.node(id))
+		case port != nil && port.GroupID == group.ID, c.Kind() == flow.KindProcessor && !w.plan.HasInput(id):
+			feeders = append(feeders, c)
+		default:
+			inner = append(inner, c)
+		}
+	}
+	g.build = func(ctx context.Context) ([]*worker, error) { return e.newWorkers(ctx, w, inner, g) }
+	var err error
+	if g.feeders, err = e.newWorkers(ctx, w, feeders, g); err != nil {
+		return nil, err
+	}
+	if g.workers, err = g.build(ctx); err != nil {
+		stopAll(g.feeders)
+		return nil, err
+	}
+	for _, k := range g.feeders {
+		if k.instance == nil {
+			k.step = g.admit
+		}
+	}
+	g.boundary = session.New(&session.Wiring{
+		Store: e.store, Actor: g.actor, Log: e.logger(w.plan, group.Group, nil), Committed: func(*session.Totals) {},
+	})
+	begin := func() {
+		for _, n := range exits {
+			n.attach(g)
+		}
+		g.startWorkers()
+	}
+	return &crew{workers: g.feeders, begin: begin, end: g.end}, nil
+}
+
+func (e *Engine) newWorkers(ctx context.Context, w *wiring, components []flow.Component, g *stateless) (workers []*worker, err error) {
+	for _, c := range components {
+		k, err := e.newWorker(ctx, w, c, g)
+		if err != nil {
+			stopAll(workers)
+			return nil, err
+		}
+		workers = append(workers, k)
+	}
+	return workers, nil
+}
+
+func (g *stateless) startWorkers() {
+	for _, k := range g.workers {
+		k.start()
+	}
+}
+
+func (g *stateless) end() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	stopAll(g.workers)
+	g.boundary.Close()
+}
+
+func (g *stateless) inputReady() {}
+
+func (g *stateless) roomFreed() {
+	for _, k := range g.feeders {
+		k.roomFreed()
+	}
+}
+
+// fail ends the current run.
+func (g *stateless) fail(err error) {
+	select {
+	case g.failed <- err:
+	default:
+	}
+}
+
+// admit is the step of an input port. The inputs stay in their queue, and clones
+// go through the group.
+func (g *stateless) admit(c *consumer) (worked bool, err error) {
+	err = g.run(c.ctx, func(bool) (bool, error) {
+		c.turn++
+		for i := range c.inputs {
+			l := c.inputs[(c.turn+i)%len(c.inputs)]
+			took, err := g.boundary.Take(l.Queue, store.Size{Count: 1, Bytes: 1})
+			if err != nil {
+				return false, err
+			}
+			if took.Count > 0 {
+				worked = true
+				return true, g.copyIn(c, l)
+			}
+		}
+		return false, nil
+	})
+	return worked, err
+}
+
+func (g *stateless) copyIn(c *consumer, from *link) error {
+	input := g.boundary.Input(g.boundary.Inputs() - 1)
+	if from.expired(input.File.Entered, c.started.UnixNano()) {
+		from.destination.stats.expire(1)
+		return nil // the run drops it with its other inputs
+	}
+	if err := g.boundary.WaitForInput(c.ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(c.session.ForwardCopy(input, &c.wiring.Routes[0]), c.session.EndUnit()); err != nil {
+		return err
+	}
+	return c.commit()
+}
+
+// run is one run of the group. feed puts one input in, if there is one.
+func (g *stateless) run(ctx context.Context, feed func(first bool) (bool, error)) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err := g.restart(ctx); err != nil {
+		return err
+	}
+	if g.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, g.Timeout, fmt.Errorf("it took longer than %s", g.StatelessTimeout))
+		defer cancel()
+	}
+	g.boundary.Begin(time.Now())
+	err := g.drive(ctx, feed)
+	if err == nil {
+		err = g.succeed()
+	}
+	if err == nil {
+		return nil
+	}
+	return g.sweep(err)
+}
+
+// restart replaces the workers that a failed run stopped.
+func (g *stateless) restart(ctx context.Context) (err error) {
+	if len(g.workers) > 0 {
+		return nil
+	}
+	if g.workers, err = g.build(ctx); err != nil {
+		return err
+	}
+	g.startWorkers()
+	return nil
+}
+
+// drive returns once the input has gone as far as it can.
+func (g *stateless) drive(ctx context.Context, feed func(first bool) (bool, error)) error {
+	for inputs := 0; inputs < readAhead; inputs++ {
+		fed, err := feed(inputs == 0)
+		if err == nil {
+			err = awaitQuiet(ctx, g.activity, g.failed)
+		}
+		if err != nil {
+			return err
+		}
+		if !fed || !g.holding() {
+			break
+		}
+	}
+	return flushBins(ctx, g.activity, g.failed, g.workers)
+}
+
+func (g *stateless) holding() bool {
+	return slices.ContainsFunc(g.workers, func(k *worker) bool { return k.holding.Load() })
+}
+
+// succeed commits a run whose FlowFiles have all ended or reached an output port.
+func (g *stateless) succeed() error {
+	if g.reachedFailure() != nil {
+		return errFailurePort
+	}
+	s, atExits := g.boundary, int64(0)
+	for _, x := range g.exits {
+		atExits += countIn(queuesOf(x.inputs))
+	}
+	if stuck := countIn(g.queues) - atExits; stuck > 0 {
+		return fmt.Errorf("%d FlowFiles could not reach an output port or the end of the flow", stuck)
+	}
+	if err := g.forward(0, &session.Route{}); err != nil {
+		return err
+	}
+	for i := range g.exits {
+		x := &g.exits[i]
+		for _, l := range x.inputs {
+			first := s.Inputs()
+			if err := s.TakeAll(l.Queue); err != nil {
+				return err
+			}
+			if err := g.forward(first, &x.route); err != nil {
+				return err
+			}
+		}
+	}
+	s.Adopt(&g.deferred)
+	if err := errors.Join(s.EndUnit(), s.Commit()); err != nil {
+		return err
+	}
+	return s.Acknowledge(g.Tolerant)
+}
+
+// forward sends the boundary's inputs, from the first on, down a route.
+func (g *stateless) forward(first int, route *session.Route) error {
+	for i := first; i < g.boundary.Inputs(); i++ {
+		if err := g.boundary.Forward(i, route, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func countIn(queues []*store.Queue) (count int64) {
+	for _, q := range queues {
+		size, _ := q.Size()
+		count += size.Count
+	}
+	return count
+}
+
+func (g *stateless) reachedFailure() *exit {
+	for i, x := range g.exits {
+		if x.failure && countIn(queuesOf(x.inputs)) > 0 {
+			return &g.exits[i]
+		}
+	}
+	return nil
+}
+
+// sweep clears up after a failed run. Its inputs go out of the failure port that
+// was reached, or else wait in their queues.
+func (g *stateless) sweep(cause error) error {
+	s, failure := g.boundary, g.reachedFailure()
+	// Only a fresh processor is sure to remember nothing of the run.
+	if !errors.Is(cause, errFailurePort) || g.holding() {
+		for _, k := range g.workers {
+			k.cancel()
+		}
+		stopAll(g.workers)
+		g.workers = nil
+	}
+	select {
+	case <-g.failed:
+	default:
+	}
+	g.deferred.Discard()
+
+	result := fmt.Errorf("the run of the stateless group %q was undone: %w", g.Name, cause)
+	if errors.Is(cause, errFailurePort) && s.Inputs() > 0 {
+		result = errors.Join(g.forward(0, &failure.route), s.EndUnit(), s.Commit())
+	}
+	for i := range s.Inputs() {
+		s.PenalizeInput(i, g.engine.opts.StatelessPenalty)
+	}
+	s.Rollback()
+
+	txn := g.engine.store.NewTxn(g.actor)
+	defer txn.Close()
+	for _, q := range g.queues {
+		if _, err := txn.Drop(q, math.MaxInt64, false, "The run of the stateless group was undone."); err != nil {
+			return err
+		}
+	}
+	return result
+}

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/session"
+	"runnel.example/runnel/internal/store"
+)
+
+// Status is what a flow has done since the engine was made. Lists are in the
+// order that data flows.
+type Status struct {
+	Processors  []ProcessorStatus
+	Connections []ConnectionStatus
+	// Queued is all that the connections hold.
+	Queued store.Size
+	// Counters sums each counter over all processors.
+	Counters map[string]int64
+}
+
+// ProcessorStatus is what one processor has committed.
+type ProcessorStatus struct {
+	ID, Path, Type string
+	In             store.Size
+	// Out is by relationship.
+	Out map[string]store.Size
+	// Failed is the inputs whose unit of work failed, and Expired those that were too old.
+	Failed, Expired int64
+	Counters        map[string]int64
+	// Errors is how many errors it logged.
+	Errors    int64
+	LastError string
+}
+
+// ConnectionStatus is what one connection holds.
+type ConnectionStatus struct {
+	ID, Path string
+	// Held is the part of Queued that is in a merger's bins.
+	Queued, Held store.Size
+	Entered      store.Size
+}
+
+// stats is a node's running totals.
+type stats struct {
+	mu     sync.Mutex
+	status ProcessorStatus
+}
+
+func (s *stats) add(routes []session.Route, t *session.Totals) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := &s.status
+	if status.Out == nil {
+		status.Out, status.Counters = map[string]store.Size{}, map[string]int64{}
+	}
+	status.In, status.Failed, status.Expired = status.In.Plus(t.In), status.Failed+t.Failed, status.Expired+t.Expired
+	for i, out := range t.Out {
+		if out.Count > 0 {
+			status.Out[routes[i].Name] = status.Out[routes[i].Name].Plus(out)
+		}
+	}
+	for name, delta := range t.Counters {
+		status.Counters[name] += delta
+	}
+}
+
+func (s *stats) expire(count int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status.Expired += count
+}
+
+func (s *stats) noteError(message string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status.Errors, s.status.LastError = s.status.Errors+1, message
+}
+
+func (s *stats) read() ProcessorStatus {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := s.status
+	status.Out, status.Counters = maps.Clone(status.Out), maps.Clone(status.Counters)
+	return status
+}
+
+// Status returns the figures of the last plan that was applied.
+func (e *Engine) Status() Status {
+	e.mu.Lock()
+	p := e.plan
+	e.mu.Unlock()
+	status := Status{Counters: map[string]int64{}}
+	if p == nil {
+		return status
+	}
+	doc := p.Document
+	// The search that orders them puts the last of unrelated components first.
+	byPath := func(a, b string) int { return strings.Compare(doc.Path(b), doc.Path(a)) }
+	for _, id := range upstreamFirst(doc, slices.SortedFunc(maps.Keys(p.Processors), byPath), func(id string) string { return id }) {
+		each := e.node(id).stats.read()
+		each.ID, each.Path, each.Type = id, doc.Path(id), component.ShortName(p.Processors[id].Processor.Type)
+		status.Processors = append(status.Processors, each)
+		for name, value := range each.Counters {
+			status.Counters[name] += value
+		}
+	}
+	source := func(id string) string { return p.Connections[id].SourceID }
+	for _, id := range upstreamFirst(doc, slices.Sorted(maps.Keys(p.Connections)), source) {
+		q := e.store.Queue(id)
+		each := ConnectionStatus{ID: id, Path: doc.Path(id), Entered: q.Entered()}
+		each.Queued, each.Held = q.Size()
+		status.Connections, status.Queued = append(status.Connections, each), status.Queued.Plus(each.Queued)
+	}
+	return status
+}

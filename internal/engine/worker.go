@@ -1,0 +1,246 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/cron"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/engine/session"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/vfs"
+)
+
+// worker is one running processor, port or funnel.
+type worker struct {
+	engine *Engine
+	node   *node
+	id     string
+	path   string
+	wiring *session.Wiring
+	// instance is nil for a port or a funnel.
+	instance *component.Instance
+	timing
+
+	inputs []*link
+	// outputs are the links whose back pressure stops it, and loops those to itself.
+	outputs, loops []*link
+	isSource       bool
+	tolerant       bool
+	// group is the stateless group that it is in, and feeds whether it starts that
+	// group's runs.
+	group *stateless
+	feeds bool
+	// step, if set, replaces the usual batch.
+	step func(*consumer) (worked bool, err error)
+
+	input, room *alarm
+	blocked     atomic.Bool
+	yieldUntil  atomic.Int64
+	idleState
+	merger *session.Session // the one session of a processor with bins
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	halt   chan struct{}
+	tasks  sync.WaitGroup
+}
+
+// timing is when, and how much at a time, a worker runs.
+type timing struct {
+	period      time.Duration
+	cron        *cron.Schedule
+	runDuration time.Duration
+	taskCount   int
+}
+
+// newWorker prepares a component to start. It must be started or stopped.
+func (e *Engine) newWorker(ctx context.Context, w *wiring, c flow.Component, group *stateless) (*worker, error) {
+	meta, p := c.Info(), w.plan
+	k := &worker{
+		engine: e, node: e.node(meta.ID), id: meta.ID, path: p.Document.Describe(c), timing: timing{taskCount: 1},
+		inputs: w.incoming(meta.ID), tolerant: p.Groups[meta.GroupID].Tolerant, group: group, halt: make(chan struct{}),
+	}
+	outgoing := w.outgoing(meta.ID)
+	k.outputs, k.loops = withoutLoops(outgoing), slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !l.isLoop() })
+	k.wiring = &session.Wiring{
+		Store: e.store, Actor: &store.Actor{ID: meta.ID, Name: meta.Name, Type: titleOf(c.Kind())},
+		Routes: []session.Route{routeTo(outgoing)}, Yield: time.Second, Scrub: plan.Secrets(nil).Scrub,
+	}
+	k.wiring.Committed = func(t *session.Totals) { k.node.stats.add(k.wiring.Routes, t) }
+
+	planned := p.Processors[meta.ID]
+	k.isSource = planned != nil && !p.HasInput(meta.ID)
+	activity := e.activity
+	if group != nil {
+		k.wiring.Deferred = &group.deferred
+		if k.feeds = k.isSource || c.Kind() == flow.KindInputPort && meta.GroupID == group.ID; k.feeds {
+			k.outputs = group.outputs
+		} else {
+			activity = group.activity
+		}
+	}
+	k.input, k.room = newAlarm(activity), newAlarm(activity)
+	k.ctx, k.cancel = context.WithCancel(context.WithValue(context.Background(), unlimitedKey{}, true))
+	if planned == nil {
+		k.wiring.Log = e.logger(p, c, nil)
+		return k, nil
+	}
+	k.wiring.Log = e.logger(p, c, &planned.Extension)
+	if err := k.prepare(ctx, planned, outgoing); err != nil {
+		k.cancel()
+		return nil, fmt.Errorf("%s did not start: %w", k.path, err)
+	}
+	return k, nil
+}
+
+// titleOf gives "Input Port" for an input port, as provenance names its type.
+func titleOf(kind flow.Kind) string {
+	words := strings.Fields(string(kind))
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
+	}
+	return strings.Join(words, " ")
+}
+
+func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*link) (err error) {
+	newBin := func() component.Bin { return k.merger.NewBin() }
+	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, plan.Runtime{Log: k.wiring.Log, NewBin: newBin}); err != nil {
+		return err
+	}
+	w, d := k.wiring, k.instance.Description
+	w.Actor.Type, w.Failure, w.Stateful, w.Scrub = d.Name, k.instance.Failure, d.State, p.Secrets().Scrub
+	w.Penalty, w.Yield = p.PenaltyFor, p.YieldFor
+	w.Retry = session.Retry{Count: p.RetryCount, Yields: p.Backoff == flow.YieldProcessor, MaxBackoff: p.BackoffUpTo}
+	w.Routes = make([]session.Route, len(k.instance.Relationships))
+	for i, r := range k.instance.Relationships {
+		names := func(name string) bool { return k.instance.Relationship(name) == r }
+		takes := func(l *link) bool { return slices.ContainsFunc(l.Relationships, names) }
+		w.Routes[i] = routeTo(slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !takes(l) }))
+		w.Routes[i].Name, w.Routes[i].Retried = r.Name, slices.ContainsFunc(p.Retried, names)
+	}
+
+	k.timing = timing{period: p.Period, cron: p.Cron, runDuration: p.RunDuration, taskCount: p.Tasks}
+	switch untilIdle := k.engine.opts.UntilIdle; {
+	case k.group != nil && !k.feeds, untilIdle && k.isSource:
+		k.period, k.cron, k.taskCount = 0, nil, 1
+	case k.feeds:
+		k.taskCount = 1
+	case untilIdle:
+		k.cron = nil
+	}
+	return nil
+}
+
+func (k *worker) start() {
+	k.node.attach(k)
+	in := k.instance
+	switch {
+	case k.isSource && in.Listen != nil:
+		k.tasks.Go(k.listen)
+	case k.isSource:
+		for range k.taskCount {
+			k.room.join()
+			k.tasks.Go((&producer{task: k.newTask(k.room)}).run)
+		}
+	}
+	if len(k.inputs) == 0 || in != nil && in.Transform == nil && in.Sink == nil {
+		return
+	}
+	for range k.taskCount {
+		k.input.join()
+		c := &consumer{task: k.newTask(k.input), size: 1}
+		if in != nil && in.AfterBatch != nil {
+			k.merger = c.session
+		}
+		k.tasks.Go(c.run)
+	}
+}
+
+// stopAll stops workers side by side, and returns once they have.
+func stopAll(workers []*worker) {
+	for _, k := range workers {
+		close(k.halt)
+		defer time.AfterFunc(k.engine.opts.Grace, k.cancel).Stop()
+	}
+	for _, k := range workers {
+		k.tasks.Wait()
+		k.cancel()
+		if k.instance != nil {
+			stopExtension(k.instance, k.wiring.Log)
+		}
+	}
+}
+
+func (k *worker) stopping() bool {
+	select {
+	case <-k.halt:
+		return true
+	case <-k.engine.store.Failed():
+		return true
+	default:
+		return false
+	}
+}
+
+func (k *worker) inputReady() { k.input.ring() }
+
+func (k *worker) roomFreed() {
+	if k.blocked.Load() && k.blocked.Swap(false) {
+		k.input.ring()
+		k.room.ring()
+	}
+}
+
+// outputRoom is how much the worker may send on now.
+func (k *worker) outputRoom() store.Size {
+	switch {
+	case k.isSource && k.engine.store.Short():
+		return store.Size{}
+	case k.instance == nil || !k.instance.Description.AnyDestination || k.feeds:
+		return roomIn(k.outputs)
+	}
+	for i := range k.wiring.Routes {
+		if k.wiring.Routes[i].HasRoom() {
+			return session.Unlimited
+		}
+	}
+	return store.Size{}
+}
+
+// roomOrBlock is outputRoom, and asks to be woken if there is none.
+func (k *worker) roomOrBlock() (store.Size, bool) {
+	room := k.outputRoom()
+	if session.Full(room) {
+		// Looking again closes the gap in which relief would have found nobody to wake.
+		k.blocked.Store(true)
+		room = k.outputRoom()
+	}
+	return room, !session.Full(room)
+}
+
+func (k *worker) pause(d time.Duration) {
+	k.yieldUntil.Store(time.Now().Add(min(d, 1<<61)).UnixNano())
+}
+
+// reportBatch logs why a batch or a pass failed.
+func (k *worker) reportBatch(err error) {
+	log := k.wiring.Log
+	switch panicked, isPanic := errors.AsType[*session.PanicError](err); {
+	case isPanic:
+		log.Error(panicked.Error()+"; its work was rolled back", "stack", panicked.Stack)
+	case k.ctx.Err() != nil || k.engine.store.Err() != nil:
+	case vfs.IsFull(err):
+		log.Warn("the disk is full; its work was rolled back", "error", err)
+	default:
+		log.Error(err.Error())
+	}
+}
