@@ -14,6 +14,14 @@ import (
 
 func isGated(g *plan.Group) bool { return g.Concurrency != flow.Unbounded && g.Stateless == nil }
 
+func batchesOutput(g *plan.Group) bool { return isGated(g) && g.OutboundPolicy == flow.BatchOutput }
+
+// endsGroup reports whether a connection leads to one of a group's output ports.
+func endsGroup(doc *flow.Document, c *flow.Connection, g *plan.Group) bool {
+	to := doc.Get(c.DestinationID)
+	return to.Kind() == flow.KindOutputPort && to.Info().GroupID == g.ID
+}
+
 // gate runs the ports of a group that takes one FlowFile, or one batch, at a time.
 // Its input ports open only while the group is empty. With batch output, its
 // output ports open only once all that is in the group waits at them.
@@ -45,7 +53,7 @@ func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, port
 	}
 	for _, l := range w.within(group.ID) {
 		g.inner = append(g.inner, l.Queue)
-		if to := doc.Get(l.DestinationID); to.Kind() != flow.KindOutputPort || to.Info().GroupID != group.ID {
+		if !endsGroup(doc, l.Connection.Connection, group) {
 			g.working = append(g.working, l.Queue)
 		}
 	}
@@ -57,7 +65,7 @@ func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, port
 		if g.ports = append(g.ports, k); port.Kind() == flow.KindInputPort {
 			k.step = g.admit
 			g.findUpstream(e, doc, k.inputs)
-		} else if group.OutboundPolicy == flow.BatchOutput {
+		} else if batchesOutput(group) {
 			k.step = g.release
 			g.findDownstream(w.plan, k.outputs)
 		}

@@ -73,8 +73,8 @@ func (e *Engine) wire(p *plan.Plan) *wiring {
 	for id, c := range p.Connections {
 		l := &link{Connection: c, source: e.node(c.SourceID), destination: e.node(c.DestinationID)}
 		l.Queue = e.store.Queue(id)
-		// Back pressure inside a stateless group could only deadlock it.
-		if p.Groups[c.GroupID].Stateless == nil {
+		// Back pressure could only deadlock a group that lets nothing out until all is done.
+		if g := p.Groups[c.GroupID]; g.Stateless == nil && (!batchesOutput(g) || !endsGroup(p.Document, c.Connection, g)) {
 			l.Limit = store.Size{Count: c.BackPressureCount, Bytes: c.MaxBytes}
 		}
 		for g := range p.Document.Lineage(c.GroupID) {

@@ -1,0 +1,111 @@
+package engine_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/flow"
+)
+
+func TestApplyRestartsOnlyWhatChanged(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run(`
+parameters: {greeting: hello, setting: one}
+services:
+	G1: {type: Greeter, properties: {Greeting: "#{greeting}"}}
+	G2: {type: Greeter, properties: {Greeting: hi}}
+funnels: {In: {to: A}}
+processors:
+	A: {type: Step, to: B, properties: {Greeter: G1}}
+	B: {type: Step, terminate: success, properties: {Greeter: G2, Setting: "#{setting}"}}`)
+		r.events = nil
+		set := func(name, value string) {
+			doc, err := r.doc.WithParameter(name, value)
+			r.must(err)
+			r.must(r.apply(doc))
+		}
+		r.must(r.apply(r.doc))
+		r.noted("")
+		set("setting", "two")
+		r.noted("start:B:hi")
+		set("greeting", "howdy")
+		r.noted("disable:hello enable:howdy start:A:howdy")
+		r.feed("A", "a")
+		wait(time.Second)
+		r.noted("A:a B:a")
+	})
+}
+
+func TestApplyRefusesToOrphanData(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run(oneStep("", ""))
+		r.feed("A", "a")
+		wait(time.Second)
+		a := *r.named("A").(*flow.Processor)
+		a.AutoTerminated = []string{"success"}
+		without := r.doc.Without(r.into("Out")).With(&a)
+		if err := r.apply(without); !errors.Is(err, engine.ErrOrphans) || !strings.Contains(err.Error(), "A -[success]-> funnel") {
+			r.Fatalf("got %v", err)
+		}
+		r.feed("A", "b")
+		wait(time.Second)
+		r.got("Out", "a", "b")
+		r.must(r.apply(without))
+	})
+}
+
+func TestNoDataMovesIfAnythingFailsToStart(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.poll = func(func(string, func()) error) error { r.note("polled"); return nil }
+		err := r.apply(r.load("processors: {Poll: {to: Broken}, Broken: {type: Step, terminate: success}}"))
+		if wait(time.Second); err == nil || err.Error() != `processor "Broken" did not start: the port is taken` {
+			r.Errorf("got %v", err)
+		}
+		r.noted("")
+	})
+}
+
+func TestANewPrioritizerSortsWhatIsQueued(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run(oneStep("state: disabled", ""))
+		r.feed("A", "a=3", "b=1", "c=2")
+		r.run(oneStep("", "prioritizers: PriorityAttributePrioritizer"))
+		wait(time.Second)
+		r.got("Out", "b", "c", "a")
+	})
+}
+
+func TestIdleFlushesUpstreamFirst(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, engine.Options{UntilIdle: true})
+		r.run("{funnels: {In: {to: Z}, Out: {}}, processors: {Z: {type: Join, to: A}, A: {type: Join, to: Out}}}")
+		r.feed("Z", "a", "b", "c", "d")
+		r.must(r.engine.Idle(t.Context()))
+		r.got("Out", "abcd")
+	})
+}
+
+func TestIdleGivesUpOnWhatKeepsFailing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, engine.Options{UntilIdle: true})
+		r.step = func(_ string, f component.FlowFile) (string, error) {
+			if text(f) == "poison" {
+				panic("boom")
+			}
+			return "success", nil
+		}
+		r.run(oneStep("", ""))
+		r.feed("A", "poison", "a")
+		r.must(r.engine.Idle(t.Context()))
+		r.got("Out", "a")
+		r.queued("A", 1)
+		if errs := r.engine.Unfinished(); len(errs) != 1 || errs[0].Error() != `processor "A" kept failing: panic: boom` {
+			t.Errorf("unfinished: %v", errs)
+		}
+	})
+}
