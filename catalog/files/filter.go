@@ -1,0 +1,71 @@
+package files
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/expression/javaregex"
+)
+
+// filter is the properties with which GetFile and ListFile choose files. The two
+// list them in different orders, so each group has a method that declares it.
+type filter struct {
+	directory             *component.Property[string]
+	recurse, ignoreHidden *component.Property[bool]
+	name, path            *component.Property[*javaregex.Regexp]
+	minAge, maxAge        *component.Property[time.Duration]
+	minSize, maxSize      *component.Property[int64]
+}
+
+func (c *filter) declareDirectory(s *component.Spec) {
+	c.directory = component.Prop(s, "Input Directory", component.Convert(component.Directory, filepath.Abs),
+		"The directory to look in.").Environment()
+}
+
+func (c *filter) declareRecurse(s *component.Spec) {
+	c.recurse = component.Prop(s, "Recurse Subdirectories", component.Bool,
+		"Whether to look in subdirectories too, at any depth.").Default("true")
+}
+
+func (c *filter) declarePatterns(s *component.Spec) {
+	c.name = component.Prop(s, "File Filter", component.Regex, "A file's whole name must match this.").Default(`[^\.].*`)
+	c.path = component.Prop(s, "Path Filter", component.Regex,
+		"With subdirectories, the path from the input directory to a file's directory, such as `2024/03`, must match this.").Optional()
+}
+
+func (c *filter) declareHidden(s *component.Spec) {
+	c.ignoreHidden = component.Prop(s, "Ignore Hidden Files", component.Bool,
+		"Whether to pass over files whose names start with a dot.").Default("true")
+}
+
+func (c *filter) declareBounds(s *component.Spec) {
+	const leastMaxAge = 100 * time.Millisecond
+	maxAge := component.Convert(component.Duration, func(age time.Duration) (time.Duration, error) {
+		if age < leastMaxAge {
+			return 0, fmt.Errorf("must be at least %v", leastMaxAge)
+		}
+		return age, nil
+	})
+	c.minAge = component.Prop(s, "Minimum File Age", component.Duration, "Files modified more recently than this wait.").Default("0 sec")
+	c.maxAge = component.Prop(s, "Maximum File Age", maxAge, "Files modified longer ago than this are passed over.").Optional()
+	c.minSize = component.Prop(s, "Minimum File Size", component.DataSize, "Smaller files are passed over.").Default("0 B")
+	c.maxSize = component.Prop(s, "Maximum File Size", component.DataSize, "Larger files are passed over.").Optional()
+}
+
+func (c *filter) filtersPaths() bool { return c.recurse.Get() && c.path.IsSet() }
+
+func (c *filter) acceptsName(name string) (bool, error) {
+	if c.ignoreHidden.Get() && name[0] == '.' {
+		return false, nil
+	}
+	return c.name.Get().Matches(name)
+}
+
+func (c *filter) accepts(file *info) bool {
+	age := time.Since(time.Unix(0, file.modified))
+	return file.isRegular() &&
+		file.size >= c.minSize.Get() && (!c.maxSize.IsSet() || file.size <= c.maxSize.Get()) &&
+		age >= c.minAge.Get() && (!c.maxAge.IsSet() || age <= c.maxAge.Get())
+}

@@ -1,0 +1,54 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"runnel.example/runnel/component"
+)
+
+// errBusy means that a file is not finished, and may be read later.
+var errBusy = errors.New("it is still being written")
+
+// readFile makes a file the content, and fails with errBusy unless it was the
+// wanted version throughout. A file that is about to be removed must also have no
+// writer, whose next bytes would be lost.
+func readFile(f component.FlowFile, path string, want version, removing bool) error {
+	// Without O_NONBLOCK, a named pipe put in the file's place would hang the task.
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if removing && hasWriter(file) {
+		return &fs.PathError{Op: "read", Path: path, Err: errBusy}
+	}
+	if _, err := f.Write().ReadFrom(file); err != nil {
+		return err
+	}
+	after, err := statOpen(file)
+	if err == nil && after.version != want {
+		return &fs.PathError{Op: "read", Path: path, Err: errBusy}
+	}
+	return err
+}
+
+// ifUnchanged calls act if the path still holds the version that was read. Any
+// other version has data that is not in the flow yet.
+func ifUnchanged(path string, read version, act func() error) error {
+	now, err := stat(path)
+	if err == nil && now.version == read {
+		return act()
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func removeIfUnchanged(path string, read version) error {
+	return ifUnchanged(path, read, func() error { return os.Remove(path) })
+}

@@ -1,0 +1,153 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// folder is a directory at or below the input directory, with the names in it
+// that the filter accepts, sorted.
+type folder struct {
+	// Both end in a slash, except that the input directory's relative path is empty.
+	absolute, relative string
+	names              []string
+}
+
+// walk is one listing. It reads names only, and asks about no ordinary file.
+type walk struct {
+	*filter
+	// wants says whether the files of a directory count, and enters whether to look
+	// below the input directory at all.
+	wants, enters func(dir *folder) (bool, error)
+	// failed is told of a directory or a name that had to be left out.
+	failed func(relative string, err error)
+
+	found   []*folder
+	parents []identity
+}
+
+// run lists the input directory. Only trouble with that one is an error.
+func (w *walk) run(ctx context.Context) ([]*folder, error) {
+	err := w.visit(ctx, &folder{absolute: join(w.directory.Get(), "")})
+	return w.found, err
+}
+
+func (w *walk) visit(ctx context.Context, dir *folder) error {
+	about, err := stat(dir.absolute)
+	if err != nil || slices.Contains(w.parents, about.identity) { // a link back up the tree
+		return err
+	}
+	w.parents = append(w.parents, about.identity)
+	defer func() { w.parents = w.parents[:len(w.parents)-1] }()
+
+	children, err := w.read(ctx, dir)
+	if err != nil {
+		return err
+	}
+	if len(dir.names) > 0 {
+		slices.Sort(dir.names)
+		w.found = append(w.found, dir)
+	}
+	slices.Sort(children)
+	for _, name := range children {
+		child := &folder{absolute: dir.absolute + name + "/", relative: dir.relative + name + "/"}
+		enter, err := w.enters(child)
+		if enter {
+			err = w.visit(ctx, child)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			w.failed(child.relative, err)
+		}
+	}
+	return nil
+}
+
+// read fills in a directory's names, and returns those of its subdirectories.
+func (w *walk) read(ctx context.Context, dir *folder) (children []string, err error) {
+	wanted, err := w.wants(dir)
+	if err != nil {
+		return nil, err
+	}
+	err = eachEntry(ctx, dir.absolute, func(entry fs.DirEntry) {
+		name, isDir := entry.Name(), entry.IsDir()
+		if entry.Type()&fs.ModeSymlink != 0 {
+			target, err := stat(dir.absolute + name)
+			isDir = err == nil && target.isDir()
+		}
+		switch {
+		case isDir && w.recurse.Get():
+			children = append(children, name)
+		case wanted && !isDir && !isTemporary(name):
+			if ok, err := w.acceptsName(name); err != nil {
+				w.failed(dir.relative+name, err)
+			} else if ok {
+				dir.names = append(dir.names, name)
+			}
+		}
+	})
+	return children, err
+}
+
+// eachEntry reads a directory a part at a time, since it may be huge.
+func eachEntry(ctx context.Context, path string, visit func(fs.DirEntry)) error {
+	dir, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	for ctx.Err() == nil {
+		entries, err := dir.ReadDir(1024)
+		for _, entry := range entries {
+			visit(entry)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// matchesPath applies the Path Filter to a directory below the input directory.
+func (c *filter) matchesPath(dir *folder) (bool, error) {
+	return c.path.Get().Matches(strings.TrimSuffix(dir.relative, "/"))
+}
+
+// backlog is what is left of a listing. It lasts from pass to pass, so that a
+// large directory is read once.
+type backlog []*folder
+
+func (b backlog) first() (dir *folder, name string) { return b[0], b[0].names[0] }
+
+func (b *backlog) advance() {
+	if dir := (*b)[0]; len(dir.names) > 1 {
+		dir.names = dir.names[1:]
+	} else if dir.names, *b = nil, (*b)[1:]; len(*b) == 0 {
+		*b = nil
+	}
+}
+
+// warnings reports a lasting problem once, instead of at every listing.
+type warnings struct{ previous, current map[string]bool }
+
+func (w *warnings) nextListing() { w.previous, w.current = w.current, map[string]bool{} }
+
+func (w *warnings) add(log *slog.Logger, relative string, err error) {
+	if !w.previous[relative] && !w.current[relative] {
+		log.Warn("passing over a file or directory until it can be used", "path", relative, "error", err)
+	}
+	w.current[relative] = true
+}
