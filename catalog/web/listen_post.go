@@ -1,0 +1,260 @@
+package web
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+
+	"runnel.example/runnel/component"
+)
+
+// post turns one request into FlowFiles. Posts are reused, so that a plain
+// request allocates next to nothing here.
+type post struct {
+	*receiver
+	work func(component.Session) error
+
+	request  *http.Request
+	from     *sender
+	path     string
+	url      string
+	captured []string // pairs of header name and value
+
+	wire    stallReader
+	body    checkedReader
+	content checkedReader
+	gzip    *gzip.Reader
+}
+
+func newPost(v *receiver) *post {
+	p := &post{receiver: v}
+	p.work = p.read
+	return p
+}
+
+func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) (err error) {
+	p.request, p.from, p.path = r, from, r.URL.EscapedPath()
+	if !isJoined(p.url, from.scheme, r.Host, p.path) {
+		p.url = from.scheme + r.Host + p.path
+	}
+	p.wire = stallReader{body: r.Body, control: *http.NewResponseController(w), patience: p.limits.stall}
+	p.body = checkedReader{source: &p.wire, what: "the body is incomplete", limit: p.limits.body}
+	if isForm(r.Header.Get("Content-Type")) {
+		p.body.limit = min(p.body.limit, p.formSize.Get())
+	}
+	if r.ContentLength > p.body.limit {
+		return p.body.tooLarge()
+	}
+	if !p.headers.IsSet() {
+		return nil
+	}
+	// net/http takes these two out of the header map.
+	header := r.Header.Clone()
+	header.Set("Host", r.Host)
+	if len(r.TransferEncoding) > 0 {
+		header["Transfer-Encoding"] = r.TransferEncoding
+	}
+	latestHead(from.conn).spell(header, r.ProtoMajor, func(name string, values []string) {
+		matches, matchErr := p.headers.Get().Matches(name)
+		if matchErr != nil {
+			err = malformed("a header name cannot be matched", matchErr)
+		} else if matches {
+			p.captured = append(p.captured, name, values[0])
+		}
+	})
+	return err
+}
+
+// isJoined reports whether whole is the parts put together.
+func isJoined(whole string, parts ...string) (ok bool) {
+	for _, part := range parts {
+		if whole, ok = strings.CutPrefix(whole, part); !ok {
+			return false
+		}
+	}
+	return whole == ""
+}
+
+func (p *post) release() {
+	*p = post{receiver: p.receiver, work: p.work, url: p.url, captured: p.captured[:0], gzip: p.gzip}
+	p.posts.Put(p)
+}
+
+func mediaType(contentType string) string {
+	name, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(name))
+}
+
+func isForm(contentType string) bool { return mediaType(contentType) == "multipart/form-data" }
+
+func (p *post) read(s component.Session) error {
+	body, err := p.decoded()
+	if err != nil {
+		return err
+	}
+	switch contentType := p.request.Header.Get("Content-Type"); {
+	case isForm(contentType):
+		err = p.readForm(s, body, contentType)
+	case isPackage(contentType):
+		err = p.readPackage(s, body, mediaType(contentType))
+	default:
+		f := s.Create()
+		if _, err := f.Write().ReadFrom(body); err != nil {
+			return err
+		}
+		p.name(f)
+		return p.send(s, f)
+	}
+	if err == nil {
+		// Only its end shows that the body is whole and that its checksum holds.
+		_, err = io.Copy(io.Discard, body)
+	}
+	return err
+}
+
+func (p *post) decoded() (io.Reader, error) {
+	header := p.request.Header
+	if !strings.EqualFold(header.Get("Content-Encoding"), "gzip") && !strings.EqualFold(header.Get("Flowfile-Gzipped"), "true") {
+		return &p.body, nil
+	}
+	if p.gzip == nil {
+		p.gzip = new(gzip.Reader)
+	}
+	p.content = checkedReader{source: p.gzip, what: "the body is not valid gzip", limit: p.body.limit}
+	if err := p.gzip.Reset(&p.body); err != nil {
+		return nil, malformed(p.content.what, err)
+	}
+	return &p.content, nil
+}
+
+func (p *post) name(f component.FlowFile) {
+	if name := p.request.Header.Get("Filename"); name != "" {
+		f.Set("filename", name)
+	}
+}
+
+// send adds what is known of the request, last, so that no sender can forge it.
+func (p *post) send(s component.Session, f component.FlowFile) error {
+	for i := 0; i < len(p.captured); i += 2 {
+		f.Set(p.captured[i], p.captured[i+1])
+	}
+	f.Set(attrRemoteHost, p.from.host)
+	f.Set(attrRequestURI, p.path)
+	f.Set(attrSubject, p.from.subject)
+	f.Set(attrIssuer, p.from.issuer)
+	f.Report(component.Event{Type: component.Receive, URI: p.url, Details: p.from.details})
+	return s.Transfer(f, p.success)
+}
+
+func (p *post) readForm(s component.Session, body io.Reader, contentType string) error {
+	const what = "the form is malformed"
+	_, parameters, err := mime.ParseMediaType(contentType)
+	if err != nil {
+		return malformed(what, err)
+	}
+	ahead := min(p.formBuffer.Get(), p.body.limit)
+	if p.request.ContentLength >= 0 {
+		ahead = min(ahead, p.request.ContentLength)
+	}
+	form := multipart.NewReader(bufio.NewReaderSize(body, int(ahead)), parameters["boundary"])
+	var parts []component.FlowFile
+	for {
+		part, err := form.NextRawPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form is cut short
+			break
+		}
+		if err != nil {
+			return malformed(what, err)
+		}
+		if len(parts) == p.limits.parts {
+			return refusef(http.StatusRequestEntityTooLarge, "the form has more than %d parts", p.limits.parts)
+		}
+		f := s.Create()
+		if _, err := f.Write().ReadFrom(&checkedReader{source: part, what: what, limit: p.body.limit}); err != nil {
+			return err
+		}
+		describePart(f, part)
+		parts = append(parts, f)
+	}
+	if len(parts) == 0 {
+		return refusef(http.StatusBadRequest, "the form has no parts")
+	}
+	for i, f := range parts {
+		f.Set(attrPartNumber, strconv.Itoa(i+1))
+		f.Set(attrPartCount, strconv.Itoa(len(parts)))
+		if err := p.send(s, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describePart(f component.FlowFile, part *multipart.Part) {
+	for name, values := range part.Header {
+		f.Set(attrPartHeader+strings.ToLower(name), values[0])
+	}
+	f.Set(attrPartSize, strconv.FormatInt(f.Size(), 10))
+	if contentType := part.Header.Get("Content-Type"); contentType != "" {
+		f.Set(attrPartType, contentType)
+	}
+	// Part.FileName would drop the directory, and not tell an empty name from none.
+	_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+	if name, ok := disposition["name"]; ok {
+		f.Set(attrPartName, name)
+	}
+	if name, ok := disposition["filename"]; ok {
+		f.Set(attrPartFilename, name)
+	}
+}
+
+// stallReader fails when a body stops arriving.
+type stallReader struct {
+	body     io.Reader
+	control  http.ResponseController
+	patience time.Duration
+	ended    bool
+}
+
+func (r *stallReader) Read(p []byte) (int, error) {
+	if r.ended {
+		return 0, io.EOF
+	}
+	_ = r.control.SetReadDeadline(time.Now().Add(r.patience)) // on a closed connection the read fails too
+	n, err := r.body.Read(p)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, refusef(http.StatusRequestTimeout, "no more of the body came for %v", r.patience)
+	}
+	r.ended = err == io.EOF //nolint:errorlint // readers return it unwrapped
+	return n, err
+}
+
+// checkedReader bounds what a sender sent, and marks its errors as the sender's.
+type checkedReader struct {
+	source      io.Reader
+	what        string
+	read, limit int64
+}
+
+func (r *checkedReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	if r.read += int64(n); r.read > r.limit {
+		return 0, r.tooLarge()
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is not a clean end
+		return n, malformed(r.what, err)
+	}
+	return n, err
+}
+
+func (r *checkedReader) tooLarge() error {
+	return refusef(http.StatusRequestEntityTooLarge, "the body is larger than %d bytes", r.limit)
+}

@@ -1,0 +1,229 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	"runnel.example/runnel/component"
+)
+
+// sockets are the bound ports of one ListenHTTP.
+type sockets struct {
+	*listenSettings
+	log          *slog.Logger
+	data, health net.Listener
+}
+
+func bind(ctx context.Context, settings *listenSettings, log *slog.Logger) (_ *sockets, err error) {
+	s := &sockets{listenSettings: settings, log: log}
+	if s.data, err = s.listen(ctx, s.port.Get(), s.clientAuth.Get()); err != nil {
+		return nil, err
+	}
+	log.Info("listening", "address", s.data.Addr().String())
+	if s.healthPort.IsSet() {
+		if s.health, err = s.listen(ctx, s.healthPort.Get(), authNever); err != nil {
+			s.close()
+			return nil, err
+		}
+		log.Info("answering health checks", "address", s.health.Addr().String())
+	}
+	return s, nil
+}
+
+func (s *sockets) listen(ctx context.Context, port int, clientAuth string) (net.Listener, error) {
+	config, err := s.tlsConfig(clientAuth)
+	if err != nil {
+		return nil, fmt.Errorf("cannot serve HTTPS: %w", err)
+	}
+	host := cmp.Or(s.address.Get(), os.Getenv(listenAddressVariable))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	switch {
+	case err != nil:
+		return nil, err
+	case config != nil:
+		return newTLSListener(listener, config, s.limits.stall, s.log), nil
+	case s.headers.IsSet():
+		return tappedListener{listener}, nil
+	}
+	return listener, nil
+}
+
+func (s *sockets) tlsConfig(clientAuth string) (*tls.Config, error) {
+	if !s.tls.IsSet() {
+		return nil, nil
+	}
+	config, err := s.tls.Get().ServerConfig()
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case clientAuth == authRequired, clientAuth == authAuto && config.ClientCAs != nil:
+		config.ClientAuth = tls.RequireAndVerifyClientCert
+	case clientAuth == authWant:
+		config.ClientAuth = tls.VerifyClientCertIfGiven
+	}
+	config.NextProtos = map[string][]string{
+		onlyHTTP1: {"http/1.1"}, bothProtocols: {"h2", "http/1.1"}, onlyHTTP2: {"h2"},
+	}[s.protocols.Get()]
+	return config, nil
+}
+
+func (s *sockets) close() {
+	if s == nil {
+		return
+	}
+	_ = s.data.Close() // closing twice does no harm
+	if s.health != nil {
+		_ = s.health.Close()
+	}
+}
+
+// serve answers requests until ctx ends or a port fails, and then lets those in
+// flight finish.
+func (s *sockets) serve(ctx context.Context, in component.Inlet) (err error) {
+	defer s.close()
+	// Requests outlive ctx by the grace period.
+	working, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	receiver := newReceiver(working, s.listenSettings, in, s.log)
+
+	var (
+		servers []*http.Server
+		serving sync.WaitGroup
+		failed  = make(chan error, 2)
+	)
+	start := func(listener net.Listener, handler http.HandlerFunc) {
+		server := s.newServer(handler)
+		servers = append(servers, server)
+		serving.Go(func() { failed <- server.Serve(listener) })
+	}
+	start(s.data, receiver.route)
+	if s.health != nil {
+		start(s.health, receiver.routeHealth)
+	}
+	select {
+	case <-ctx.Done():
+	case err = <-failed:
+	}
+
+	defer time.AfterFunc(s.limits.grace, abandon).Stop()
+	for _, server := range servers {
+		if server.Shutdown(working) != nil {
+			s.log.Warn("cut off requests that were still arriving at the stop")
+			err = errors.Join(err, server.Close())
+		}
+	}
+	serving.Wait()
+	receiver.finish()
+	return err
+}
+
+func (s *sockets) newServer(handler http.Handler) *http.Server {
+	var protocols http.Protocols
+	protocols.SetHTTP1(s.protocols.Get() != onlyHTTP2)
+	protocols.SetHTTP2(s.tls.IsSet() && s.protocols.Get() != onlyHTTP1)
+	return &http.Server{
+		Handler:                      handler,
+		Protocols:                    &protocols,
+		MaxHeaderBytes:               int(s.headerSize.Get()),
+		ReadTimeout:                  s.limits.stall, // a body that is being read renews it
+		DisableGeneralOptionsHandler: true,
+		ErrorLog:                     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, senderKey{}, &sender{conn: conn})
+		},
+		ConnState: func(conn net.Conn, state http.ConnState) {
+			if s.headers.IsSet() && (state == http.StateNew || state == http.StateIdle) {
+				recordHead(conn)
+			}
+		},
+	}
+}
+
+// tappedListener lets the header names of its connections be recorded.
+type tappedListener struct{ net.Listener }
+
+func (l tappedListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return &tappedConn{Conn: conn}, nil
+}
+
+// tlsListener hands over connections once their handshake is done, because only
+// then is it known whether they speak HTTP/1.1 and can be tapped.
+type tlsListener struct {
+	net.Listener
+	ctx      context.Context
+	stop     context.CancelFunc
+	accepted chan accepted
+	running  sync.WaitGroup
+}
+
+type accepted struct {
+	conn net.Conn
+	err  error
+}
+
+func newTLSListener(inner net.Listener, config *tls.Config, patience time.Duration, log *slog.Logger) *tlsListener {
+	l := &tlsListener{Listener: inner, accepted: make(chan accepted)}
+	l.ctx, l.stop = context.WithCancel(context.Background())
+	handshake := func(conn *tls.Conn) {
+		ctx, cancel := context.WithTimeout(l.ctx, patience)
+		defer cancel()
+		err := conn.HandshakeContext(ctx)
+		if err != nil {
+			// Anyone can cause this, so it is no bulletin.
+			log.Info("TLS handshake failed", "sender", conn.RemoteAddr().String(), "error", err)
+		}
+		if err != nil || !l.offer(accepted{conn: tapTLS(conn)}) {
+			_ = conn.Close()
+		}
+	}
+	l.running.Go(func() {
+		for l.ctx.Err() == nil {
+			if conn, err := inner.Accept(); err != nil {
+				l.offer(accepted{err: err})
+			} else {
+				l.running.Go(func() { handshake(tls.Server(conn, config)) })
+			}
+		}
+	})
+	return l
+}
+
+func (l *tlsListener) offer(a accepted) bool {
+	select {
+	case l.accepted <- a:
+		return true
+	case <-l.ctx.Done():
+		return false
+	}
+}
+
+func (l *tlsListener) Accept() (net.Conn, error) {
+	select {
+	case a := <-l.accepted:
+		return a.conn, a.err
+	case <-l.ctx.Done():
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *tlsListener) Close() error {
+	l.stop()
+	err := l.Listener.Close()
+	l.running.Wait()
+	return err
+}
