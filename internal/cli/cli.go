@@ -1,0 +1,117 @@
+// Package cli is the commands of the runnel binary. docs/commands.md is their manual.
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/cli/console"
+	"runnel.example/runnel/internal/engine/plan"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported fails a command whose output has already said why.
+var errReported = errors.New("already reported")
+
+// usageError is wrong usage that a command found itself, past what cobra checks.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs a command line and returns the exit status.
+func Run(args []string, types []*component.Type) int {
+	root := newRoot(plan.NewCatalog(types...))
+	root.SetArgs(args)
+	// Cobra's own errors have no type. They are the ones that come before a command starts.
+	started := false
+	for _, cmd := range root.Commands() {
+		if work := cmd.RunE; work != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				started = true
+				return work(cmd, args)
+			}
+		}
+	}
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		tell("%v", err)
+	}
+	if started && !errors.As(err, new(usageError)) {
+		return exitFailure
+	}
+	fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+	return exitUsage
+}
+
+func newRoot(catalog *plan.Catalog) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "runnel",
+		Short: "Run NiFi flows from one binary",
+		Long: `Runnel runs NiFi flows from one binary.
+
+A FLOW is a flow definition downloaded from NiFi, or Runnel's YAML.
+The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			return readVariables(cmd.Flags())
+		},
+	}
+	root.SetVersionTemplate("runnel {{.Version}}\n")
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	root.AddCommand(
+		runCommand(catalog),
+		versionCommand(),
+	)
+	return root
+}
+
+// tell writes a message to standard error.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "runnel: "+console.Block(fmt.Sprintf(format, args...)))
+}
+
+// say writes a command's result to standard output.
+func say(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return err
+}
+
+// writeJSON writes a value on one line, unless indent is set.
+func writeJSON(out io.Writer, value any, indent string) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
+}
+
+// needs checks that there is one argument for each name.
+func needs(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("%s is missing: %s", names[len(args)], cmd.UseLine())
+		case len(args) > len(names):
+			return fmt.Errorf("%q is one argument too many: %s", args[len(names)], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+func completeFlows(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"json", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+}

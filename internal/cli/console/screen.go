@@ -1,0 +1,64 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+)
+
+// Size returns the size of the terminal that f is. ok is false if it is none, or
+// one that cannot move its cursor.
+func Size(f *os.File) (columns, rows int, ok bool) {
+	columns, rows, err := term.GetSize(int(f.Fd()))
+	return columns, rows, err == nil && columns > 0 && rows > 0 && os.Getenv("TERM") != "dumb"
+}
+
+// Screen keeps a few lines at the bottom of a terminal, while what is written to
+// it scrolls by above them. It is safe for concurrent use.
+type Screen struct {
+	mu  sync.Mutex
+	out io.Writer
+	// shown is how many pinned lines are above the cursor.
+	shown int
+}
+
+// NewScreen returns a screen with nothing pinned. Until something is, out need
+// not be a terminal.
+func NewScreen(out io.Writer) *Screen { return &Screen{out: out} }
+
+// Write writes whole lines in place of the pinned ones. Those return with the next
+// Pin, so that a flood of lines is not slowed by a redraw for each.
+func (s *Screen) Write(lines []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shown > 0 {
+		if err := s.draw(nil); err != nil {
+			return 0, err
+		}
+	}
+	return s.out.Write(lines)
+}
+
+// Pin replaces the pinned lines. Each must be safe, and narrower than the terminal.
+func (s *Screen) Pin(lines []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.draw(lines) // a terminal that has gone needs no progress
+}
+
+// draw overwrites the old lines instead of erasing them first, which would flicker.
+func (s *Screen) draw(lines []string) error {
+	var frame []byte
+	if s.shown > 0 {
+		frame = fmt.Appendf(frame, "\r\x1b[%dA", s.shown)
+	}
+	for _, line := range lines {
+		frame = append(append(frame, line...), "\x1b[K\n"...)
+	}
+	s.shown = len(lines)
+	_, err := s.out.Write(append(frame, "\x1b[J"...))
+	return err
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"runnel.example/runnel/internal/flow"
+)
+
+const (
+	parameterPrefix   = "RUNNEL_PARAM_"
+	maxParameterBytes = 16 << 20
+)
+
+// parameterFlags are the ways to give parameters on a command line.
+type parameterFlags struct{ pairs, files []string }
+
+func (f *parameterFlags) declare(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.pairs, "param", nil, "set a parameter, as `NAME=VALUE`; repeatable [$"+parameterPrefix+"NAME]")
+	cmd.Flags().StringArrayVar(&f.files, "param-file", nil, "set parameters from a `FILE` of NAME=VALUE lines; repeatable")
+	must(cmd.RegisterFlagCompletionFunc("param-file", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)))
+}
+
+// parameters are values for a flow's parameters.
+type parameters struct {
+	// named is by the parameter's name, and wins over variables, which is by the variable's.
+	named, variables map[string]string
+}
+
+// read also takes the parameters' variables out of the environment, where any
+// expression and any child process could read a secret.
+func (f *parameterFlags) read() (parameters, error) {
+	p := parameters{named: map[string]string{}, variables: map[string]string{}}
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, parameterPrefix) {
+			p.variables[name] = value
+			if err := os.Unsetenv(name); err != nil {
+				return p, err
+			}
+		}
+	}
+	for _, path := range f.files {
+		if err := readParameterFile(path, p.named); err != nil {
+			return p, err
+		}
+	}
+	given, err := pairs("param", f.pairs)
+	maps.Copy(p.named, given)
+	return p, err
+}
+
+func readParameterFile(path string, into map[string]string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	data, err := io.ReadAll(io.LimitReader(decoded, maxParameterBytes+1))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if len(data) > maxParameterBytes {
+		return fmt.Errorf("%s: a parameter file may be at most %d MB", path, maxParameterBytes>>20)
+	}
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+		name, value, found := strings.Cut(line, "=")
+		name = strings.TrimSpace(name)
+		if name == "" && !found || strings.HasPrefix(name, "#") {
+			continue
+		}
+		if name == "" || !found {
+			return fmt.Errorf("%s:%d: the line is not NAME=VALUE", path, i+1)
+		}
+		into[name] = strings.TrimLeft(value, " \t")
+	}
+	return nil
+}
+
+// apply sets the parameters of a flow. It also returns the variables that name
+// none: they are no error, since several flows may share an environment.
+func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string, err error) {
+	values, takenBy := maps.Clone(p.named), map[string]string{}
+	for context := range flow.All[*flow.ParameterContext](doc) {
+		for _, parameter := range context.Parameters {
+			variable := variableName("param_" + parameter.Name)
+			value, set := p.variables[variable]
+			if !set {
+				continue
+			}
+			if other, taken := takenBy[variable]; taken && other != parameter.Name {
+				return nil, nil, usagef("%s could mean the parameter %q or %q; use --param-file", variable, other, parameter.Name)
+			}
+			takenBy[variable] = parameter.Name
+			if _, named := p.named[parameter.Name]; !named {
+				values[parameter.Name] = value
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if doc, err = doc.WithParameter(name, values[name]); err != nil {
+			return nil, nil, usageError{err}
+		}
+	}
+	unused = slices.DeleteFunc(slices.Sorted(maps.Keys(p.variables)), func(variable string) bool { return takenBy[variable] != "" })
+	return doc, unused, nil
+}
