@@ -1,0 +1,39 @@
+PREFIX ?= /usr/local
+LINT_VERSION := v2.15.0
+LINT := $(or $(shell command -v golangci-lint),.tools/golangci-lint)
+
+export CGO_ENABLED := 0
+
+.PHONY: build install run test lint integration compat bench clean
+
+build:
+	go build -trimpath -o bin/runnel ./cmd/runnel
+
+install: build
+	install -d $(PREFIX)/bin
+	install -m 755 bin/runnel $(PREFIX)/bin/runnel
+
+run: build
+	rm -rf .work/example
+	bin/runnel run examples/quickstart/flow.yaml --until-idle --data .work/example/data --param out=.work/example/out
+
+test:
+	go test ./...
+
+lint: $(LINT)
+	$(LINT) run ./...
+
+.tools/golangci-lint:
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+integration: build
+	RUNNEL_BINARY=$(CURDIR)/bin/runnel go test -tags integration -count 1 -timeout 25m -v ./internal/integration
+
+compat:
+	go run ./internal/compat/cmd/withnifi go test -tags compat -count 1 -timeout 60m ./...
+
+bench: build
+	go run ./internal/bench -runnel bin/runnel $(if $(ONLY),-only $(ONLY))
+
+clean:
+	rm -rf bin .work
