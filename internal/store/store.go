@@ -82,7 +82,8 @@ func lockAndOpen(opts Options) (*Store, error) {
 	return s, nil
 }
 
-func open(opts Options) (s *Store, err error) {
+// newStore returns a store that holds nothing, and has no journal yet.
+func newStore(opts Options) (s *Store, err error) {
 	s = &Store{
 		opts: opts, epoch: flowfile.NewEpoch(),
 		queues: map[string]*Queue{}, states: map[string]*State{}, txns: map[*Txn]struct{}{},
@@ -94,7 +95,13 @@ func open(opts Options) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.spool, err = lane.OpenSpool(opts.FS, filepath.Join(opts.Dir, runsDir), opts.SpillAt, s.spillFailed); err != nil {
+	s.spool, err = lane.OpenSpool(opts.FS, filepath.Join(opts.Dir, runsDir), opts.SpillAt, s.spillFailed)
+	return s, err
+}
+
+func open(opts Options) (*Store, error) {
+	s, err := newStore(opts)
+	if err != nil {
 		return nil, err
 	}
 	next, err := s.recover()

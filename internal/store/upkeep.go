@@ -117,12 +117,12 @@ func (u *upkeep) round(busy bool) {
 		_, _ = s.rotate() // only a failed store refuses
 		s.steady.Unlock()
 	}
+	sealAge, wantFree := min(maxOpen, s.opts.Archive.MaxAge), s.opts.MinFree
 	if u.short.Load() {
-		u.sealContent(0)
-	} else {
-		u.sealContent(min(maxOpen, s.opts.Archive.MaxAge))
+		sealAge, wantFree = 0, max(wantFree, 2*s.opts.Reserve)
 	}
-	u.expire(max(0, s.opts.MinFree-u.free()))
+	u.sealContent(sealAge)
+	u.expire(max(0, wantFree-u.free()))
 	u.tryResume()
 }
 

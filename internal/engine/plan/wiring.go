@@ -61,8 +61,6 @@ func (p *Plan) addGroup(c *flow.Group) {
 	}
 	if planned.Stateless == c {
 		planned.Timeout = p.duration(c, "stateless timeout", c.StatelessTimeout)
-	} else if planned.Stateless != nil && c.Engine == flow.EngineStandard {
-		p.report(c, component.Invalid, "a group with the standard engine cannot be inside the stateless group %q", planned.Stateless.Name)
 	}
 	if len(c.Variables) > 0 {
 		p.report(c, component.Unsupported, "not supported: variables (%s); make them parameters", strings.Join(slices.Sorted(maps.Keys(c.Variables)), ", "))
