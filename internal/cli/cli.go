@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/cli/console"
@@ -74,9 +75,15 @@ The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
 	root.SetVersionTemplate("runnel {{.Version}}\n")
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.AddCommand(
-		runCommand(catalog),
+		runCommand(catalog), validateCommand(catalog), convertCommand(catalog), diffCommand(catalog),
+		evalCommand(), componentsCommand(catalog),
 		versionCommand(),
 	)
+	// Left to itself, this command answers a wrong shell with its help and status 0.
+	root.InitDefaultCompletionCmd()
+	completion, _, err := root.Find([]string{"completion"})
+	must(err)
+	completion.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
 	return root
 }
 
@@ -89,6 +96,14 @@ func tell(format string, args ...any) {
 func say(text string) error {
 	_, err := os.Stdout.WriteString(text)
 	return err
+}
+
+// sayData is say for a result that programs read too. It is exact, except on a terminal.
+func sayData(text string) error {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		text = console.Block(text)
+	}
+	return say(text)
 }
 
 // writeJSON writes a value on one line, unless indent is set.
@@ -114,4 +129,12 @@ func needs(names ...string) cobra.PositionalArgs {
 
 func completeFlows(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	return []string{"json", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+// orEmpty keeps a list from being null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
 }

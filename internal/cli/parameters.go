@@ -36,16 +36,11 @@ type parameters struct {
 	named, variables map[string]string
 }
 
-// read also takes the parameters' variables out of the environment, where any
-// expression and any child process could read a secret.
 func (f *parameterFlags) read() (parameters, error) {
 	p := parameters{named: map[string]string{}, variables: map[string]string{}}
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, parameterPrefix) {
 			p.variables[name] = value
-			if err := os.Unsetenv(name); err != nil {
-				return p, err
-			}
 		}
 	}
 	for _, path := range f.files {
@@ -92,7 +87,7 @@ func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string
 	values, takenBy := maps.Clone(p.named), map[string]string{}
 	for context := range flow.All[*flow.ParameterContext](doc) {
 		for _, parameter := range context.Parameters {
-			variable := variableName("param_" + parameter.Name)
+			variable := parameterVariable(parameter.Name)
 			value, set := p.variables[variable]
 			if !set {
 				continue
@@ -114,3 +109,5 @@ func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string
 	unused = slices.DeleteFunc(slices.Sorted(maps.Keys(p.variables)), func(variable string) bool { return takenBy[variable] != "" })
 	return doc, unused, nil
 }
+
+func parameterVariable(name string) string { return variableName("param_" + name) }

@@ -20,7 +20,6 @@ import (
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flow"
-	"runnel.example/runnel/internal/flow/flowio"
 	"runnel.example/runnel/internal/store"
 )
 
@@ -123,18 +122,13 @@ func (r *runner) prepare(catalog *plan.Catalog) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := flowio.Load(r.file, catalog)
+	p, unused, err := loadPlan(r.file, values, catalog)
 	if err != nil {
 		return nil, err
-	}
-	doc, unused, err := values.apply(doc)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.file, err)
 	}
 	for _, variable := range unused {
 		r.log.Warn(variable + " names no parameter of this flow")
 	}
-	p := plan.New(engine.Started(doc), catalog)
 	if names := listeners(p); r.untilIdle && len(names) > 0 {
 		return nil, usagef("%s: --until-idle cannot tell when a listener is done: %s\nUse --for, or stop the run with a signal.",
 			r.file, strings.Join(names, ", "))
@@ -142,12 +136,12 @@ func (r *runner) prepare(catalog *plan.Catalog) (*plan.Plan, error) {
 	if blocking := p.Blocking(); len(blocking) > 0 {
 		refusal := fmt.Sprintf("the flow was not started, because of %s", console.Plural(int64(len(blocking)), "problem"))
 		for _, problem := range blocking {
-			refusal += fmt.Sprintf("\n%s: %s", r.file, problem)
+			refusal += "\n" + console.Line(r.file+": "+problem.String())
 		}
 		return nil, errors.New(refusal)
 	}
 	for _, problem := range p.Problems {
-		r.log.Warn(fmt.Sprintf("%s: %s", r.file, problem))
+		r.log.Warn(r.file + ": " + problem.String())
 	}
 	return p, nil
 }
