@@ -106,10 +106,7 @@ func (s *Spec) bindDynamic() (problems []*Problem) {
 			continue
 		}
 		d := *description.Dynamic
-		d.Name, d.Sensitive = name, d.MayBeSensitive && slices.Contains(s.config.SensitiveDynamic, name)
-		if _, ok := s.text(&d); !ok {
-			continue
-		}
+		d.Name, d.Required, d.Sensitive = name, true, d.MayBeSensitive && slices.Contains(s.config.SensitiveDynamic, name)
 		if err := s.bindOne(s.dynamic.add(&d)); err != nil {
 			problems = append(problems, problemOf(&d, err))
 		}

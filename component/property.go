@@ -141,6 +141,13 @@ func newExpression[T any](d *Descriptor, kind Kind[T]) *Expression[T] {
 	return e
 }
 
+// Environment tells users that there is no FlowFile to refer to. Unlike a
+// [Property], it is still evaluated at each call, as ${now()} needs.
+func (e *Expression[T]) Environment() *Expression[T] {
+	e.d.Scope = EnvironmentExpressions
+	return e
+}
+
 // Eval returns the value for a FlowFile, which may be nil. It returns the zero
 // value if the property is not set. Errors name the property.
 func (e *Expression[T]) Eval(f expression.Attributes) (T, error) {

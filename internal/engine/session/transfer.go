@@ -7,7 +7,6 @@ import (
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/store"
 	"runnel.example/runnel/internal/store/attr"
-	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/journal"
 )
 
@@ -137,24 +136,27 @@ func (s *Session) settle(f *flowFile, route *Route, index int) {
 	if f.penalized {
 		op.Penalty = later(s.now, s.wiring.Penalty)
 	}
-	// The clones read f.file first, since staging the operation may change it.
-	var clone flowfile.FlowFile
 	if len(route.Outlets) > 1 {
-		clone = flowfile.FlowFile{Attrs: f.attributes(), Content: f.content, Entered: f.file.Entered, LineageStart: f.file.LineageStart}
+		s.fanOut(f, route, op.Penalty)
 	}
-	s.add(&op)
-	for i := 1; i < len(route.Outlets); i++ {
-		file := s.txn.NewFile(s.now)
-		file.Attrs, file.Content, file.Entered, file.LineageStart = clone.Attrs, clone.Content, clone.Entered, clone.LineageStart
-		s.add(&store.Op{Target: route.Outlets[i].Queue, Op: journal.Op{
-			File: file, Origin: journal.Cloned, Parent: f.file.ID, Penalty: op.Penalty, Route: journal.Route{Relationship: route.Name},
-		}})
+	s.added()
+}
+
+func (s *Session) fanOut(f *flowFile, route *Route, penalty int64) {
+	attributes := f.attributes()
+	for _, outlet := range route.Outlets[1:] {
+		file, op := s.txn.NewFile(s.now), s.newOp()
+		file.Attrs, file.Content, file.Entered, file.LineageStart = attributes, f.content, f.file.Entered, f.file.LineageStart
+		op.File, op.Origin, op.Parent = file, journal.Cloned, f.file.ID
+		op.Target, op.Relationship, op.Penalty = outlet.Queue, route.Name, penalty
 	}
 }
 
-// operation is what has been done to a FlowFile so far, without a destination.
-func (s *Session) operation(f *flowFile) store.Op {
-	op := store.Op{Source: f.source, Taken: f.taken, Op: journal.Op{File: f.file, Origin: f.origin, Parent: f.parent, MergedInto: f.mergedInto}}
+// operation appends what has been done to a FlowFile so far, without a destination.
+func (s *Session) operation(f *flowFile) *store.Op {
+	op := s.newOp()
+	op.File, op.Source, op.Taken = f.file, f.source, f.taken
+	op.Origin, op.Parent, op.MergedInto = f.origin, f.parent, f.mergedInto
 	if start := len(s.edits); len(f.edits) > 0 {
 		s.edits = f.appendEdits(s.edits)
 		op.Edits = attr.View(s.edits[start:])

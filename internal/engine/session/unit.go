@@ -79,9 +79,15 @@ func (s *Session) finish() error {
 	return s.Err()
 }
 
-// add appends an operation, and stages the unit's once they are too many for memory.
-func (s *Session) add(op *store.Op) {
-	s.ops = append(s.ops, *op)
+// newOp appends an empty operation to fill in. Call added when it is complete.
+func (s *Session) newOp() *store.Op {
+	// What lies past the end is zero, since whatever shortens the slice clears it.
+	s.ops = slices.Grow(s.ops, 1)[:len(s.ops)+1]
+	return &s.ops[len(s.ops)-1]
+}
+
+// added stages the unit's operations once they are too many for memory.
+func (s *Session) added() {
 	if len(s.ops)-s.mark.ops < s.wiring.Store.LargeCommit() {
 		return
 	}
@@ -92,9 +98,8 @@ func (s *Session) add(op *store.Op) {
 	if s.err == nil {
 		s.err = s.txn.Stage(s.ops)
 	}
-	// New slices, since the operation being built may still point into the old.
 	clear(s.ops)
-	s.ops, s.edits, s.events, s.mark.ops = s.ops[:0], make([]byte, 0, cap(s.edits)), nil, 0
+	s.ops, s.edits, s.events, s.mark.ops = s.ops[:0], s.edits[:0], s.events[:0], 0
 }
 
 // verdict is the error of a unit whose function returned err.
@@ -255,7 +260,7 @@ func (s *Session) putBack(f *flowFile, penalty time.Duration) {
 	if penalty > 0 {
 		op.Penalty = later(time.Now().UnixNano(), penalty)
 	}
-	s.add(&op)
+	s.added()
 }
 
 func (s *Session) retries(f *flowFile) int {
@@ -290,10 +295,9 @@ func (s *Session) retry(f *flowFile) {
 
 // Expire drops the i-th input as too old.
 func (s *Session) Expire(i int) error {
-	taken := s.Input(i)
-	op := store.Op{Source: taken.Queue, Taken: i + 1}
-	op.File, op.Expired = taken.File, true
-	s.add(&op)
+	taken, op := s.Input(i), s.newOp()
+	op.File, op.Source, op.Taken, op.Expired = taken.File, taken.Queue, i+1, true
+	s.added()
 	s.totals.Expired++
 	return s.finish()
 }

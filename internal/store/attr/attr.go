@@ -59,6 +59,13 @@ func (l Layer) length(i int) (int, int) {
 	}
 }
 
+// name reads the name of the entry at i, and returns it with the position after the entry.
+func (l Layer) name(i int) (string, int) {
+	n, start := l.length(i)
+	value, i := l.length(start + n)
+	return string(l[start : start+n]), i + max(value-1, 0)
+}
+
 // entry reads the entry at i, and returns it with the position after it.
 func (l Layer) entry(i int) (Entry, int) {
 	n, i := l.length(i)
@@ -98,59 +105,72 @@ func (l Layer) Entries() iter.Seq[Entry] {
 // Find returns the layer's entry for a name.
 func (l Layer) Find(name string) (Entry, bool) {
 	for i := 0; i < len(l); {
-		n, start := l.length(i)
-		if n == len(name) && string(l[start:start+n]) == name {
+		found, next := l.name(i)
+		if found == name {
 			e, _ := l.entry(i)
 			return e, true
 		}
-		n, i = l.length(start + n)
-		i += max(n-1, 0)
+		i = next
 	}
 	return Entry{}, false
 }
 
-// index returns the names of a layer too large to scan for each of many names.
-func (l Layer) index() map[string]bool {
-	if len(l) <= scanSize {
-		return nil
-	}
-	names := map[string]bool{}
-	for e := range l.Entries() {
-		names[e.Name] = true
-	}
-	return names
+// names answers whether a layer has a name, for many names in turn.
+type names struct {
+	layer Layer
+	mask  uint64          // a bit for each name, which rules most others out
+	index map[string]bool // if the layer is too large to scan for each
 }
 
-func (l Layer) has(name string, index map[string]bool) bool {
-	if index != nil {
-		return index[name]
+func nameBit(name string) uint64 {
+	if name == "" {
+		return 1
 	}
-	_, ok := l.Find(name)
+	return 1 << ((uint(len(name))*7 + uint(name[0]) + 3*uint(name[len(name)-1])) % 64)
+}
+
+func (l Layer) names() names {
+	n := names{layer: l}
+	if len(l) > scanSize {
+		n.index = map[string]bool{}
+	}
+	for i := 0; i < len(l); {
+		var name string
+		name, i = l.name(i)
+		if n.mask |= nameBit(name); n.index != nil {
+			n.index[name] = true
+		}
+	}
+	return n
+}
+
+func (n *names) has(name string) bool {
+	if n.mask&nameBit(name) == 0 {
+		return false
+	}
+	if n.index != nil {
+		return n.index[name]
+	}
+	_, ok := n.layer.Find(name)
 	return ok
 }
 
 // over returns a new layer with the entries of l and those of below that it does
 // not replace.
-func (l Layer) over(below Layer, keepRemovals bool) Layer {
-	merged := make([]byte, 0, len(l)+len(below))
-	if keepRemovals {
-		merged = append(merged, l...)
-	} else {
-		for e := range l.Entries() {
-			if !e.Removed {
-				merged = Append(merged, e)
-			}
-		}
+func (l Layer) over(below Layer) Layer {
+	merged := append(make([]byte, 0, len(l)+len(below)), l...)
+	if below == "" {
+		return View(merged)
 	}
-	index := l.index()
+	replaced, kept := l.names(), 0
 	for i := 0; i < len(below); {
-		e, next := below.entry(i)
-		if (keepRemovals || !e.Removed) && !l.has(e.Name, index) {
-			merged = append(merged, below[i:next]...)
+		name, next := below.name(i)
+		if replaced.has(name) {
+			merged, kept = append(merged, below[kept:i]...), next
 		}
 		i = next
 	}
-	return View(merged)
+	return View(append(merged, below[kept:]...))
 }
 
 // Set is a FlowFile's attributes. Base is shared with its siblings and holds no
@@ -169,9 +189,9 @@ func (s Set) Get(name string) (string, bool) {
 // All yields the attributes.
 func (s Set) All() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		index := s.Own.index()
+		own := s.Own.names()
 		for e := range s.Base.Entries() {
-			if !s.Own.has(e.Name, index) && !yield(e.Name, e.Value) {
+			if !own.has(e.Name) && !yield(e.Name, e.Value) {
 				return
 			}
 		}
@@ -188,7 +208,7 @@ func (s Set) With(edits Layer) Set {
 	if edits == "" {
 		return s
 	}
-	s.Own = edits.over(s.Own, true)
+	s.Own = edits.over(s.Own)
 	if len(s.Own) > foldSize {
 		return Set{Base: s.Flat()}
 	}
@@ -200,7 +220,11 @@ func (s Set) Flat() Layer {
 	if s.Own == "" {
 		return s.Base
 	}
-	return s.Own.over(s.Base, false)
+	flat := make([]byte, 0, s.Size())
+	for name, value := range s.All() {
+		flat = Append(flat, Entry{Name: name, Value: value})
+	}
+	return View(flat)
 }
 
 // Size is the bytes of both layers, a little more than those of the attributes.

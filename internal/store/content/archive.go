@@ -124,3 +124,28 @@ func (s *Store) punch(v victim) error {
 	}
 	return nil
 }
+
+// recentFiles is how many files are watched for becoming archive.
+const recentFiles = 64
+
+// uncacheArchive takes recent files that have become archive out of the page cache.
+// The next file then reuses their pages, which is far cheaper than getting new ones,
+// and the archive does not push other programs' data out of memory.
+func (s *Store) uncacheArchive() {
+	var paths []string
+	s.mu.Lock()
+	s.recent = slices.DeleteFunc(s.recent, func(f *file) bool {
+		dead := !f.pinned && f.handle == nil && f.lastLive() < 0
+		if dead {
+			paths = append(paths, f.path)
+		}
+		return dead
+	})
+	s.mu.Unlock()
+	for _, path := range paths {
+		if handle, err := s.opts.FS.Open(path); err == nil {
+			handle.Uncache()
+			_ = handle.Close() // it was not even read
+		}
+	}
+}

@@ -44,6 +44,8 @@ type Store struct {
 	lastID uint64
 	idle   []*appender
 	dirty  []*file
+	// recent is the newest files that may be in the page cache.
+	recent []*file
 
 	syncing    sync.Mutex
 	syncErr    error
@@ -94,6 +96,7 @@ func Open(opts Options) (*Store, error) {
 
 // create makes a pinned file whose name is durable.
 func (s *Store) create() (*file, vfs.File, error) {
+	s.uncacheArchive()
 	s.mu.Lock()
 	s.lastID++
 	id := s.lastID
@@ -106,7 +109,7 @@ func (s *Store) create() (*file, vfs.File, error) {
 		return nil, nil, err
 	}
 	s.mu.Lock()
-	s.files[id] = f
+	s.files[id], s.recent = f, append(s.recent[max(0, len(s.recent)-recentFiles):], f)
 	s.mu.Unlock()
 	if err := s.opts.FS.SyncDir(dir); err != nil {
 		s.unpin(f)

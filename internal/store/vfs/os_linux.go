@@ -28,6 +28,8 @@ func (f osFile) StartSync(offset, length int64) {
 	_ = unix.SyncFileRange(int(f.Fd()), offset, length, unix.SYNC_FILE_RANGE_WRITE)
 }
 
+func (f osFile) Uncache() { _ = unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED) }
+
 func (f osFile) call(op string, syscall func(fd int) error) error {
 	for {
 		err := syscall(int(f.Fd()))

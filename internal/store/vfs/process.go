@@ -209,6 +209,7 @@ type memFile struct {
 
 func (f *memFile) Close() error           { return nil }
 func (f *memFile) StartSync(int64, int64) {}
+func (f *memFile) Uncache()               {}
 func (f *memFile) Native() *os.File       { return nil }
 
 func (f *memFile) ReadAt(p []byte, offset int64) (n int, err error) {

@@ -50,6 +50,8 @@ type File interface {
 	PunchHole(offset, length int64) error
 	// StartSync hints that a range is finished, so the disk may start on it.
 	StartSync(offset, length int64)
+	// Uncache hints that the file will not be read soon.
+	Uncache()
 	// Native returns the operating system's file, for copies inside the kernel,
 	// or nil if there is none.
 	Native() *os.File
