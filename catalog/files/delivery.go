@@ -1,12 +1,10 @@
 package files
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -100,7 +98,7 @@ func (d *delivery) write(ctx context.Context, it *item) error {
 	if it.file, err = createTemporary(it.temporary, mode); err != nil {
 		return err
 	}
-	if _, err := it.Open().WriteTo(it.file); err != nil {
+	if err := writeContent(it.FlowFile, it.file); err != nil {
 		return err
 	}
 	it.written = true
@@ -225,35 +223,4 @@ func (d *delivery) confirm(items []item) {
 			it.Report(component.Event{Type: component.Send, URI: fileURI(it.path)})
 		}
 	}
-}
-
-// hasContent reports whether a regular file can be seen to hold a FlowFile's content.
-func hasContent(path string, f component.FlowFile) bool {
-	if about, err := os.Lstat(path); err != nil || !about.Mode().IsRegular() || about.Size() != f.Size() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	_, err = f.Open().WriteTo(&comparer{with: file})
-	return err == nil
-}
-
-// comparer is a writer that fails unless it is given what a reader holds.
-type comparer struct {
-	with   io.Reader
-	buffer []byte
-}
-
-func (c *comparer) Write(p []byte) (int, error) {
-	c.buffer = slices.Grow(c.buffer[:0], len(p))[:len(p)]
-	if _, err := io.ReadFull(c.with, c.buffer); err != nil {
-		return 0, err
-	}
-	if !bytes.Equal(p, c.buffer) {
-		return 0, errors.New("the contents differ")
-	}
-	return len(p), nil
 }

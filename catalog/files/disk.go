@@ -71,9 +71,13 @@ func syncDirectory(path string) error {
 }
 
 // checkWritable fails unless files may be added to a directory and removed from it.
-func checkWritable(dir string) error {
-	if err := unix.Access(dir, unix.W_OK|unix.X_OK); err != nil {
-		return &fs.PathError{Op: "write to", Path: dir, Err: err}
+func checkWritable(dir string) error { return access("write to", dir, unix.W_OK|unix.X_OK) }
+
+func checkReadable(path string) error { return access("read", path, unix.R_OK) }
+
+func access(op, path string, mode uint32) error {
+	if err := uninterrupted(func() error { return unix.Faccessat(unix.AT_FDCWD, path, mode, unix.AT_EACCESS) }); err != nil {
+		return &fs.PathError{Op: op, Path: path, Err: err}
 	}
 	return nil
 }

@@ -3,18 +3,22 @@ package files
 
 import (
 	"net/url"
+	"path/filepath"
 
 	"runnel.example/runnel/component"
 )
 
 // All lists the family's components.
-var All = []*component.Type{GetFile, PutFile}
+var All = []*component.Type{GetFile, PutFile, ListFile, FetchFile}
 
 const (
 	nifiPackage = "org.apache.nifi.processors.standard."
 	// timeLayout is NiFi's yyyy-MM-dd'T'HH:mm:ssZ.
 	timeLayout = "2006-01-02T15:04:05-0700"
 )
+
+// absolutePath is the kind of a path that need not exist yet.
+var absolutePath = component.Convert(component.NonEmpty, filepath.Abs)
 
 // fileURI is the provenance address of an absolute path.
 func fileURI(path string) string {

@@ -28,6 +28,20 @@ One that was read but cannot be removed is not read again until it changes or th
 
 The names of one listing are kept in memory until all are taken. One task runs, whatever the flow asks for.`
 
+// backlog is what is left of a listing. It lasts from pass to pass, so that a
+// large directory is read once.
+type backlog []*folder
+
+func (b backlog) first() (dir *folder, name string) { return b[0], b[0].names[0] }
+
+func (b *backlog) advance() {
+	if dir := (*b)[0]; len(dir.names) > 1 {
+		dir.names = dir.names[1:]
+	} else if dir.names, *b = nil, (*b)[1:]; len(*b) == 0 {
+		*b = nil
+	}
+}
+
 type getter struct {
 	filter
 	spec      *component.Spec
@@ -70,8 +84,10 @@ func getFile(s *component.Spec) component.SourceFunc {
 }
 
 func (g *getter) pass(ctx context.Context, out component.Emitter) error {
+	// The end of a listing of kept files needs a pass to itself, or a run until idle would miss it.
+	ending := g.keep.Get() && len(g.backlog) > 0
 	taken, err := g.takeBatch(out)
-	if taken > 0 || err != nil || time.Now().Before(g.listAt) {
+	if taken > 0 || err != nil || ending || time.Now().Before(g.listAt) {
 		return err
 	}
 	if err := g.list(ctx); err != nil {
@@ -82,20 +98,18 @@ func (g *getter) pass(ctx context.Context, out component.Emitter) error {
 }
 
 func (g *getter) list(ctx context.Context) error {
-	if !g.keep.Get() {
-		if err := checkWritable(g.directory.Get()); err != nil {
-			return err
-		}
+	if err := g.checkRemovable(g.directory.Get()); err != nil {
+		return err
 	}
 	g.warnings.nextListing()
-	w := walk{filter: &g.filter, wants: g.wants, failed: g.warn, enters: func(*folder) (bool, error) { return true, nil }}
+	w := walk{filter: &g.filter, wants: g.wants, failed: g.warn}
 	found, err := w.run(ctx)
 	if err != nil {
 		return err
 	}
 	g.backlog, g.listAt = nil, time.Now().Add(g.interval.Get())
 	for _, dir := range found {
-		if err := checkWritable(dir.absolute); err != nil && !g.keep.Get() {
+		if err := g.checkRemovable(dir.absolute); err != nil {
 			g.warn(dir.relative, err)
 		} else {
 			g.backlog = append(g.backlog, dir)
@@ -109,9 +123,16 @@ func (g *getter) list(ctx context.Context) error {
 	return nil
 }
 
+func (g *getter) checkRemovable(dir string) error {
+	if g.keep.Get() {
+		return nil
+	}
+	return checkWritable(dir)
+}
+
 // wants follows NiFi, where a Path Filter never matches the input directory itself.
 func (g *getter) wants(dir *folder) (bool, error) {
-	if !g.filtersPaths() || dir.relative == "" {
+	if dir.relative == "" {
 		return !g.filtersPaths(), nil
 	}
 	return g.matchesPath(dir)
@@ -145,7 +166,7 @@ func (g *getter) take(out component.Emitter) (bool, error) {
 			return false, nil
 		}
 		err := out.Emit(g.success, func(f component.FlowFile) error {
-			if fileErr = readFile(f, path, file.version, !g.keep.Get()); fileErr != nil {
+			if fileErr = readFile(f, path, file.version, g.usage()); fileErr != nil {
 				return fileErr
 			}
 			f.Set("filename", name)
@@ -162,10 +183,19 @@ func (g *getter) take(out component.Emitter) (bool, error) {
 			return err == nil, err
 		}
 	}
-	if !errors.Is(fileErr, errBusy) && !errors.Is(fileErr, fs.ErrNotExist) {
+	if errors.Is(fileErr, errBusy) || errors.Is(fileErr, fs.ErrNotExist) {
+		g.spec.Log().Debug("leaving a file for a later listing", "error", fileErr)
+	} else {
 		g.warn(dir.relative+name, fileErr)
 	}
 	return false, nil
+}
+
+func (g *getter) usage() usage {
+	if g.keep.Get() {
+		return snapshot
+	}
+	return consume
 }
 
 func (g *getter) remove(path string, read version) error {

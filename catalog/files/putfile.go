@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -33,9 +32,6 @@ const (
 	conflictIgnore  = "ignore"
 	conflictFail    = "fail"
 )
-
-// absolutePath is the kind of a path that need not exist yet.
-var absolutePath = component.Convert(component.NonEmpty, filepath.Abs)
 
 type putter struct {
 	spec       *component.Spec

@@ -29,6 +29,9 @@ func statWith(name string, call func(*unix.Stat_t) error) (info, error) {
 
 func renameExclusive(from, to string) error { return unix.RenamexNp(from, to, unix.RENAME_EXCL) }
 
+// startWriteback does nothing, because macOS starts by itself.
+func startWriteback(*os.File) {}
+
 // hasWriter is false, because macOS has no cheap way to tell.
 func hasWriter(*os.File) bool { return false }
 

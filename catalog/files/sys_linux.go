@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -65,14 +66,38 @@ func isLocal(file *os.File) bool {
 	return false
 }
 
+// manyFiles is how many make it worth syncing their whole file system. That empties
+// the drive's cache once instead of once for each file, but waits for what other
+// programs have written too. If they make a batch slow, the engine shrinks the next.
+const manyFiles = 32
+
 // syncFiles makes files durable, and returns an error or nil for each.
 func syncFiles(files []*os.File) []error {
+	errs := make([]error, len(files))
+	if len(files) >= manyFiles && shareLocalDevice(files) && unix.Syncfs(int(files[0].Fd())) == nil {
+		// Before Linux 5.8 syncfs reports no errors, so each file is asked for its own.
+		for i, file := range files {
+			errs[i] = os.NewSyscallError("sync_file_range", unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WAIT_BEFORE))
+		}
+		// Without a journal, syncfs writes the last inodes after it has emptied the cache.
+		if err := files[0].Sync(); err != nil {
+			return slices.Repeat([]error{err}, len(files))
+		}
+		return errs
+	}
 	for _, file := range files {
 		startWriteback(file)
 	}
-	errs := make([]error, len(files))
 	for i, file := range files {
 		errs[i] = file.Sync()
 	}
 	return errs
+}
+
+func shareLocalDevice(files []*os.File) bool {
+	first, err := statOpen(files[0])
+	return err == nil && isLocal(files[0]) && !slices.ContainsFunc(files[1:], func(file *os.File) bool {
+		about, err := statOpen(file)
+		return err != nil || about.device != first.device
+	})
 }

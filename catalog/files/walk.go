@@ -24,9 +24,8 @@ type folder struct {
 // walk is one listing. It reads names only, and asks about no ordinary file.
 type walk struct {
 	*filter
-	// wants says whether the files of a directory count, and enters whether to look
-	// below the input directory at all.
-	wants, enters func(dir *folder) (bool, error)
+	// wants says whether the files of a directory count. Those below it may, either way.
+	wants func(dir *folder) (bool, error)
 	// failed is told of a directory or a name that had to be left out.
 	failed func(relative string, err error)
 
@@ -59,10 +58,7 @@ func (w *walk) visit(ctx context.Context, dir *folder) error {
 	slices.Sort(children)
 	for _, name := range children {
 		child := &folder{absolute: dir.absolute + name + "/", relative: dir.relative + name + "/"}
-		enter, err := w.enters(child)
-		if enter {
-			err = w.visit(ctx, child)
-		}
+		err := w.visit(ctx, child)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -121,23 +117,12 @@ func eachEntry(ctx context.Context, path string, visit func(fs.DirEntry)) error 
 	return context.Cause(ctx)
 }
 
-// matchesPath applies the Path Filter to a directory below the input directory.
+// matchesPath applies the Path Filter to a directory.
 func (c *filter) matchesPath(dir *folder) (bool, error) {
-	return c.path.Get().Matches(strings.TrimSuffix(dir.relative, "/"))
-}
-
-// backlog is what is left of a listing. It lasts from pass to pass, so that a
-// large directory is read once.
-type backlog []*folder
-
-func (b backlog) first() (dir *folder, name string) { return b[0], b[0].names[0] }
-
-func (b *backlog) advance() {
-	if dir := (*b)[0]; len(dir.names) > 1 {
-		dir.names = dir.names[1:]
-	} else if dir.names, *b = nil, (*b)[1:]; len(*b) == 0 {
-		*b = nil
+	if !c.filtersPaths() {
+		return true, nil
 	}
+	return c.path.Get().Matches(strings.TrimSuffix(dir.relative, "/"))
 }
 
 // warnings reports a lasting problem once, instead of at every listing.
