@@ -1,0 +1,97 @@
+package flowtest
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/vfs"
+)
+
+// Runnel returns a target that is the real engine, on a disk in memory.
+func Runnel() Target { return new(runnel) }
+
+type runnel struct {
+	rig    *Rig
+	store  *store.Store
+	engine *engine.Engine
+	log    strings.Builder // read only once the engine has stopped
+	begun  bool
+}
+
+func isRunnel(t Target) bool {
+	_, ok := t.(*runnel)
+	return ok
+}
+
+func (r *runnel) Start(ctx context.Context, rig *Rig) (err error) {
+	var problems []string
+	for _, p := range rig.Problems {
+		if p.Blocking || rig.Services[p.ID] != nil {
+			problems = append(problems, p.String())
+		}
+	}
+	if problems != nil {
+		return Refusal(strings.Join(problems, "\n"))
+	}
+	if r.store, err = store.Open(store.Options{FS: vfs.NewDisk().Start(nil), Dir: "data"}); err != nil {
+		return err
+	}
+	log := slog.New(slog.NewTextHandler(&r.log, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
+	r.rig, r.engine = rig, engine.New(r.store, engine.Options{UntilIdle: true, Attempts: 1, Log: log})
+	if err := r.engine.Apply(ctx, rig.Plan); err != nil {
+		return Refusal(err.Error())
+	}
+	return nil
+}
+
+func withoutTime(_ []string, a slog.Attr) slog.Attr {
+	if a.Key == slog.TimeKey {
+		return slog.Attr{}
+	}
+	return a
+}
+
+func (r *runnel) Begin(_ context.Context, byInlet map[string][]engine.Sample) error {
+	if r.begun {
+		r.engine.Poll()
+	}
+	r.begun = true
+	for _, inlet := range r.rig.Inlets {
+		if samples := byInlet[inlet]; len(samples) > 0 {
+			if err := r.engine.Inject(inlet, samples...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runnel) End(ctx context.Context, goal Goal) (_ *Outcome, err error) {
+	wait := r.engine.Quiet
+	if goal.Flush {
+		wait = r.engine.Idle
+	}
+	if err := wait(ctx); err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Out: map[string][]engine.Sample{}}
+	for name, outlet := range r.rig.Outlets {
+		if outcome.Out[name], err = r.engine.Collect(outlet); err != nil {
+			return nil, err
+		}
+	}
+	status := r.engine.Status()
+	outcome.Queued, outcome.Counters = int(status.Queued.Count), status.Counters
+	return outcome, nil
+}
+
+func (r *runnel) Stop() (log string, err error) {
+	if r.engine != nil {
+		r.engine.Stop()
+		err = r.store.Close()
+	}
+	return r.log.String(), err
+}
