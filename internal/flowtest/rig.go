@@ -21,6 +21,8 @@ type Rig struct {
 	Inlets []string
 	// Outlets are the ids of connections, by the names that the test has for them.
 	Outlets map[string]string
+	// Port is $TEST_PORT, if the test sends anything to it.
+	Port string
 
 	// inletOf is by an input's "to".
 	inletOf map[string]string

@@ -157,6 +157,9 @@ func (r *run) play(ctx context.Context, c *Case, catalog *plan.Catalog) (err err
 	if r.rig, err = newRig(s, d.dir, catalog); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(s.rounds(), func(each round) bool { return each.Send != nil }) {
+		r.rig.Port = r.Words.Port
+	}
 	if runs, err := r.start(ctx, s.Invalid); !runs {
 		return err
 	}

@@ -153,9 +153,9 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	return nil
 }
 
-// poll calls done until it reports true or fails. The pause grows, so that a
+// Poll calls done until it reports true or fails. The pause grows, so that a
 // long wait takes little processor time from NiFi.
-func poll(ctx context.Context, what string, done func() (bool, error)) error {
+func Poll(ctx context.Context, what string, done func() (bool, error)) error {
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
 		ok, err := done()
 		if err != nil {

@@ -20,6 +20,7 @@ type Component struct {
 	PhysicalState    string // of a processor; can also be STARTING or STOPPING
 	ValidationStatus string // VALID, INVALID or VALIDATING
 	ValidationErrors []string
+	Revision         Revision `json:"-"`
 }
 
 // InvalidError lists the components that NiFi refuses to run.
@@ -45,13 +46,17 @@ func (c *Client) Services(ctx context.Context, group string) ([]Component, error
 
 func (c *Client) components(ctx context.Context, path string) ([]Component, error) {
 	var list struct {
-		Processors, ControllerServices []struct{ Component Component }
+		Processors, ControllerServices []struct {
+			Component Component
+			Revision  Revision
+		}
 	}
 	if err := c.Get(ctx, path, &list); err != nil {
 		return nil, err
 	}
 	var all []Component
 	for _, entity := range slices.Concat(list.Processors, list.ControllerServices) {
+		entity.Component.Revision = entity.Revision
 		all = append(all, entity.Component)
 	}
 	return all, nil
@@ -89,7 +94,7 @@ func (c *Client) WaitValid(ctx context.Context, group string) error {
 // have been invalid for so long that they will stay so.
 func settle(ctx context.Context, what string, list func() ([]Component, error), ready func(Component) bool) error {
 	lastHope := time.Now()
-	return poll(ctx, what, func() (bool, error) {
+	return Poll(ctx, what, func() (bool, error) {
 		all, err := list()
 		waiting := slices.DeleteFunc(all, ready)
 		if err != nil || len(waiting) == 0 {

@@ -45,12 +45,21 @@ func (c *Client) StartGroup(ctx context.Context, group string) error {
 	return c.setState(ctx, group, "", "RUNNING")
 }
 
+// StartOnly starts some of the processors in and below a group.
+func (c *Client) StartOnly(ctx context.Context, group string, processors []Component) error {
+	revisions := map[string]Revision{}
+	for _, p := range processors {
+		revisions[p.ID] = p.Revision
+	}
+	return c.Put(ctx, "/flow/process-groups/"+group, Object{"id": group, "state": "RUNNING", "components": revisions}, nil)
+}
+
 // StopGroup stops everything in and below a group, and waits for its threads.
 func (c *Client) StopGroup(ctx context.Context, group string) error {
 	if err := c.setState(ctx, group, "", "STOPPED"); err != nil {
 		return err
 	}
-	return poll(ctx, "the group to stop", func() (bool, error) {
+	return Poll(ctx, "the group to stop", func() (bool, error) {
 		status, err := c.Status(ctx, group)
 		if err != nil || status.ActiveThreads > 0 {
 			return false, err

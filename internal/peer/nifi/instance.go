@@ -137,7 +137,7 @@ func (in *Instance) launch(ctx context.Context) error {
 
 	ctx, cancel := context.WithTimeout(ctx, bootLimit)
 	defer cancel()
-	err = poll(ctx, "its API", func() (bool, error) {
+	err = Poll(ctx, "its API", func() (bool, error) {
 		select {
 		case <-exited:
 			return false, errors.New(cmd.ProcessState.String())

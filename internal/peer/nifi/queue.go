@@ -13,8 +13,11 @@ type FlowFile struct {
 	Content    []byte `json:"-"`
 }
 
-// ListQueue returns the uuids in a connection, in queue order. NiFi lists 100
-// at most, and a longer queue is an error rather than a list cut short.
+// MaxListed is the most FlowFiles that NiFi lists of one queue.
+const MaxListed = 100
+
+// ListQueue returns the uuids in a connection, in queue order. A queue longer
+// than [MaxListed] is an error rather than a list cut short.
 func (c *Client) ListQueue(ctx context.Context, connection string) ([]string, error) {
 	listing, err := c.await(ctx, "/flowfile-queues/"+connection+"/listing-requests")
 	if err != nil {
@@ -71,7 +74,7 @@ func (c *Client) await(ctx context.Context, path string) (queueRequest, error) {
 		return request, err
 	}
 	path += "/" + request.ID
-	err := poll(ctx, path, func() (bool, error) {
+	err := Poll(ctx, path, func() (bool, error) {
 		if request.Finished {
 			return true, nil
 		}

@@ -10,6 +10,14 @@ type Status struct {
 	ActiveThreads int `json:"activeThreadCount"`
 	Queued
 	Connections []Connection `json:"-"`
+	Processors  []Activity   `json:"-"`
+}
+
+// Activity is what a processor has done in the last five minutes.
+type Activity struct {
+	ID, Name     string
+	TaskCount    int
+	FlowFilesOut int
 }
 
 // Queued counts FlowFiles that wait in a connection or are being worked on.
@@ -23,24 +31,28 @@ type Queued struct {
 type Connection struct {
 	ID, Name                    string
 	SourceName, DestinationName string
+	FlowFilesIn                 int // in the last five minutes
 	Queued
 }
 
 type groupSnapshot struct {
 	Status
 	ConnectionStatusSnapshots   []struct{ ConnectionStatusSnapshot Connection }
+	ProcessorStatusSnapshots    []struct{ ProcessorStatusSnapshot Activity }
 	ProcessGroupStatusSnapshots []struct{ ProcessGroupStatusSnapshot groupSnapshot }
 }
 
-func (g groupSnapshot) connections() []Connection {
-	var all []Connection
+// addTo lists the connections and processors in and below the group.
+func (g groupSnapshot) addTo(status *Status) {
 	for _, c := range g.ConnectionStatusSnapshots {
-		all = append(all, c.ConnectionStatusSnapshot)
+		status.Connections = append(status.Connections, c.ConnectionStatusSnapshot)
+	}
+	for _, p := range g.ProcessorStatusSnapshots {
+		status.Processors = append(status.Processors, p.ProcessorStatusSnapshot)
 	}
 	for _, child := range g.ProcessGroupStatusSnapshots {
-		all = append(all, child.ProcessGroupStatusSnapshot.connections()...)
+		child.ProcessGroupStatusSnapshot.addTo(status)
 	}
-	return all
 }
 
 // Status returns the threads and queues in and below a group.
@@ -50,7 +62,7 @@ func (c *Client) Status(ctx context.Context, group string) (Status, error) {
 	}
 	err := c.Get(ctx, "/flow/process-groups/"+group+"/status?recursive=true", &reply)
 	snapshot := reply.ProcessGroupStatus.AggregateSnapshot
-	snapshot.Connections = snapshot.connections()
+	snapshot.addTo(&snapshot.Status)
 	return snapshot.Status, err
 }
 

@@ -1,0 +1,93 @@
+//go:build compat
+
+package compat
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"runnel.example/runnel/internal/compat/manifest"
+	"runnel.example/runnel/internal/compat/nifitarget"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/flowtest"
+	"runnel.example/runnel/internal/peer/nifi"
+)
+
+// prepareNiFi finds or starts a NiFi, and checks the catalog against its manifest.
+func prepareNiFi(t *testing.T, catalog *plan.Catalog) secondOpinion {
+	peer, err := nifi.Open(t.Context(), nifitarget.Options(t.TempDir()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := peer.Stop(); err != nil {
+			t.Error(err)
+		}
+	})
+	t.Run("manifest", func(t *testing.T) { checkManifest(t, peer.Client, catalog) })
+	return func(t *testing.T, c *flowtest.Case, onRunnel flowtest.Result) {
+		if reason := whyNotOnNiFi(c, onRunnel); reason != "" {
+			t.Skip("not run on NiFi: ", reason)
+		}
+		onNiFi := c.Run(t.Context(), catalog, nifitarget.New(peer.Client))
+		found := differences(c, onRunnel, onNiFi)
+		switch agrees := onNiFi.Failures == nil && found == nil; {
+		case onNiFi.Broken:
+			t.Errorf("on NiFi:\n%v\n%s", onNiFi.Failures, onNiFi.Log)
+		case c.Differs != "" && agrees && onRunnel.Failures == nil:
+			t.Errorf("%s:%d: the test is marked as differing, and NiFi agrees", c.File, c.Line)
+		case c.Differs != "":
+			t.Logf("differs, as intended:\n%v\n%s", onNiFi.Failures, strings.Join(found, "\n"))
+		default:
+			if onNiFi.Failures != nil {
+				t.Errorf("on NiFi:\n%v\n%s", onNiFi.Failures, onNiFi.Log)
+			}
+			if found != nil {
+				t.Errorf("%s:%d: Runnel and NiFi differ:\n%s", c.File, c.Line, strings.Join(found[:min(len(found), 20)], "\n"))
+			}
+		}
+	}
+}
+
+func whyNotOnNiFi(c *flowtest.Case, onRunnel flowtest.Result) string {
+	if c.Stubbed {
+		return "it has stubs"
+	}
+	counts := map[string]int{}
+	for _, round := range onRunnel.Rounds {
+		for name, samples := range round.Out {
+			if counts[name] += len(samples); counts[name] > nifi.MaxListed {
+				return "more FlowFiles come out than NiFi lists"
+			}
+		}
+	}
+	return ""
+}
+
+func checkManifest(t *testing.T, client *nifi.Client, catalog *plan.Catalog) {
+	data, err := client.RuntimeManifest(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	theirs, err := manifest.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	intended, err := intendedDifferences()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, typ := range slices.Compact(slices.Clone(catalog.Types())) {
+		listed := intended[typ.Name()]
+		for _, d := range theirs.Compare(typ.Describe()) {
+			if !listed[d.What] {
+				t.Errorf("%s | %s | Runnel has %s, NiFi has %s", typ.Name(), d.What, d.Runnel, d.NiFi)
+			}
+			delete(listed, d.What)
+		}
+		for what := range listed {
+			t.Errorf("%s | %s | is listed as a difference, and is none", typ.Name(), what)
+		}
+	}
+}
