@@ -41,7 +41,7 @@ type attribute struct{ name, value string }
 
 func declareGenerateFlowFile(s *component.Spec) component.SourceFunc {
 	g := &generator{
-		size:      component.Expr(s, "File Size", component.DataSize, "How much random content each FlowFile gets.").Default("0B"),
+		size:      component.Expr(s, "File Size", component.DataSize, "How much random content each FlowFile gets.").Default("0B").Environment(),
 		batchSize: component.Prop(s, "Batch Size", component.PositiveInt, "How many FlowFiles one run makes.").Default("1"),
 		format: component.Prop(s, "Data Format", component.Choices(
 			component.Choice{Value: "Binary", Doc: "Any bytes."},
@@ -50,7 +50,7 @@ func declareGenerateFlowFile(s *component.Spec) component.SourceFunc {
 		unique: component.Prop(s, "Unique FlowFiles", component.Bool,
 			"Whether each FlowFile gets new random content. If not, all get the same until the processor is restarted.").Default("false"),
 		text: component.Expr(s, "Custom Text", component.String,
-			"The content, in place of random content. It is evaluated once for each batch.").Optional().Formerly("generate-ff-custom-text"),
+			"The content, in place of random content. It is evaluated once for each batch.").Optional().Environment().Formerly("generate-ff-custom-text"),
 		charset:    component.Prop(s, "Character Set", component.Charset, "How Custom Text is encoded.").Default("UTF-8").Formerly("character-set"),
 		mimeType:   component.Prop(s, "Mime Type", component.NonEmpty, "The value of mime.type.").Optional().Formerly("mime-type"),
 		attributes: component.DynamicExpr(s, "Attribute name", component.String, "Sets the attribute. It is evaluated once for each batch.").Environment(),
