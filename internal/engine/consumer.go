@@ -138,7 +138,9 @@ func (c *consumer) batch() (worked bool, err error) {
 }
 
 // penalizeCulprit lets the input that broke a batch wait, so that others get by.
+// Where that is not known, small batches part it from the others.
 func (c *consumer) penalizeCulprit() {
+	c.size = 1
 	for i := range c.session.Inputs() {
 		if c.culprit == 0 || c.culprit == i+1 {
 			c.session.PenalizeInput(i, max(c.wiring.Penalty, session.MinPause))

@@ -15,8 +15,9 @@ type randomFlow struct {
 	parts []flow.Component
 	sinks []string
 	// source is the type of the one source.
-	source string
-	doc    *flow.Document
+	source          string
+	statelessSource bool
+	doc             *flow.Document
 }
 
 func newRandomFlow(rng *rand.Rand) *randomFlow {
@@ -24,7 +25,7 @@ func newRandomFlow(rng *rand.Rand) *randomFlow {
 	root := flow.NewGroup(nil)
 	root.Meta = flow.Meta{ID: "root", Name: "root"}
 	var source flow.Component
-	if rng.IntN(8) == 0 {
+	if f.statelessSource = rng.IntN(8) == 0; f.statelessSource {
 		g := f.group(root, true)
 		source = f.exit(g, f.chain(g, f.processor(g, f.source), 2))
 	} else {

@@ -97,18 +97,18 @@ func (s *simulation) fault(m misfortune) vfs.Fault {
 }
 
 // run returns what went wrong, or nil.
-func (s *simulation) run() error {
+func (s *simulation) run(ctx context.Context) error {
 	for lives := 1 + s.rng.IntN(6); lives > 0 && len(s.world.faults) == 0; lives-- {
-		s.live(s.drawMisfortune())
+		s.live(ctx, s.drawMisfortune())
 		if s.rng.IntN(3) > 0 {
 			s.story = append(s.story, "power cut")
 			s.disk.PowerCut(pick(s.rng, s.rng, s.rng, nil))
 		}
 	}
 	if len(s.world.faults) == 0 {
-		s.live(misfortune{})
+		s.live(ctx, misfortune{})
 		s.disk.PowerCut(s.rng)
-		s.live(misfortune{})
+		s.live(ctx, misfortune{})
 	}
 	if len(s.world.faults) == 0 {
 		s.world.checkDelivered(s.flow.sinks)
@@ -122,7 +122,7 @@ func (s *simulation) run() error {
 }
 
 // live runs one process until it is killed, fails or has finished the work.
-func (s *simulation) live(m misfortune) {
+func (s *simulation) live(ctx context.Context, m misfortune) {
 	s.story = append(s.story, fmt.Sprintf("%+v", m))
 	process := s.disk.Start(s.fault(m))
 	defer process.Kill()
@@ -140,13 +140,13 @@ func (s *simulation) live(m misfortune) {
 			return false
 		}
 	}
-	err := s.serve(process, dead)
+	err := s.serve(ctx, process, dead)
 	if err != nil && !errors.Is(err, vfs.ErrKilled) && !errors.Is(err, syscall.EIO) && (m.room == 0 || !vfs.IsFull(err)) {
 		s.world.fault("%v", err)
 	}
 }
 
-func (s *simulation) serve(process *vfs.Process, dead func() bool) (err error) {
+func (s *simulation) serve(ctx context.Context, process *vfs.Process, dead func() bool) (err error) {
 	opts := s.opts
 	opts.FS = process
 	st, err := store.Open(opts)
@@ -162,7 +162,7 @@ func (s *simulation) serve(process *vfs.Process, dead func() bool) (err error) {
 	if len(p.Problems) > 0 {
 		return fmt.Errorf("the random flow is invalid: %v", p.Problems)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), hangAfter)
+	ctx, cancel := context.WithTimeout(ctx, hangAfter)
 	defer cancel()
 	go func() {
 		select {

@@ -1,7 +1,9 @@
 package simulation
 
 import (
+	"context"
 	"flag"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,30 +17,29 @@ var (
 	seeds     = flag.Uint64("seeds", 300, "how many seeds to run")
 )
 
-// eachSeed runs seeds side by side, since they mostly wait, until one says to stop.
-func eachSeed(first, count uint64, run func(seed uint64) (stop bool)) {
+// firstFailure runs seeds side by side, since they mostly wait, until one fails.
+func firstFailure(first, count uint64, sabotage vfs.Fault) error {
+	ctx, fail := context.WithCancelCause(context.Background())
+	defer fail(nil)
 	var next atomic.Uint64
-	var stopped atomic.Bool
 	var workers sync.WaitGroup
 	for range 8 {
 		workers.Go(func() {
-			for n := next.Add(1); n <= count && !stopped.Load(); n = next.Add(1) {
-				if run(first + n - 1) {
-					stopped.Store(true)
+			for n := next.Add(1); n <= count && ctx.Err() == nil; n = next.Add(1) {
+				if err := newSimulation(first+n-1, sabotage).run(ctx); err != nil {
+					fail(fmt.Errorf("seed %d: %w", first+n-1, err))
 				}
 			}
 		})
 	}
 	workers.Wait()
+	return context.Cause(ctx)
 }
 
 func TestTrapPowerCutLosesNothingAcknowledged(t *testing.T) {
-	eachSeed(*firstSeed, *seeds, func(seed uint64) bool {
-		if err := newSimulation(seed, nil).run(); err != nil {
-			t.Errorf("seed %d: %v", seed, err)
-		}
-		return t.Failed()
-	})
+	if err := firstFailure(*firstSeed, *seeds, nil); err != nil {
+		t.Error(err)
+	}
 }
 
 // A simulation that could not see a missing sync would prove nothing.
@@ -51,20 +52,13 @@ func TestFailsWhenASyncIsTakenOut(t *testing.T) {
 		{vfs.OpSyncDir, "journal"}, {vfs.OpSyncDir, "content"}, {vfs.OpSyncDir, "queues"},
 	} {
 		t.Run(string(missing.op)+" of "+missing.dir, func(t *testing.T) {
-			var caught atomic.Bool
-			eachSeed(1, 5000, func(seed uint64) bool {
-				err := newSimulation(seed, func(op vfs.Op, path string) error {
-					if op == missing.op && strings.Contains(path, missing.dir) {
-						return vfs.ErrSkip
-					}
-					return nil
-				}).run()
-				if err != nil && !caught.Swap(true) {
-					t.Logf("seed %d: %.200v", seed, err)
+			err := firstFailure(1, 5000, func(op vfs.Op, path string) error {
+				if op == missing.op && strings.Contains(path, missing.dir) {
+					return vfs.ErrSkip
 				}
-				return caught.Load()
+				return nil
 			})
-			if !caught.Load() {
+			if t.Logf("%.200v", err); err == nil {
 				t.Error("no seed noticed")
 			}
 		})
