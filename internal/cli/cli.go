@@ -76,7 +76,7 @@ The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.AddCommand(
 		runCommand(catalog), validateCommand(catalog), convertCommand(catalog), diffCommand(catalog),
-		evalCommand(), componentsCommand(catalog),
+		evalCommand(), componentsCommand(catalog), provenanceCommand(), testCommand(catalog),
 		versionCommand(),
 	)
 	// Left to itself, this command answers a wrong shell with its help and status 0.

@@ -45,12 +45,9 @@ func (f *logFlags) logger(out io.Writer) *slog.Logger {
 	if f.format == "json" {
 		return slog.New(slog.NewJSONHandler(out, &slog.HandlerOptions{Level: level}))
 	}
-	handler := &console.LogHandler{Out: out, Level: level, SubjectKey: engine.ComponentKey, TimeLayout: timeLayout}
+	handler := &console.LogHandler{Out: out, Level: level, SubjectKey: engine.ComponentKey, TimeLayout: console.FullTime}
 	if _, _, terminal := console.Size(os.Stderr); terminal {
 		handler.TimeLayout, handler.Color = time.TimeOnly, os.Getenv("NO_COLOR") == ""
 	}
 	return slog.New(handler)
 }
-
-// timeLayout is RFC 3339 with a fixed width.
-const timeLayout = "2006-01-02T15:04:05.000Z07:00"

@@ -9,12 +9,15 @@ import (
 	"strings"
 )
 
+// FullTime is RFC 3339 with a fixed width.
+const FullTime = "2006-01-02T15:04:05.000Z07:00"
+
 // LogHandler writes log records for people:
 //
 //	15:04:05 WARN  Orders/Write: the disk is full path=/srv/out
 //
-// Further lines of a message are indented, so text from a FlowFile cannot pass for
-// a record of its own.
+// Further lines of a message, and values of several lines, go below it. They are
+// indented, so text from a FlowFile cannot pass for a record of its own.
 type LogHandler struct {
 	// Out gets each record in one call, from any goroutine.
 	Out        io.Writer
@@ -60,18 +63,25 @@ func (h *LogHandler) Handle(_ context.Context, r slog.Record) error {
 	line := r.Time.AppendFormat(make([]byte, 0, 256+len(r.Message)), h.TimeLayout)
 	line = h.appendLevel(append(line, ' '), r.Level)
 	line = append(append(append(line, h.subject...), first...), h.attrs...)
+	below := appendIndented(nil, rest, "    ")
 	r.Attrs(func(a slog.Attr) bool {
-		line = appendAttr(line, h.group, a)
+		if a.Value.Kind() == slog.KindString && strings.Contains(a.Value.String(), "\n") {
+			below = appendIndented(below, Line(h.group+a.Key)+":", "    ")
+			below = appendIndented(below, Block(a.Value.String()), "      ")
+		} else {
+			line = appendAttr(line, h.group, a)
+		}
 		return true
 	})
-	line = append(line, '\n')
-	if rest != "" {
-		for more := range strings.SplitSeq(rest, "\n") {
-			line = append(append(append(line, "    "...), more...), '\n')
-		}
-	}
-	_, err := h.Out.Write(line)
+	_, err := h.Out.Write(append(append(line, '\n'), below...))
 	return err
+}
+
+func appendIndented(lines []byte, text, indent string) []byte {
+	for line := range strings.Lines(text) {
+		lines = append(append(append(lines, indent...), strings.TrimSuffix(line, "\n")...), '\n')
+	}
+	return lines
 }
 
 func (h *LogHandler) appendLevel(line []byte, level slog.Level) []byte {
@@ -107,6 +117,9 @@ func appendAttr(line []byte, group string, a slog.Attr) []byte {
 		return line
 	}
 	line = appendWord(append(line, ' '), group+a.Key)
+	if value.Kind() == slog.KindTime {
+		return value.Time().AppendFormat(append(line, '='), FullTime)
+	}
 	return appendWord(append(line, '='), value.String())
 }
 

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/provenance"
+	"runnel.example/runnel/internal/store/vfs"
+)
+
+// eventTypes are NiFi's.
+var eventTypes = []string{
+	"ADDINFO", "ATTRIBUTES_MODIFIED", "CLONE", "CONTENT_MODIFIED", "CREATE", "DOWNLOAD", "DROP", "EXPIRE", "FETCH",
+	"FORK", "JOIN", "RECEIVE", "REMOTE_INVOCATION", "REPLAY", "ROUTE", "SEND", "UPLOAD",
+}
+
+// inquiry is one `runnel provenance`.
+type inquiry struct {
+	dir        string
+	query      provenance.Query
+	attributes []string
+	event      uint64
+	lineage    string
+	asJSON     bool
+}
+
+func provenanceCommand() *cobra.Command {
+	q := &inquiry{}
+	cmd := &cobra.Command{
+		Use:   "provenance [FLOW]",
+		Short: "Search what happened to FlowFiles",
+		Long: `Provenance lists the newest events in a data folder that match all the filters,
+shows one event, or draws a FlowFile's lineage. The flow may be running.
+
+Give --data, or the flow file whose default folder to read. A TIME is an age such
+as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
+		Example: `  runnel provenance flow.json --filename orders.csv
+  runnel provenance --data ./data --type DROP --since 1h
+  runnel provenance flow.json --lineage 0c2f6a1e-8d0b-4c57-9a3e-52b1f07d44c9`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFlows,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			reader, err := q.open(args)
+			switch {
+			case err != nil:
+				return err
+			case cmd.Flags().Changed("event"):
+				return q.showEvent(cmd.Context(), reader)
+			case cmd.Flags().Changed("lineage"):
+				return q.showLineage(cmd.Context(), reader)
+			}
+			return q.search(cmd.Context(), reader)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&q.dir, "data", "", "the data `DIR` to read")
+	withVariables(flags, "data")
+	must(cmd.MarkFlagDirname("data"))
+	flags.StringVar(&q.query.Component, "component", "", "only events of the component with this id, type or `NAME`")
+	choiceFlag(cmd, &q.query.Type, "type", "only events of this `TYPE`, such as RECEIVE, SEND or DROP", eventTypes...)
+	flags.Var((*moment)(&q.query.Since), "since", "only events from this time on")
+	flags.Var((*moment)(&q.query.Until), "until", "only events up to this time")
+	flags.StringVar(&q.query.UUID, "uuid", "", "only events of the FlowFile with this `UUID`")
+	flags.StringVar(&q.query.Filename, "filename", "", "only FlowFiles with this `NAME`")
+	flags.StringArrayVar(&q.attributes, "attr", nil, "only FlowFiles with this attribute, as `NAME=VALUE`; repeatable")
+	flags.IntVar(&q.query.Limit, "limit", 50, "list at most `N` events")
+	flags.Uint64Var(&q.query.Before, "before", 0, "only events older than the one with this `ID`")
+	flags.Uint64Var(&q.event, "event", 0, "show the event with this `ID`, with the attributes before and after")
+	flags.StringVar(&q.lineage, "lineage", "", "draw the ancestors and descendants of the FlowFile with this `UUID`")
+	flags.BoolVar(&q.asJSON, "json", false, "print JSON")
+	for _, other := range []string{"component", "type", "since", "until", "uuid", "filename", "attr", "limit", "before"} {
+		cmd.MarkFlagsMutuallyExclusive("event", "lineage", other)
+	}
+	return cmd
+}
+
+func (q *inquiry) open(args []string) (_ *provenance.Reader, err error) {
+	if q.dir == "" && len(args) == 0 {
+		return nil, usagef("give a FLOW or --data")
+	}
+	if q.dir == "" {
+		if q.dir, err = defaultDataDir(args[0]); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := os.Stat(store.JournalDir(q.dir)); errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("no flow has run with the data folder %s; if the run had --data, give the same here", q.dir)
+	}
+	return provenance.NewReader(vfs.OS, store.JournalDir(q.dir)), nil
+}
+
+// search, like showLineage, prints what could be read before it returns the damage.
+func (q *inquiry) search(ctx context.Context, reader *provenance.Reader) (err error) {
+	if q.query.Limit < 1 || q.query.Limit > provenance.MaxLimit {
+		return usagef("--limit must be from 1 to %d", provenance.MaxLimit)
+	}
+	if q.query.Attributes, err = pairs("attr", q.attributes); err != nil {
+		return err
+	}
+	events, damage := reader.Search(ctx, q.query)
+	slices.Reverse(events)
+	switch {
+	case q.asJSON:
+		err = writeJSON(os.Stdout, eventsForJSON(events), "  ")
+	case len(events) > 0:
+		err = say(eventTable(events))
+	case damage == nil:
+		tell("no event matches")
+	}
+	if len(events) == q.query.Limit {
+		tell("these are the newest %d; for older events, add --before %d", len(events), events[0].ID)
+	}
+	return errors.Join(damage, err)
+}
+
+func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) error {
+	event, err := reader.Event(ctx, q.event)
+	switch {
+	case err != nil:
+		return err
+	case q.asJSON:
+		return writeJSON(os.Stdout, eventForJSON(event), "  ")
+	}
+	return say(describeEvent(event))
+}
+
+func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) error {
+	lineage, damage := reader.Lineage(ctx, q.lineage)
+	if len(lineage.Events) == 0 {
+		return damage
+	}
+	if lineage.Truncated {
+		tell("the lineage is cut off at %d FlowFiles or %d events", provenance.MaxLineageFiles, provenance.MaxLineageEvents)
+	}
+	if q.asJSON {
+		return errors.Join(damage, writeJSON(os.Stdout, map[string]any{"events": eventsForJSON(lineage.Events), "truncated": lineage.Truncated}, "  "))
+	}
+	return errors.Join(damage, say(drawLineage(lineage.Events, q.lineage)))
+}
+
+// moment is a flag's point in time.
+type moment time.Time
+
+func (*moment) Type() string { return "TIME" }
+
+func (m *moment) String() string {
+	if time.Time(*m).IsZero() {
+		return ""
+	}
+	return time.Time(*m).Format(time.RFC3339Nano)
+}
+
+func (m *moment) Set(text string) error {
+	if age, err := parseDuration(text); err == nil {
+		*m = moment(time.Now().Add(-age.Abs()))
+		return nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			*m = moment(t)
+			return nil
+		}
+	}
+	return errors.New(`it must be an age such as 15m, or a time such as "2026-03-01 09:30" or 2026-03-01T09:30:00Z`)
+}
