@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/x509/pkix"
 	"encoding/asn1"
 	"fmt"
@@ -13,9 +14,34 @@ var nameKeywords = map[string]string{
 	"0.9.2342.19200300.100.1.1": "UID", "0.9.2342.19200300.100.1.25": "DC",
 }
 
-// distinguishedName writes a certificate's raw subject or issuer in the form of
-// RFC 1779, which the patterns in NiFi flows are written against.
-func distinguishedName(der []byte) string {
+// spacedName writes a certificate's raw subject or issuer in the form of RFC 1779,
+// which the patterns of ListenHTTP are written against.
+func spacedName(der []byte) string {
+	return joinName(der, ", ", " + ", func(pair pkix.AttributeTypeAndValue) string {
+		value := fmt.Sprint(pair.Value)
+		// Quotes keep one value from passing for several.
+		if strings.ContainsAny(value, ",+=\n<>#;\\\"") || strings.Contains(value, "  ") || strings.Trim(value, " ") != value {
+			value = `"` + quotedNameEscapes.Replace(value) + `"`
+		}
+		return cmp.Or(nameKeywords[pair.Type.String()], "OID."+pair.Type.String()) + "=" + value
+	})
+}
+
+var quotedNameEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
+
+// compactName writes it in the form of RFC 2253, as InvokeHTTP reports it.
+func compactName(der []byte) string {
+	return joinName(der, ",", "+", func(pair pkix.AttributeTypeAndValue) string {
+		keyword, known := nameKeywords[pair.Type.String()]
+		if !known {
+			return pkix.RDNSequence{{pair}}.String()
+		}
+		// The standard library escapes text only under keywords that it knows, and it lacks DC and UID.
+		return keyword + strings.TrimPrefix(pkix.Name{CommonName: fmt.Sprint(pair.Value)}.String(), "CN")
+	})
+}
+
+func joinName(der []byte, between, within string, format func(pkix.AttributeTypeAndValue) string) string {
 	var sequence pkix.RDNSequence
 	if _, err := asn1.Unmarshal(der, &sequence); err != nil {
 		return fmt.Sprintf("#%x", der)
@@ -24,23 +50,9 @@ func distinguishedName(der []byte) string {
 	for _, set := range slices.Backward(sequence) {
 		pairs := make([]string, len(set))
 		for i, pair := range set {
-			keyword, known := nameKeywords[pair.Type.String()]
-			if !known {
-				keyword = "OID." + pair.Type.String()
-			}
-			pairs[i] = keyword + "=" + quoteName(fmt.Sprint(pair.Value))
+			pairs[i] = format(pair)
 		}
-		names = append(names, strings.Join(pairs, " + "))
+		names = append(names, strings.Join(pairs, within))
 	}
-	return strings.Join(names, ", ")
-}
-
-var nameEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
-
-// quoteName keeps a value from passing for more than one.
-func quoteName(value string) string {
-	if strings.ContainsAny(value, ",+=\n<>#;\\\"") || strings.Contains(value, "  ") || strings.Trim(value, " ") != value {
-		return `"` + nameEscapes.Replace(value) + `"`
-	}
-	return value
+	return strings.Join(names, between)
 }

@@ -1,14 +1,10 @@
 package web
 
 import (
-	"bufio"
 	"errors"
 	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,10 +25,10 @@ type post struct {
 	url      string
 	captured []string // pairs of header name and value
 
-	wire    stallReader
-	body    checkedReader
-	content checkedReader
-	gzip    *gzip.Reader
+	wire stallReader
+	// body is what came, inflated is that after gzip, and content one FlowFile of a package.
+	body, inflated, content checkedReader
+	gzip                    *gzip.Reader
 }
 
 func newPost(v *receiver) *post {
@@ -41,7 +37,7 @@ func newPost(v *receiver) *post {
 	return p
 }
 
-func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) (err error) {
+func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) error {
 	p.request, p.from, p.path = r, from, r.URL.EscapedPath()
 	if !isJoined(p.url, from.scheme, r.Host, p.path) {
 		p.url = from.scheme + r.Host + p.path
@@ -63,15 +59,14 @@ func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) (err 
 	if len(r.TransferEncoding) > 0 {
 		header["Transfer-Encoding"] = r.TransferEncoding
 	}
-	latestHead(from.conn).spell(header, r.ProtoMajor, func(name string, values []string) {
-		matches, matchErr := p.headers.Get().Matches(name)
-		if matchErr != nil {
-			err = malformed("a header name cannot be matched", matchErr)
+	for name, values := range spelled(header, latestHead(from.conn).names(), r.ProtoMajor) {
+		if matches, err := p.headers.Get().Matches(name); err != nil {
+			return malformed("a header name cannot be matched", err)
 		} else if matches {
 			p.captured = append(p.captured, name, values[0])
 		}
-	})
-	return err
+	}
+	return nil
 }
 
 // isJoined reports whether whole is the parts put together.
@@ -101,11 +96,12 @@ func (p *post) read(s component.Session) error {
 	if err != nil {
 		return err
 	}
-	switch contentType := p.request.Header.Get("Content-Type"); {
+	contentType := p.request.Header.Get("Content-Type")
+	switch version, packaged := packageVersion(contentType); {
 	case isForm(contentType):
 		err = p.readForm(s, body, contentType)
-	case isPackage(contentType):
-		err = p.readPackage(s, body, mediaType(contentType))
+	case packaged:
+		err = p.readPackage(s, body, version)
 	default:
 		f := s.Create()
 		if _, err := f.Write().ReadFrom(body); err != nil {
@@ -129,11 +125,11 @@ func (p *post) decoded() (io.Reader, error) {
 	if p.gzip == nil {
 		p.gzip = new(gzip.Reader)
 	}
-	p.content = checkedReader{source: p.gzip, what: "the body is not valid gzip", limit: p.body.limit}
+	p.inflated = checkedReader{source: p.gzip, what: "the body is not valid gzip", limit: p.body.limit}
 	if err := p.gzip.Reset(&p.body); err != nil {
-		return nil, malformed(p.content.what, err)
+		return nil, malformed(p.inflated.what, err)
 	}
-	return &p.content, nil
+	return &p.inflated, nil
 }
 
 func (p *post) name(f component.FlowFile) {
@@ -153,67 +149,6 @@ func (p *post) send(s component.Session, f component.FlowFile) error {
 	f.Set(attrIssuer, p.from.issuer)
 	f.Report(component.Event{Type: component.Receive, URI: p.url, Details: p.from.details})
 	return s.Transfer(f, p.success)
-}
-
-func (p *post) readForm(s component.Session, body io.Reader, contentType string) error {
-	const what = "the form is malformed"
-	_, parameters, err := mime.ParseMediaType(contentType)
-	if err != nil {
-		return malformed(what, err)
-	}
-	ahead := min(p.formBuffer.Get(), p.body.limit)
-	if p.request.ContentLength >= 0 {
-		ahead = min(ahead, p.request.ContentLength)
-	}
-	form := multipart.NewReader(bufio.NewReaderSize(body, int(ahead)), parameters["boundary"])
-	var parts []component.FlowFile
-	for {
-		part, err := form.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form is cut short
-			break
-		}
-		if err != nil {
-			return malformed(what, err)
-		}
-		if len(parts) == p.limits.parts {
-			return refusef(http.StatusRequestEntityTooLarge, "the form has more than %d parts", p.limits.parts)
-		}
-		f := s.Create()
-		if _, err := f.Write().ReadFrom(&checkedReader{source: part, what: what, limit: p.body.limit}); err != nil {
-			return err
-		}
-		describePart(f, part)
-		parts = append(parts, f)
-	}
-	if len(parts) == 0 {
-		return refusef(http.StatusBadRequest, "the form has no parts")
-	}
-	for i, f := range parts {
-		f.Set(attrPartNumber, strconv.Itoa(i+1))
-		f.Set(attrPartCount, strconv.Itoa(len(parts)))
-		if err := p.send(s, f); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func describePart(f component.FlowFile, part *multipart.Part) {
-	for name, values := range part.Header {
-		f.Set(attrPartHeader+strings.ToLower(name), values[0])
-	}
-	f.Set(attrPartSize, strconv.FormatInt(f.Size(), 10))
-	if contentType := part.Header.Get("Content-Type"); contentType != "" {
-		f.Set(attrPartType, contentType)
-	}
-	// Part.FileName would drop the directory, and not tell an empty name from none.
-	_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
-	if name, ok := disposition["name"]; ok {
-		f.Set(attrPartName, name)
-	}
-	if name, ok := disposition["filename"]; ok {
-		f.Set(attrPartFilename, name)
-	}
 }
 
 // stallReader fails when a body stops arriving.

@@ -94,13 +94,7 @@ func allow(w http.ResponseWriter, r *http.Request, methods string) bool {
 }
 
 func headerBytes(r *http.Request) int64 {
-	size := len(r.Method) + len(r.RequestURI) + len(r.Proto) + len(r.Host)
-	for name, values := range r.Header {
-		for _, value := range values {
-			size += len(name) + len(value) + len(": \r\n")
-		}
-	}
-	return int64(size)
+	return int64(len(r.Method) + len(r.RequestURI) + len(r.Proto) + len(r.Host) + fieldBytes(r.Header))
 }
 
 func (v *receiver) receive(w http.ResponseWriter, r *http.Request) {
@@ -206,7 +200,7 @@ func (v *receiver) identify(r *http.Request) (*sender, error) {
 		if r.TLS != nil {
 			s.scheme = "https://"
 			if certificates := r.TLS.PeerCertificates; len(certificates) > 0 {
-				s.subject, s.issuer = distinguishedName(certificates[0].RawSubject), distinguishedName(certificates[0].RawIssuer)
+				s.subject, s.issuer = spacedName(certificates[0].RawSubject), spacedName(certificates[0].RawIssuer)
 				s.denied = v.authorize(s)
 			}
 		}

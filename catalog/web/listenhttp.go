@@ -13,7 +13,7 @@ import (
 )
 
 // ListenHTTP turns POST requests into FlowFiles.
-var ListenHTTP = newListenHTTP(listenLimits{body: 100 << 30, parts: 1000, holds: 1000, stall: 30 * time.Second, grace: 30 * time.Second})
+var ListenHTTP = newListenHTTP(listenLimits{body: maxBody, parts: 1000, holds: 1000, stall: 30 * time.Second, grace: 30 * time.Second})
 
 // listenLimits are the bounds that no property sets.
 type listenLimits struct {
@@ -177,7 +177,7 @@ func describeListen(s *component.Spec) {
 	s.Details(listenDetails)
 }
 
-var listenDetails = strings.ReplaceAll(`
+var listenDetails = markdown(`
     curl --data-binary @report.csv -H 'filename: report.csv' http://localhost:8081/contentListener
 
 A request is stored whole or not at all: one that is cut short or malformed makes no FlowFile.
@@ -203,4 +203,4 @@ A request is stored whole or not at all: one that is cut short or malformed make
 
 To limit the rate, set back pressure on the outgoing connection. At a stop, requests in flight get 30 seconds to finish and open holds are discarded.
 
-Tested with curl and Go's HTTP client.`, "´", "`")
+Tested with curl and Go's HTTP client.`)

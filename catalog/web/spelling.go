@@ -2,9 +2,12 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
+	"iter"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -113,28 +116,35 @@ func (h *head) add(p []byte) {
 	}
 }
 
-// spell visits each header under the name that the peer used. h may be nil.
-func (h *head) spell(header http.Header, protoMajor int, visit func(name string, values []string)) {
-	var text string
-	if h != nil {
-		h.conn.mu.Lock()
-		text = string(h.text)
-		h.conn.mu.Unlock()
+// names returns the header names as the peer wrote them. h may be nil.
+func (h *head) names() (names []string) {
+	if h == nil {
+		return nil
 	}
-	spelled := make(map[string]string, len(header))
-	for line := range strings.Lines(text) {
+	h.conn.mu.Lock()
+	defer h.conn.mu.Unlock()
+	for line := range strings.Lines(string(h.text)) {
 		if name, _, ok := strings.Cut(line, ":"); ok {
-			if key := http.CanonicalHeaderKey(name); spelled[key] == "" {
-				spelled[key] = name
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// spelled yields each header under the first of its recorded names.
+func spelled(header http.Header, names []string, protoMajor int) iter.Seq2[string, []string] {
+	originals := make(map[string]string, len(names))
+	for _, name := range slices.Backward(names) {
+		originals[http.CanonicalHeaderKey(name)] = name
+	}
+	return func(yield func(string, []string) bool) {
+		for name, values := range header {
+			if protoMajor == 2 {
+				name = strings.ToLower(name)
+			}
+			if !yield(cmp.Or(originals[name], name), values) {
+				return
 			}
 		}
-	}
-	for name, values := range header {
-		if protoMajor == 2 {
-			name = strings.ToLower(name)
-		} else if original, ok := spelled[name]; ok {
-			name = original
-		}
-		visit(name, values)
 	}
 }

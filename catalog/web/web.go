@@ -2,13 +2,31 @@
 package web
 
 import (
+	"net/http"
+	"strings"
+
 	"runnel.example/runnel/component"
 )
 
 // All lists the family's components.
-var All = []*component.Type{ListenHTTP}
+var All = []*component.Type{InvokeHTTP, ListenHTTP}
+
+// maxBody bounds what a peer may send in one message, after decompression.
+const maxBody = 100 << 30
+
+// markdown lets a raw string write code spans, with ´ for the backquote.
+func markdown(text string) string { return strings.ReplaceAll(text, "´", "`") }
 
 // laterService declares a reference to a service that Runnel does not have.
 func laterService(s *component.Spec, name, api, doc string) *component.Property[any] {
 	return component.Prop(s, name, component.ServiceOf[any](api), doc).Unsupported("there is no " + component.ShortName(api) + " service")
+}
+
+func fieldBytes(header http.Header) (size int) {
+	for name, values := range header {
+		for _, value := range values {
+			size += len(name) + len(value) + len(": \r\n")
+		}
+	}
+	return size
 }
