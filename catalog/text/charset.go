@@ -1,0 +1,86 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// charset converts between UTF-8 and a character set, and refuses what does not
+// fit, where the encodings themselves would put a stand-in.
+type charset struct {
+	encoding encoding.Encoding
+	// native means UTF-8, which needs no converting.
+	native bool
+	// standIns are the ways to write U+FFFD, which valid text may hold.
+	standIns [][]byte
+}
+
+const standIn = "\ufffd"
+
+func newCharset(e encoding.Encoding) (*charset, error) {
+	c := &charset{encoding: e, native: e == unicode.UTF8}
+	one, _ := e.NewEncoder().Bytes([]byte(standIn))
+	if two, err := e.NewEncoder().Bytes([]byte(standIn + standIn)); err == nil {
+		written := two[len(one):]
+		c.standIns = [][]byte{written}
+		if len(written) < len(one) { // a byte order mark comes first, so either order may follow
+			c.standIns = append(c.standIns, slices.Clone(written))
+			slices.Reverse(c.standIns[1])
+		}
+	}
+	return c, nil
+}
+
+func (c *charset) reader(in io.Reader) io.Reader {
+	if c.native {
+		return in
+	}
+	return transform.NewReader(in, &strictDecoder{c.encoding.NewDecoder(), c})
+}
+
+func (c *charset) decode(data []byte) ([]byte, error) {
+	if c.native {
+		return data, nil
+	}
+	data, _, err := transform.Bytes(&strictDecoder{c.encoding.NewDecoder(), c}, data)
+	return data, err
+}
+
+// writer returns a writer of UTF-8, which must be closed.
+func (c *charset) writer(out io.Writer) io.WriteCloser {
+	return transform.NewWriter(out, &strictEncoder{c.encoding.NewEncoder()})
+}
+
+type strictDecoder struct {
+	transform.Transformer
+	charset *charset
+}
+
+func (d *strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	invented := bytes.Count(dst[:written], []byte(standIn))
+	for _, genuine := range d.charset.standIns {
+		invented -= bytes.Count(src[:read], genuine)
+	}
+	if invented > 0 {
+		return 0, 0, errors.New("the content has bytes that are not valid in the Character Set")
+	}
+	return written, read, err
+}
+
+type strictEncoder struct{ transform.Transformer }
+
+func (e *strictEncoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = e.Transformer.Transform(dst, src, atEOF)
+	if err != nil && !errors.Is(err, transform.ErrShortDst) && !errors.Is(err, transform.ErrShortSrc) {
+		err = fmt.Errorf("the Character Set cannot hold the character %.1q", src[read:])
+	}
+	return written, read, err
+}
