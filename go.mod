@@ -3,6 +3,7 @@ module runnel.example/runnel
 go 1.26.0
 
 require (
+	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/dlclark/regexp2/v2 v2.18.0 // indirect
 	github.com/dsnet/compress v0.0.1 // indirect
 	github.com/go-faster/errors v0.7.1 // indirect
