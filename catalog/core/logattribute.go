@@ -58,7 +58,7 @@ func declareLogAttribute(s *component.Spec) component.TransformFunc {
 	success := s.Relationship("success", "Every FlowFile, unchanged.")
 	s.Tags("attributes", "logging")
 	s.Details("Attributes are logged in order of name, as fields named `attributes.NAME`. Every line carries the FlowFile's uuid, " +
-		"since the lines of concurrent tasks may interleave. Line breaks and other control characters are escaped. " +
+		"since the lines of concurrent tasks may interleave. The log escapes control characters, and indents content of several lines. " +
 		"No line is skipped, however many there are.")
 	s.FreeOfEffects()
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {

@@ -29,7 +29,7 @@ var LogMessage = component.Transform(standard+"LogMessage", "Writes a line to th
 		message := component.Expr(s, "Log Message", component.String, "The text of the line.").Optional().Formerly("log-message")
 		success := s.Relationship("success", "Every FlowFile, unchanged.")
 		s.Tags("attributes", "logging")
-		s.Details("Line breaks and other control characters are escaped in the log, so one message is one line. " +
+		s.Details("The log indents the further lines of a message and escapes control characters, so a FlowFile cannot forge an entry. " +
 			"No line is skipped, however many there are. The message is not evaluated while its level is turned off.")
 		s.FreeOfEffects()
 		return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {

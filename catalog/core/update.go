@@ -87,7 +87,7 @@ func apply(f component.FlowFile, updates []*update, values []attribute) (err err
 		}
 	}
 	for _, v := range values {
-		if doomed != nil && slices.Contains(doomed, v.name) {
+		if _, deleted := slices.BinarySearch(doomed, v.name); deleted {
 			continue
 		}
 		f.Set(v.name, v.value)
@@ -131,6 +131,7 @@ func (d *deletion) pattern(f expression.Attributes) (*attrname.Pattern, error) {
 	return pattern, nil
 }
 
+// matching returns the names of the attributes to delete, in order.
 func (d *deletion) matching(f component.FlowFile) (names []string, _ error) {
 	pattern, err := d.pattern(f)
 	if err != nil {
@@ -145,5 +146,6 @@ func (d *deletion) matching(f component.FlowFile) (names []string, _ error) {
 			names = append(names, name)
 		}
 	}
+	slices.Sort(names)
 	return names, nil
 }

@@ -100,12 +100,7 @@ func declareUpdateAttribute(s *component.Spec) component.TransformFunc {
 func (u *updater) stateful() bool { return u.store.Get() == stateful }
 
 func (u *updater) transform(_ context.Context, f component.FlowFile) (*component.Relationship, error) {
-	var view expression.Attributes = f
-	var state component.State
-	if u.stateful() {
-		state = f.Session().State(component.Local)
-		view = &stateView{Attributes: f, state: state, updater: u}
-	}
+	view := u.view(f)
 	updates := append(make([]*update, 0, 4), &u.defaults)
 	for i := range u.rules {
 		matches, err := u.rules[i].matches(view)
@@ -128,13 +123,14 @@ func (u *updater) transform(_ context.Context, f component.FlowFile) (*component
 	}
 	all := own
 	for _, ruleUpdate := range cloned {
-		values, err := u.clone(f, ruleUpdate, state)
+		values, err := u.clone(f, ruleUpdate)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, values...)
 	}
-	if state != nil {
+	if u.stateful() {
+		state := f.Session().State(component.Local)
 		for _, v := range all {
 			if v.name != matchedRuleAttribute {
 				state.Set(v.name, v.value)
@@ -145,9 +141,9 @@ func (u *updater) transform(_ context.Context, f component.FlowFile) (*component
 }
 
 // clone sends on a clone with one rule applied, and returns the values that it got.
-func (u *updater) clone(f component.FlowFile, ruleUpdate *update, state component.State) ([]attribute, error) {
+func (u *updater) clone(f component.FlowFile, ruleUpdate *update) ([]attribute, error) {
 	clone, updates := f.Session().Clone(f), []*update{&u.defaults, ruleUpdate}
-	values, err := evaluate(nil, updates, &stateView{Attributes: clone, state: state, updater: u})
+	values, err := evaluate(nil, updates, u.view(clone))
 	if err == nil {
 		err = apply(clone, updates, values)
 	}
@@ -166,17 +162,22 @@ func (u *updater) sets(attribute string) bool {
 	})
 }
 
+// view is what expressions see of a FlowFile.
+func (u *updater) view(f component.FlowFile) expression.Attributes {
+	if !u.stateful() {
+		return f
+	}
+	return &stateView{Attributes: f, state: f.Session().State(component.Local), updater: u}
+}
+
 // stateView is a FlowFile whose expressions can call getStateValue.
 type stateView struct {
 	expression.Attributes
-	state   component.State // nil without state
+	state   component.State
 	updater *updater
 }
 
 func (v *stateView) StateValue(name string) (string, bool) {
-	if v.state == nil {
-		return "", false
-	}
 	if value, ok := v.state.Get(name); ok {
 		return value, true
 	}

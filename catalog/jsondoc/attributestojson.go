@@ -26,7 +26,8 @@ type objectWriter struct {
 	core, nulls, pretty   *component.Property[bool]
 	success               *component.Relationship
 
-	listed []member // in the order of output, without values
+	listed   []member // in the order of output, without values
+	isListed map[string]bool
 }
 
 // member is an attribute on its way into the object.
@@ -37,7 +38,7 @@ type member struct {
 }
 
 func declareAttributesToJSON(s *component.Spec) component.TransformFunc {
-	o := &objectWriter{}
+	o := &objectWriter{isListed: map[string]bool{}}
 	o.names = component.Prop(s, "Attributes List", attrname.List,
 		"Names with commas between them, which are written whether they exist or not. With no list and no regular expression, all attributes are written.").Optional()
 	o.pattern = component.Prop(s, "Attributes Regular Expression", attrname.Regex,
@@ -60,13 +61,16 @@ func declareAttributesToJSON(s *component.Spec) component.TransformFunc {
 	s.Writes(jsonAttribute, "The object, if the destination is an attribute.")
 	s.Writes("mime.type", "application/json, if the destination is the content.")
 	s.Tags("JSON", "attributes")
-	s.Details("Members come in the order that NiFi gives them, which follows from their names and is not that of the list.")
+	s.Details("Members come in NiFi's order, which follows from their names and is not that of the list. " +
+		"For attributes that are not listed, NiFi's order also depends on what the FlowFile went through, so there the two may differ.")
 	s.FreeOfEffects()
 	s.OnStart(func(context.Context) error {
 		for _, name := range o.names.Get() {
-			o.listed = append(o.listed, member{name: name})
+			if !o.isListed[name] {
+				o.isListed[name], o.listed = true, append(o.listed, member{name: name})
+			}
 		}
-		sortAsHashed(o.listed, len(o.listed))
+		sortAsHashed(o.listed, len(o.names.Get()), len(o.listed))
 		return nil
 	})
 	return o.transform
@@ -143,7 +147,7 @@ func (o *objectWriter) appendUnlisted(members []member, f component.FlowFile) ([
 	}
 	unlisted := members[len(o.listed):]
 	slices.SortFunc(unlisted, func(a, b member) int { return strings.Compare(a.name, b.name) })
-	sortAsHashed(unlisted, total)
+	sortAsHashed(unlisted, 0, total)
 	return members, nil
 }
 
@@ -151,7 +155,7 @@ func (o *objectWriter) wantsUnlisted(name string) (bool, error) {
 	switch {
 	case !o.pattern.IsSet():
 		return o.core.Get() || !slices.Contains(coreAttributes, name), nil
-	case slices.Contains(o.names.Get(), name):
+	case o.isListed[name]:
 		return false, nil
 	}
 	return o.pattern.Get().Matches(name)

@@ -8,11 +8,11 @@ import (
 // NiFi writes attributes in the order of a Java hash table. Later steps turn that
 // order into the columns of CSV files and tables, so it is kept.
 
-// sortAsHashed orders members as a table of so many entries would, keeping the
-// present order within a bucket.
-func sortAsHashed(members []member, entries int) {
+// sortAsHashed orders members as a table would that was made with some capacity
+// and has grown to hold so many entries. Within a bucket the present order stays.
+func sortAsHashed(members []member, capacity, entries int) {
 	buckets := uint32(2)
-	for 3*int(buckets) < 4*entries {
+	for int(buckets) < capacity || 3*int(buckets) < 4*entries {
 		buckets *= 2
 	}
 	for i := range members {

@@ -43,12 +43,14 @@ tests:
       success: {attributes: {x.old: null, x.new: old}}
 
   - name: keeps uuid, filename and path
+    differs: NiFi deletes filename and path.
     properties: {Delete Attributes Expression: .*}
     in: {attributes: {a: "1", filename: f, path: p/}}
     out:
       success: {attributes: {a: null, filename: f, path: p/}}
 
-  - name: sets a filename that the deletion matches
+  - name: leaves a filename that is both set and deleted
+    differs: NiFi deletes it.
     properties: {Delete Attributes Expression: .*name, filename: new}
     in: {attributes: {filename: old}}
     out:
@@ -118,10 +120,11 @@ tests:
       success: [{attributes: {n: null, previous: none}}, {attributes: {n: null, previous: a}}]
 
   - name: has no state unless asked
+    differs: NiFi throws a NullPointerException and keeps the FlowFile.
     properties: {Stateful Variables Initial Value: 0, a: "<${getStateValue('a')}>"}
-    in: {count: 2}
+    in: x
     out:
-      success: {count: 2, attributes: {a: <>}}
+      success: {attributes: {a: <>}}
 
   - name: needs an initial value for state
     properties: {Store State: Store state locally}

@@ -133,6 +133,7 @@ tests:
       success: [{count: 2, attributes: {count: "1"}}, {count: 2, attributes: {count: "2"}}]
 
   - name: uses parameters in rules
+    differs: NiFi writes the reference itself and drops the text before it.
     annotationData: |
       <criteria>
         <flowFilePolicy>USE_ORIGINAL</flowFilePolicy>

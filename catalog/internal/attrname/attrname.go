@@ -22,13 +22,11 @@ var Regex = component.Convert(component.Regex, func(re *javaregex.Regexp) (*Patt
 	return &Pattern{re: re}, nil
 })
 
-// List is the kind of a property that holds names with commas between them. Each
-// name comes once, in the order written.
+// List is the kind of a property that holds names with commas between them.
 var List = component.Convert(component.NonEmpty, func(text string) (names []string, _ error) {
-	seen := map[string]bool{"": true}
 	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); !seen[name] {
-			seen[name], names = true, append(names, name)
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names, nil

@@ -20,13 +20,13 @@ tests:
     properties: {Attributes List: "one,two,three"}
     in: x
     out:
-      success: {matches: '\{.*\}'}
+      success: '{"two":"","three":"","one":""}'
 
   - name: orders a list with repeats and gaps
     properties: {Attributes List: "one,two,,one,one,two,one,six,one,one,"}
     in: x
     out:
-      success: {matches: '\{.*\}'}
+      success: '{"six":"","one":"","two":""}'
 
   - name: writes null only for what is missing
     properties: {Attributes List: "a,b", Null Value: true}
@@ -43,6 +43,7 @@ tests:
       success: [{matches: '\{("(name|city|zip)":"\w+",?){3}\}'}, "{}"]
 
   - name: writes all attributes
+    varies: [content]
     in: {attributes: {filename: f, a: "1"}}
     out:
       success: {matches: '\{("(a|path|filename|uuid)":"[^"]+",?){4}\}'}
