@@ -73,6 +73,9 @@ func (d *delivery) write(ctx context.Context, it *item) error {
 	if name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\x00") {
 		return fmt.Errorf("the filename %q is not a plain name, and could lead out of the directory", name)
 	}
+	if isTemporary(name) {
+		return fmt.Errorf("the filename %q is of the form kept for temporary files, which may be removed", name)
+	}
 	st, err := d.metadata.eval(it.FlowFile)
 	if err != nil {
 		return err

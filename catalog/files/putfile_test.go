@@ -103,6 +103,13 @@ func TestPutFileLeavesNothingOfACancelledBatch(t *testing.T) {
 	wantTree(t, dir)
 }
 
+func TestPutFileRefusesANameThatWouldBeSwept(t *testing.T) {
+	run := componenttest.New(t, PutFile, "Directory", t.TempDir())
+	run.Enqueue("one", "filename", ".runnel-1.tmp")
+	run.Drain()
+	run.Next("failure").Reason("temporary files")
+}
+
 func TestSweepRemovesOnlyAbandonedFiles(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, ".runnel-1.tmp", "", ".other.tmp", "")
