@@ -13,6 +13,7 @@ import (
 // The parts of a data folder.
 const (
 	lockFile    = "lock"
+	idFile      = "id"
 	reserveFile = "reserve"
 	journalDir  = "journal"
 	runsDir     = "queues"
@@ -26,7 +27,8 @@ func JournalDir(dir string) string { return filepath.Join(dir, journalDir) }
 type Options struct {
 	FS  vfs.FS
 	Dir string
-	// Volumes are directories for content, beside the one in Dir.
+	// Volumes are directories for content, beside the one in Dir. Data folders may
+	// share one, since each uses only a directory of its own there.
 	Volumes []string
 	Log     *slog.Logger
 
@@ -64,7 +66,6 @@ func (o Options) withDefaults() Options {
 	if o.Log == nil {
 		o.Log = slog.New(slog.DiscardHandler)
 	}
-	o.Volumes = append([]string{filepath.Join(o.Dir, contentDir)}, o.Volumes...)
 	o.Archive = cmp.Or(o.Archive, retention.Policy{MaxAge: day, MaxBytes: 10 << 30})
 	o.Provenance = cmp.Or(o.Provenance, retention.Policy{MaxAge: 30 * day, MaxBytes: 10 << 30})
 	o.MinFree = cmp.Or(o.MinFree, 512<<20)

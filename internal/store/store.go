@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,13 +23,10 @@ import (
 	"runnel.example/runnel/internal/store/vfs"
 )
 
-// ErrInUse means that another process has the data folder.
-var ErrInUse = errors.New("another process is using it")
-
 // Store is one data folder. It is safe for concurrent use.
 type Store struct {
 	opts    Options
-	lock    io.Closer
+	folder  *folder
 	log     *journal.Log
 	content *content.Store
 	spool   *lane.Spool
@@ -62,23 +58,19 @@ func Open(opts Options) (*Store, error) {
 }
 
 func lockAndOpen(opts Options) (*Store, error) {
-	if err := opts.FS.MakeDir(JournalDir(opts.Dir)); err != nil {
+	folder, err := claimFolder(opts)
+	if err != nil {
 		return nil, err
 	}
-	lock, err := opts.FS.Lock(filepath.Join(opts.Dir, lockFile))
-	if errors.Is(err, vfs.ErrLocked) {
-		return nil, ErrInUse
-	} else if err != nil {
-		return nil, err
-	}
+	opts.Volumes = folder.volumes
 	s, err := open(opts)
 	if vfs.IsFull(err) && opts.FS.Remove(filepath.Join(opts.Dir, reserveFile)) == nil {
 		s, err = open(opts)
 	}
 	if err != nil {
-		return nil, errors.Join(err, lock.Close())
+		return nil, errors.Join(err, folder.release())
 	}
-	s.lock = lock
+	s.folder = folder
 	return s, nil
 }
 
@@ -146,7 +138,7 @@ func (s *Store) Close() error {
 	if failure := s.log.Err(); !errors.Is(failure, journal.ErrClosed) {
 		err = failure // the others follow from it
 	}
-	return errors.Join(err, s.lock.Close())
+	return errors.Join(err, s.folder.release())
 }
 
 // Failed is closed once the store can commit no more. Opening it again recovers.

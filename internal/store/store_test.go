@@ -182,6 +182,20 @@ func TestASecondProcessIsRefused(t *testing.T) {
 	}
 }
 
+func TestDataFoldersMayShareAVolume(t *testing.T) {
+	r := newRig(t, Options{Volumes: []string{"shared"}, Archive: retention.Policy{MaxAge: 1}, Tuning: Tuning{ContentFile: 1000}})
+	r.put(0, 10, 1000)
+	r.crash()
+	r.options.Dir = "other"
+	r.must(r.start())
+	r.put(100, 10, 1000)
+	r.take("q", 10, nil)
+	r.must(r.Close())
+	r.options.Dir = "data"
+	r.must(r.start())
+	r.expect(r.take("q", 10, nil), 0, 10)
+}
+
 func TestOnlyATornTailIsCutOff(t *testing.T) {
 	r := newRig(t, Options{})
 	for n := range 3 {
@@ -267,9 +281,10 @@ func TestALoneSurvivorHoldsOneBlock(t *testing.T) {
 		r := newRig(t, Options{Archive: retention.Policy{MaxAge: time.Hour, MaxBytes: 1 << 30}, Volumes: []string{"more"}})
 		r.put(0, 40_000, 1000)
 		r.take("q", math.MaxInt64, func(n int) bool { return n%10_000 == 77 })
-		used := func() int64 { return r.disk.Used("data/content") + r.disk.Used("more") }
-		if time.Sleep(30 * time.Minute); used() != 40_000_000 || r.disk.Used("more") == 0 {
-			t.Errorf("the archive holds %d bytes, %d of them in the second volume", used(), r.disk.Used("more"))
+		more := r.opts.Volumes[1]
+		used := func() int64 { return r.disk.Used("data/content") + r.disk.Used(more) }
+		if time.Sleep(30 * time.Minute); used() != 40_000_000 || r.disk.Used(more) == 0 {
+			t.Errorf("the archive holds %d bytes, %d of them in the second volume", used(), r.disk.Used(more))
 		}
 		if time.Sleep(time.Hour); used() > 4*2*64<<10 {
 			t.Errorf("four FlowFiles hold %d bytes", used())

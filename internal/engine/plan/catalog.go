@@ -66,13 +66,22 @@ func (c *Catalog) FlowType(kind flow.Kind, name string) *flow.Type {
 	return nil
 }
 
-func (c *Catalog) shortNames(kind flow.Kind) (names []string) {
+// hint suggests a type for an unknown name. A full name comes from NiFi and has no
+// typing mistake, so only one of the same short name can be meant.
+func (c *Catalog) hint(kind flow.Kind, name string) string {
+	if short := component.ShortName(name); short != name {
+		if e := c.find(kind, short); e != nil {
+			return `; did you mean "` + e.FullName() + `"?`
+		}
+		return ""
+	}
+	var names []string
 	for _, t := range c.types {
 		if kindOf(t) == kind {
 			names = append(names, t.Name())
 		}
 	}
-	return names
+	return flow.Hint(name, names)
 }
 
 func kindOf(t *component.Type) flow.Kind {

@@ -87,15 +87,14 @@ func (p *Plan) configure(c flow.Configurable, e *Extension) {
 	meta, stored := c.Info(), c.Config()
 	found := p.catalog.find(c.Kind(), stored.Type)
 	if found == nil {
-		hint := flow.Hint(component.ShortName(stored.Type), p.catalog.shortNames(c.Kind()))
-		p.report(c, component.UnknownType, "unknown type %s%s", stored.Type, hint)
+		p.report(c, component.UnknownType, "Runnel has no type %s%s", stored.Type, p.catalog.hint(c.Kind(), stored.Type))
 		return
 	}
 	scope := p.scopeOf(meta.GroupID)
 	e.Type, e.Services, e.Parameters = found.Type, map[string]*Service{}, map[string]expression.Parameter{}
 	e.config = component.Config{
 		ID: meta.ID, Name: meta.Name, Properties: map[string]string{}, AnnotationData: stored.AnnotationData,
-		ParameterNames: scope.names, Expressions: expression.Options{Environment: environment, Parameters: scope.lookup},
+		ParameterNames: scope.names, Expressions: expression.Options{Environment: Environment, Parameters: scope.lookup},
 	}
 	for name, value := range stored.Properties {
 		if value != nil {

@@ -141,9 +141,9 @@ func (p *Plan) scopeOf(groupID string) *scope {
 	return s
 }
 
-// environment lets expressions read the process's variables, but not Runnel's own,
+// Environment lets expressions read the process's variables, but not Runnel's own,
 // some of which are secrets.
-func environment(name string) (string, bool) {
+func Environment(name string) (string, bool) {
 	if strings.HasPrefix(name, "RUNNEL_") {
 		return "", false
 	}

@@ -90,9 +90,9 @@ func (p *Plan) HasInput(id string) bool {
 func (p *Plan) checkInputs(c *flow.Processor, d *component.Description) {
 	switch fed := p.HasInput(c.ID); {
 	case d.Input == component.InputRequired && !fed:
-		p.report(c, component.Invalid, "a %s needs an incoming connection", d.Name)
+		p.report(c, component.Invalid, "%s needs an incoming connection", d.Name)
 	case d.Input == component.InputForbidden && fed:
-		p.report(c, component.Invalid, "a %s takes no incoming connection", d.Name)
+		p.report(c, component.Invalid, "%s takes no incoming connection", d.Name)
 	case fed && (c.ExecutionNode == flow.PrimaryNode || c.Strategy == flow.PrimaryNodeOnly):
 		p.report(c, component.Invalid, "a processor with an incoming connection cannot run on the primary node only")
 	}
