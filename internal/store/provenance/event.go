@@ -29,8 +29,9 @@ const (
 	Expire             = "EXPIRE"
 )
 
-// MaxParents is how many parents a JOIN event lists.
-const MaxParents = 100_000
+// MaxRelatives is how many parents or children an event lists. The events of a
+// search share ten times that, so a larger Limit lists fewer for each.
+const MaxRelatives = 100_000
 
 // Component is what caused an event, as it was named then.
 type Component struct{ ID, Name, Type string }
@@ -58,8 +59,8 @@ type Event struct {
 
 	// Parents and Children are uuids, for FORK, CLONE and JOIN.
 	Parents, Children []string
-	// MoreParents means that the JOIN had more than [MaxParents].
-	MoreParents bool
+	// MoreParents and MoreChildren mean that a list was cut short: see [MaxRelatives].
+	MoreParents, MoreChildren bool
 }
 
 // event makes the n-th event of a replayed record. It lists only the relatives
@@ -104,6 +105,9 @@ func (v *view) event(at int, r *record, n int, relatives idSet) Event {
 	}
 	for _, l := range m.children {
 		if child := &r.ops[l.op].file; relatives.has(child.ID) {
+			if e.MoreChildren = len(e.Children) == v.maxRelatives; e.MoreChildren {
+				break
+			}
 			e.Children = append(e.Children, child.UUID())
 		}
 	}
@@ -119,7 +123,7 @@ func (v *view) listParents(e *Event, at int, r *record, joined uint64, relatives
 			if !relatives.has(id) {
 				continue
 			}
-			if e.MoreParents = len(e.Parents) == MaxParents; e.MoreParents {
+			if e.MoreParents = len(e.Parents) == v.maxRelatives; e.MoreParents {
 				return false
 			}
 			if epoch, ok := v.epoch(at, id); ok {

@@ -87,6 +87,7 @@ func (r *Reader) search(ctx context.Context, q Query, events span) ([]Event, err
 	}
 	q.Limit, q.Type = cmp.Or(q.Limit, DefaultLimit), strings.ToUpper(q.Type)
 	v := r.view(ctx)
+	v.maxRelatives = min(MaxRelatives, 10*MaxRelatives/q.Limit)
 	s := &search{Query: q, view: v, events: events, times: span{nanos(q.Since, 0), nanos(q.Until, math.MaxInt64)}}
 	for name, value := range q.Attributes {
 		s.conditions = append(s.conditions, v.condition(name, value))

@@ -22,13 +22,15 @@ type view struct {
 	lastEpoch epochSpan
 	spare     []*record
 	problems  []error
+
+	maxRelatives int // of one event
 }
 
 func (r *Reader) view(ctx context.Context) *view {
 	numbers, err := r.list()
 	v := &view{
 		ctx: ctx, reader: r, numbers: numbers, summaries: make([]*summary, len(numbers)),
-		finished: map[uint64]bool{}, lastEpoch: epochSpan{ids: noSpan},
+		finished: map[uint64]bool{}, lastEpoch: epochSpan{ids: noSpan}, maxRelatives: MaxRelatives,
 	}
 	v.note(err)
 	return v
