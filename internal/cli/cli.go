@@ -2,10 +2,10 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -106,12 +106,22 @@ func sayData(text string) error {
 	return say(text)
 }
 
-// writeJSON writes a value on one line, unless indent is set.
-func writeJSON(out io.Writer, value any, indent string) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+// sayJSON is sayData for a value. It goes on one line, unless indent is set.
+func sayJSON(value any, indent string) error {
+	text, err := encodeJSON(value, indent)
+	if err != nil {
+		return err
+	}
+	return sayData(string(text))
+}
+
+func encodeJSON(value any, indent string) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // the names of connections have arrows
 	encoder.SetIndent("", indent)
-	return encoder.Encode(value)
+	err := encoder.Encode(value)
+	return text.Bytes(), err
 }
 
 // needs checks that there is one argument for each name.

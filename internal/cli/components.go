@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,7 +57,7 @@ func componentsCommand(catalog *plan.Catalog) *cobra.Command {
 				return fmt.Errorf("unknown type %s%s", args[0], flow.Hint(component.ShortName(args[0]), names))
 			}
 			if asJSON {
-				return writeJSON(os.Stdout, newCatalogEntry(t), "  ")
+				return sayJSON(newCatalogEntry(t), "  ")
 			}
 			return say(describeComponent(newCatalogEntry(t)))
 		},
@@ -75,7 +74,7 @@ func listComponents(catalog *plan.Catalog, asJSON bool) error {
 		table.Add(entry.Name, string(entry.Kind), entry.Summary)
 	}
 	if asJSON {
-		return writeJSON(os.Stdout, entries, "  ")
+		return sayJSON(entries, "  ")
 	}
 	return say(table.String())
 }

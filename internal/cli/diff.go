@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +28,7 @@ two flows, which may be in different forms. It prints nothing if they are the sa
 			}
 			changes := flow.Diff(a, b, catalog)
 			if asJSON {
-				err = writeJSON(os.Stdout, orEmpty(changes), "  ")
+				err = sayJSON(orEmpty(changes), "  ")
 			} else {
 				err = sayData(changes.String())
 			}

@@ -76,9 +76,19 @@ func readParameterFile(path string, into map[string]string) error {
 		if name == "" || !found {
 			return fmt.Errorf("%s:%d: the line is not NAME=VALUE", path, i+1)
 		}
-		into[name] = strings.TrimLeft(value, " \t")
+		if into[name], found = unquote(strings.TrimSpace(value)); !found {
+			return fmt.Errorf("%s:%d: the # in the value of %q may start a comment; quote the value, and put comments on their own lines", path, i+1, name)
+		}
 	}
 	return nil
+}
+
+// unquote removes a pair of quotes. ok is false for a value that may end in a comment.
+func unquote(value string) (_ string, ok bool) {
+	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
+		return value[1:last], true
+	}
+	return value, !strings.Contains(value, " #") && !strings.Contains(value, "\t#")
 }
 
 // apply sets the parameters of a flow. It also returns the variables that name

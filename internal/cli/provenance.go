@@ -109,7 +109,7 @@ func (q *inquiry) search(ctx context.Context, reader *provenance.Reader) (err er
 	slices.Reverse(events)
 	switch {
 	case q.asJSON:
-		err = writeJSON(os.Stdout, eventsForJSON(events), "  ")
+		err = sayJSON(eventsForJSON(events), "  ")
 	case len(events) > 0:
 		err = say(eventTable(events))
 	case damage == nil:
@@ -127,7 +127,7 @@ func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) erro
 	case err != nil:
 		return err
 	case q.asJSON:
-		return writeJSON(os.Stdout, eventForJSON(event), "  ")
+		return sayJSON(eventForJSON(event), "  ")
 	}
 	return say(describeEvent(event))
 }
@@ -141,7 +141,7 @@ func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) er
 		tell("the lineage is cut off at %d FlowFiles or %d events", provenance.MaxLineageFiles, provenance.MaxLineageEvents)
 	}
 	if q.asJSON {
-		return errors.Join(damage, writeJSON(os.Stdout, map[string]any{"events": eventsForJSON(lineage.Events), "truncated": lineage.Truncated}, "  "))
+		return errors.Join(damage, sayJSON(map[string]any{"events": eventsForJSON(lineage.Events), "truncated": lineage.Truncated}, "  "))
 	}
 	return errors.Join(damage, say(drawLineage(lineage.Events, q.lineage)))
 }

@@ -206,17 +206,21 @@ func untilSignal(log *slog.Logger) (ctx context.Context, release func()) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
-		for received := range signals {
-			if ctx.Err() != nil {
-				os.Exit(exitFailure)
-			}
-			cancel(fmt.Errorf("signal: %v", received))
-			// The log may be blocked, and the second signal must work even then.
-			go log.Info("stopping; a second signal exits at once")
+		first, ok := <-signals
+		if !ok {
+			return
+		}
+		go func() {
+			log.Info("stopping; a second signal exits at once")
+			cancel(fmt.Errorf("signal: %v", first))
+		}()
+		if _, ok := <-signals; ok {
+			os.Exit(exitFailure)
 		}
 	}()
 	return ctx, func() {
 		signal.Stop(signals)
 		close(signals)
+		cancel(nil)
 	}
 }

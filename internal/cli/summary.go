@@ -68,15 +68,11 @@ func writeSummary(path string, status engine.Status, took time.Duration, dataDir
 	for _, c := range status.Connections {
 		s.Connections = append(s.Connections, connectionSummary{c.ID, c.Path, amount(c.Entered), amount(c.Queued), amount(c.Held)})
 	}
-	file, err := os.Create(path)
+	text, err := encodeJSON(s, "  ")
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	if err := writeJSON(file, s, "  "); err != nil {
-		return err
-	}
-	return file.Close()
+	return os.WriteFile(path, text, 0o666)
 }
 
 // maxIdleRows is how many processors that did nothing the final table lists by name.

@@ -58,7 +58,7 @@ something; invalid means that the flow or this machine does.`,
 					outcome = errReported
 				}
 				if asJSON {
-					err = writeJSON(os.Stdout, v, "")
+					err = sayJSON(v, "")
 				} else {
 					err = v.show()
 				}

@@ -2,9 +2,12 @@ package console
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -59,19 +62,19 @@ func TestLogHandler(t *testing.T) {
 	}
 }
 
-func TestScreenErasesPinnedLinesBeforeWriting(t *testing.T) {
-	var out strings.Builder
-	screen := NewScreen(&out)
-	write := func(line string) {
-		if _, err := screen.Write([]byte(line)); err != nil {
-			t.Fatal(err)
+func TestScreenKeepsPinnedLinesBelowWhatIsWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		screen := NewScreen(&out)
+		fmt.Fprintln(screen, "one")
+		screen.Pin([]string{"a", "b"})
+		fmt.Fprintln(screen, "two")
+		fmt.Fprintln(screen, "three")
+		time.Sleep(time.Second)
+		screen.Pin(nil)
+		const pinned, erased = "a\x1b[K\nb\x1b[K\n\x1b[J", "\r\x1b[2A\x1b[J"
+		if want := "one\n" + pinned + erased + "two\nthree\n" + pinned + erased; out.String() != want {
+			t.Errorf("got %q, want %q", out.String(), want)
 		}
-	}
-	write("one\n")
-	screen.Pin([]string{"a", "b"})
-	write("two\n")
-	write("three\n")
-	if want := "one\na\x1b[K\nb\x1b[K\n\x1b[J\r\x1b[2A\x1b[Jtwo\nthree\n"; out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
-	}
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -16,11 +17,16 @@ func Size(f *os.File) (columns, rows int, ok bool) {
 	return columns, rows, err == nil && columns > 0 && rows > 0 && os.Getenv("TERM") != "dumb"
 }
 
+// restoreAfter is how soon pinned lines return after a write. A redraw for each line
+// would slow a flood of them.
+const restoreAfter = 20 * time.Millisecond
+
 // Screen keeps a few lines at the bottom of a terminal, while what is written to
 // it scrolls by above them. It is safe for concurrent use.
 type Screen struct {
-	mu  sync.Mutex
-	out io.Writer
+	mu     sync.Mutex
+	out    io.Writer
+	pinned []string
 	// shown is how many pinned lines are above the cursor.
 	shown int
 }
@@ -29,15 +35,17 @@ type Screen struct {
 // not be a terminal.
 func NewScreen(out io.Writer) *Screen { return &Screen{out: out} }
 
-// Write writes whole lines in place of the pinned ones. Those return with the next
-// Pin, so that a flood of lines is not slowed by a redraw for each.
+// Write writes whole lines above the pinned ones.
 func (s *Screen) Write(lines []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.shown > 0 {
-		if err := s.draw(nil); err != nil {
-			return 0, err
-		}
+		s.draw(nil)
+		time.AfterFunc(restoreAfter, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.draw(s.pinned)
+		})
 	}
 	return s.out.Write(lines)
 }
@@ -46,11 +54,12 @@ func (s *Screen) Write(lines []byte) (int, error) {
 func (s *Screen) Pin(lines []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_ = s.draw(lines) // a terminal that has gone needs no progress
+	s.pinned = lines
+	s.draw(lines)
 }
 
 // draw overwrites the old lines instead of erasing them first, which would flicker.
-func (s *Screen) draw(lines []string) error {
+func (s *Screen) draw(lines []string) {
 	var frame []byte
 	if s.shown > 0 {
 		frame = fmt.Appendf(frame, "\r\x1b[%dA", s.shown)
@@ -58,7 +67,7 @@ func (s *Screen) draw(lines []string) error {
 	for _, line := range lines {
 		frame = append(append(frame, line...), "\x1b[K\n"...)
 	}
-	s.shown = len(lines)
-	_, err := s.out.Write(append(frame, "\x1b[J"...))
-	return err
+	if s.shown = len(lines); len(frame) > 0 {
+		_, _ = s.out.Write(append(frame, "\x1b[J"...)) // a terminal that has gone needs no progress
+	}
 }
