@@ -163,6 +163,9 @@ func (s *Spec) applies(d *Descriptor) bool {
 		if resolved, err := expression.Substitute(text, s.config.Expressions.Parameters); err == nil {
 			text = resolved
 		}
+		if other.Scope != NoExpressions && strings.Contains(text, "${") {
+			continue // it may come to any value
+		}
 		matches := func(value string) bool { return strings.EqualFold(value, text) }
 		if len(dependency.Values) > 0 && !slices.ContainsFunc(dependency.Values, matches) {
 			return false

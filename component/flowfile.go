@@ -99,4 +99,6 @@ type Event struct {
 	// URI is where the data came from or went. It must hold no secret.
 	URI     string
 	Details string
+	// SourceID is what the sender calls received data, such as "urn:nifi:UUID".
+	SourceID string
 }

@@ -53,7 +53,7 @@ type State interface {
 	Get(key string) (string, bool)
 	Set(key, value string)
 	Delete(key string)
-	// All yields every entry. Set and Delete may be called meanwhile.
+	// All yields every entry, within the unit of work. Set and Delete may be called meanwhile.
 	All() iter.Seq2[string, string]
 }
 

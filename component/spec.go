@@ -96,7 +96,8 @@ func (s *Spec) TriggerWhenEmpty(idle SourceFunc) {
 }
 
 // Endless marks a source that finds data on every pass, in the configurations
-// where when returns true; nil means all. A run until idle calls it once.
+// where when returns true; nil means all. A run until idle asks after each pass,
+// and ends the source at the first yes.
 func (s *Spec) Endless(when func() bool) {
 	if when == nil {
 		when = func() bool { return true }
@@ -160,6 +161,10 @@ func (s *Spec) Compile(text string) (*expression.Expr, error) {
 
 // Log is the component's logger. Warnings and errors become bulletins.
 func (s *Spec) Log() *slog.Logger { return s.config.Log }
+
+// Scheduled reports whether the engine pauses between a running source's passes.
+// If it does not, a limit on one pass is no limit on the rate, and only costs a commit.
+func (s *Spec) Scheduled() bool { return s.config.Scheduled }
 
 // NewBin returns an empty bin. Only a running processor with an AfterBatch hook
 // may call it.

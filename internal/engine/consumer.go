@@ -111,8 +111,6 @@ func (c *consumer) runOnce() bool {
 	}
 }
 
-func (c *consumer) scheduled() bool { return c.period > 0 || c.cron != nil }
-
 // batch takes what is waiting and commits what becomes of it.
 func (c *consumer) batch() (worked bool, err error) {
 	if err := c.take(c.limit()); err != nil {

@@ -111,9 +111,25 @@ func titleOf(kind flow.Kind) string {
 	return strings.Join(words, " ")
 }
 
+func (k *worker) schedule(p *plan.Processor) {
+	k.timing = timing{period: p.Period, cron: p.Cron, runDuration: p.RunDuration, taskCount: p.Tasks}
+	switch untilIdle := k.engine.opts.UntilIdle; {
+	case k.group != nil && !k.feeds, untilIdle && k.isSource:
+		k.period, k.cron, k.taskCount = 0, nil, 1
+	case k.feeds:
+		k.taskCount = 1
+	case untilIdle:
+		k.cron = nil
+	}
+}
+
+func (t timing) scheduled() bool { return t.period > 0 || t.cron != nil }
+
 func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*link) (err error) {
-	newBin := func() component.Bin { return k.merger.NewBin() }
-	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, plan.Runtime{Log: k.wiring.Log, NewBin: newBin}); err != nil {
+	k.schedule(p)
+	// A stateless group's run is one pass, so there its size matters too.
+	rt := plan.Runtime{Log: k.wiring.Log, Scheduled: k.scheduled() || k.feeds, NewBin: func() component.Bin { return k.merger.NewBin() }}
+	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, rt); err != nil {
 		return err
 	}
 	w, d := k.wiring, k.instance.Description
@@ -126,16 +142,6 @@ func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*lin
 		takes := func(l *link) bool { return slices.ContainsFunc(l.Relationships, names) }
 		w.Routes[i] = routeTo(slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !takes(l) }))
 		w.Routes[i].Name, w.Routes[i].Retried = r.Name, slices.ContainsFunc(p.Retried, names)
-	}
-
-	k.timing = timing{period: p.Period, cron: p.Cron, runDuration: p.RunDuration, taskCount: p.Tasks}
-	switch untilIdle := k.engine.opts.UntilIdle; {
-	case k.group != nil && !k.feeds, untilIdle && k.isSource:
-		k.period, k.cron, k.taskCount = 0, nil, 1
-	case k.feeds:
-		k.taskCount = 1
-	case untilIdle:
-		k.cron = nil
 	}
 	return nil
 }

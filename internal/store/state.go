@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"maps"
 	"sync"
 
@@ -37,6 +38,10 @@ func (m *State) Copy() map[string]string {
 	defer m.mu.RUnlock()
 	return maps.Clone(m.entries)
 }
+
+// All yields the entries without copying them. Only the one goroutine that may
+// commit changes to the map can use it.
+func (m *State) All() iter.Seq2[string, string] { return maps.All(m.entries) }
 
 func (s *Store) applyState(changes []journal.StateChange) {
 	for _, change := range changes {

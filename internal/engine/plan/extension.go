@@ -35,16 +35,17 @@ type Service struct {
 
 // Runtime is what a started component is given beyond its configuration.
 type Runtime struct {
-	Log     *slog.Logger
-	NewBin  func() component.Bin
-	Service func(*Service) *component.Instance
+	Log       *slog.Logger
+	Scheduled bool
+	NewBin    func() component.Bin
+	Service   func(*Service) *component.Instance
 }
 
 // Instantiate returns a new instance to start. It can fail where the plan did
 // not, if the machine has changed since.
 func (e *Extension) Instantiate(rt Runtime) (*component.Instance, error) {
 	config := e.config
-	config.Log, config.NewBin = rt.Log, rt.NewBin
+	config.Log, config.Scheduled, config.NewBin = rt.Log, rt.Scheduled, rt.NewBin
 	config.Services = func(ref string) (*component.Instance, error) {
 		if service := e.Services[ref]; service != nil {
 			return rt.Service(service), nil

@@ -261,5 +261,5 @@ func (f *flowFile) Session() component.Session { return f.session }
 
 func (f *flowFile) Report(e component.Event) {
 	w := f.session.wiring
-	f.events = append(f.events, journal.Event{Type: string(e.Type), URI: w.Scrub(e.URI), Details: w.Scrub(e.Details)})
+	f.events = append(f.events, journal.Event{Type: string(e.Type), URI: w.Scrub(e.URI), Details: w.Scrub(e.Details), SourceID: e.SourceID})
 }

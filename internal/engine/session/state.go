@@ -113,24 +113,24 @@ func (st *state) Delete(key string) {
 }
 
 func (st *state) All() iter.Seq2[string, string] {
-	entries := st.stored.Copy()
-	apply := func(change journal.StateChange) {
-		switch {
-		case change.Map != st.name:
-		case change.Deleted:
-			delete(entries, change.Key)
-		default:
-			entries[change.Key] = change.Value
+	return func(yield func(string, string) bool) {
+		changed := map[string]journal.StateChange{}
+		for _, change := range slices.Concat(st.session.wiring.Deferred.changes(), st.session.state.list) {
+			if change.Map == st.name {
+				changed[change.Key] = change
+			}
+		}
+		for key, value := range st.stored.All() {
+			if _, ok := changed[key]; !ok && !yield(key, value) {
+				return
+			}
+		}
+		for key, change := range changed {
+			if !change.Deleted && !yield(key, change.Value) {
+				return
+			}
 		}
 	}
-	for _, change := range st.session.wiring.Deferred.changes() {
-		apply(change)
-	}
-	c := &st.session.state
-	for _, i := range c.last {
-		apply(c.list[i])
-	}
-	return maps.All(entries)
 }
 
 // Deferred is the state changes and acknowledgements of a stateless group's run.

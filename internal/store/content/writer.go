@@ -1,7 +1,6 @@
 package content
 
 import (
-	"errors"
 	"io"
 	"os"
 	"slices"
@@ -85,7 +84,7 @@ func (w *Writer) ReadFrom(r io.Reader) (total int64, err error) {
 		}
 		n, err := r.Read(w.buffer[len(w.buffer):cap(w.buffer)])
 		w.buffer, total = w.buffer[:len(w.buffer)+n], total+int64(n)
-		if errors.Is(err, io.EOF) {
+		if err == io.EOF { // an error that wraps it means that the source was cut short
 			return total, nil
 		}
 		if err != nil {

@@ -43,7 +43,7 @@ func randomOp(rng *rand.Rand) Op {
 		op.Parent = rng.Uint64()
 	}
 	for range rng.IntN(3) {
-		op.Events = append(op.Events, Event{word(), word(), word()})
+		op.Events = append(op.Events, Event{word(), word(), word(), word()})
 	}
 	return op
 }

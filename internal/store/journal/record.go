@@ -36,7 +36,7 @@ const (
 )
 
 // Event is a provenance event that an operation does not imply.
-type Event struct{ Type, URI, Details string }
+type Event struct{ Type, URI, Details, SourceID string }
 
 // Route is where an operation takes a FlowFile. From is empty for a new one, and
 // To for one that leaves the flow. Both are queue ids.
@@ -200,7 +200,7 @@ func (e *Encoder) appendEvents(b []byte, events []Event) []byte {
 	for _, event := range events {
 		if b = wire.AppendBool(b, event != e.event); event != e.event {
 			b = wire.AppendString(wire.AppendString(e.appendName(b, event.Type), event.URI), event.Details)
-			e.event = event
+			b, e.event = wire.AppendString(b, event.SourceID), event
 		}
 	}
 	return b
@@ -304,7 +304,7 @@ func (c *Decoder) decodeEvents() []Event {
 	c.events = c.events[:0]
 	for range c.d.Count() {
 		if c.d.Bool() {
-			c.event = Event{Type: c.name(), URI: c.d.Text(), Details: c.d.Text()}
+			c.event = Event{Type: c.name(), URI: c.d.Text(), Details: c.d.Text(), SourceID: c.d.Text()}
 		}
 		c.events = append(c.events, c.event)
 	}
