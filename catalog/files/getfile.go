@@ -62,7 +62,7 @@ func getFile(s *component.Spec) component.SourceFunc {
 	g.declareDirectory(s)
 	g.declarePatterns(s)
 	g.batchSize = component.Prop(s, "Batch Size", component.PositiveInt,
-		"The most files that one run takes. They share a sync, so more is faster for small files.").Default("10")
+		"The most files that one run takes. With a run schedule of 0 sec there are no pauses between runs, so it takes as many as there is room for.").Default("10")
 	g.keep = component.Prop(s, "Keep Source File", component.Bool,
 		"Whether to leave files where they are, so that every listing takes them again.").Default("false")
 	g.declareRecurse(s)
@@ -141,7 +141,7 @@ func (g *getter) wants(dir *folder) (bool, error) {
 func (g *getter) warn(relative string, err error) { g.warnings.add(g.spec.Log(), relative, err) }
 
 func (g *getter) takeBatch(out component.Emitter) (taken int, err error) {
-	for ; len(g.backlog) > 0 && taken < g.batchSize.Get(); g.backlog.advance() {
+	for ; len(g.backlog) > 0 && (taken < g.batchSize.Get() || !g.spec.Scheduled()); g.backlog.advance() {
 		took, err := g.take(out)
 		if err != nil {
 			return taken, err

@@ -70,7 +70,7 @@ func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, port
 			g.findDownstream(w.plan, k.outputs)
 		}
 	}
-	return &crew{workers: g.ports, begin: func() { g.node.attach(g) }, end: func() { g.endBatch() }}, nil
+	return &crew{workers: g.ports, begin: func() { g.node.attach(g) }, end: g.endBatch}, nil
 }
 
 func (g *gate) findUpstream(e *Engine, doc *flow.Document, inputs []*link) {
@@ -106,6 +106,9 @@ func (g *gate) admit(c *consumer) (worked bool, err error) {
 	defer g.mu.Unlock()
 	if !store.AllEmpty(g.inner) || g.upstreamReleasing() {
 		return false, nil
+	}
+	if g.counts != nil { // the last of it expired instead of leaving
+		g.endBatch()
 	}
 	if g.group.Concurrency == flow.SingleFlowFile {
 		return c.relay(1, nil)
