@@ -40,8 +40,8 @@ func Split(fs vfs.FS, dir string, number uint64) (Parts, error) {
 	}
 	b := &s.blocks[0]
 	_, err = s.records(b, new(record), func() bool { return true })
-	s.summary.number = 1
-	summary := s.summary.append(nil)
+	s.number = 1
+	summary := s.append(nil)
 	return Parts{s.plain, wire.AppendUint(b.bounds.append(nil), 1), summary[:len(summary)-len(s.summary.index.append(nil))]}, err
 }
 
@@ -56,7 +56,7 @@ func (p Parts) Assemble() []byte {
 	for range stripes {
 		index = put(binary.LittleEndian.AppendUint64(nil, ^uint64(0))).append(index)
 	}
-	index = append(put(s2.Encode(nil, p.Block)).append(wire.AppendUint(index, 1)), p.Index...)
+	index = append(put(s2.Encode(nil, p.Block)).append(wire.AppendUint(index, 1)), p.Index...) //nolint:staticcheck // as in endBlock
 	summary := put(put(index).append(append([]byte{}, p.Summary...)))
 	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(file, uint32(summary.length)), summary.checksum)
 }

@@ -213,12 +213,15 @@ func (s *sealer) indexTypes() {
 	}
 }
 
+// endBlock compresses with S2. The fastest zstd halves the size, but makes sealing
+// cost half as much again, and that comes out of the flow's CPU.
 func (s *sealer) endBlock() {
 	if len(s.block) == 0 {
 		return
 	}
 	start := len(s.pending)
 	s.pending = slices.Grow(s.pending, s2.MaxEncodedLen(len(s.block)))
+	//nolint:staticcheck // its successor takes no block over 8 MB, and a record may be larger
 	s.pending = s.pending[:start+len(s2.Encode(s.pending[start:cap(s.pending)], s.block))]
 
 	s.indexTypes()
