@@ -61,6 +61,9 @@ func (p *post) readForm(s component.Session, body io.Reader, contentType string)
 	if p.request.ContentLength >= 0 {
 		ahead = min(ahead, p.request.ContentLength)
 	}
+	// The parser takes an end amid a part's headers for the end of the form, so it
+	// must meet none. The line break completes a closing boundary that has none.
+	body = io.MultiReader(body, strings.NewReader("\r\n"), unclosedForm{})
 	form := multipart.NewReader(bufio.NewReaderSize(body, int(ahead)), parameters["boundary"])
 	var parts []component.FlowFile
 	for {
@@ -94,9 +97,15 @@ func (p *post) readForm(s component.Session, body io.Reader, contentType string)
 	return nil
 }
 
+type unclosedForm struct{}
+
+func (unclosedForm) Read([]byte) (int, error) {
+	return 0, refusef(http.StatusBadRequest, "the form ends before its closing boundary")
+}
+
 func describePart(f component.FlowFile, part *multipart.Part) {
 	for name, values := range part.Header {
-		f.Set(attrPartHeader+strings.ToLower(name), values[0])
+		f.Set(attrPartHeader+name, values[0])
 	}
 	f.Set(attrPartSize, strconv.FormatInt(f.Size(), 10))
 	if contentType := part.Header.Get("Content-Type"); contentType != "" {

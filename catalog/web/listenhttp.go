@@ -173,7 +173,7 @@ func describeListen(s *component.Spec) {
 	s.Writes(attrPartSize, "For a part of a form: its size in bytes.")
 	s.Writes(attrPartNumber, "For a part of a form: its place, from 1.")
 	s.Writes(attrPartCount, "For a part of a form: how many parts there are.")
-	s.Writes(attrPartHeader+"*", "For a part of a form: each of its headers, by its name in lower case.")
+	s.Writes(attrPartHeader+"*", "For a part of a form: each of its headers, with its name spelled like `Content-Type`.")
 	s.Details(listenDetails)
 }
 

@@ -1,0 +1,53 @@
+package web
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/asn1"
+	"os"
+	"testing"
+
+	"runnel.example/runnel/catalog/ssl"
+	"runnel.example/runnel/component/componenttest"
+)
+
+// The certificates are for 127.0.0.1, from one authority, and named rsa, ec and ed25519.
+const keys = "../ssl/testdata/keys/"
+
+func withTLS(run *componenttest.Run, name string, more ...string) *componenttest.Run {
+	return run.Service("SSL Context Service", ssl.PEMEncodedSSLContextProvider, append([]string{
+		"Private Key Source", "FILES", "Private Key Location", keys + name + "-key.pem",
+		"Certificate Chain Location", keys + name + ".pem", "Certificate Authorities", keys + "ca.pem",
+	}, more...)...)
+}
+
+// peerTLS trusts the authority, and has the key of that name unless it is empty.
+func peerTLS(t *testing.T, name string) *tls.Config {
+	t.Helper()
+	pool := x509.NewCertPool()
+	pool.AppendCertsFromPEM(must(os.ReadFile(keys + "ca.pem")))
+	config := &tls.Config{RootCAs: pool, ClientCAs: pool}
+	if name != "" {
+		config.Certificates = []tls.Certificate{must(tls.LoadX509KeyPair(keys+name+".pem", keys+name+"-key.pem"))}
+	}
+	return config
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestOneNameCannotPassForSeveral(t *testing.T) {
+	name := pkix.Name{CommonName: `eve", O=Bank`, Country: []string{"CH"}, SerialNumber: "7"}
+	der := must(asn1.Marshal(name.ToRDNSequence()))
+	if got, want := spacedName(der), `OID.2.5.4.5=7, CN="eve\", O=Bank", C=CH`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := compactName(der), `SERIALNUMBER=7,CN=eve\"\, O=Bank,C=CH`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
