@@ -96,7 +96,8 @@ func (t *target) feed(ctx context.Context, byInlet map[string][]engine.Sample) e
 	for inlet, samples := range byInlet {
 		if len(samples) > 0 {
 			want[inlet] = connection(t.before, inlet).FlowFiles + len(samples)
-			if err := os.WriteFile(filepath.Join(t.spool, inlet, "inputs"), pack(samples), 0o600); err != nil {
+			// GetFile passes over a name that it has just taken.
+			if err := os.WriteFile(filepath.Join(t.spool, inlet, rand.Text()), pack(samples), 0o600); err != nil {
 				return err
 			}
 		}

@@ -1,0 +1,20 @@
+// Package catalog lists every component that Runnel comes with. A build that
+// needs fewer imports only their families.
+package catalog
+
+//go:generate go run ../internal/refdoc/cmd/refdoc ../docs/components
+
+import (
+	"slices"
+
+	"runnel.example/runnel/catalog/core"
+	"runnel.example/runnel/catalog/files"
+	"runnel.example/runnel/catalog/jsondoc"
+	"runnel.example/runnel/catalog/packing"
+	"runnel.example/runnel/catalog/ssl"
+	"runnel.example/runnel/catalog/text"
+	"runnel.example/runnel/catalog/web"
+)
+
+// All is every processor and controller service.
+var All = slices.Concat(core.All, files.All, jsondoc.All, packing.All, ssl.All, text.All, web.All)
