@@ -46,7 +46,7 @@ func withFeeder(doc *flow.Document, inletID, dir string) *flow.Document {
 		}
 		doc, inlet.SourceID = doc.With(p), p.ID
 	}
-	add("standard.GetFile", "nifi-standard-nar", map[string]string{"Input Directory": dir})
+	add("standard.GetFile", "nifi-standard-nar", map[string]string{"Input Directory": dir, "Polling Interval": "0 sec"})
 	add("standard.UnpackContent", "nifi-standard-nar", map[string]string{"Packaging Format": "flowfile-stream-v3"}, "failure", "original")
 	add("attributes.UpdateAttribute", "nifi-update-attribute-nar", map[string]string{
 		"Delete Attributes Expression": "${" + surplusAttribute + "}",
