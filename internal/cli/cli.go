@@ -29,6 +29,9 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+// advise adds what to do about an error, on a line of its own.
+func advise(err error, advice string) error { return fmt.Errorf("%w\n%s", err, advice) }
+
 // Run runs a command line and returns the exit status.
 func Run(args []string, types []*component.Type) int {
 	root := newRoot(plan.NewCatalog(types...))

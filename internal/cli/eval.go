@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"runnel.example/runnel/expression"
 	"runnel.example/runnel/internal/cli/console"
+	"runnel.example/runnel/internal/engine/plan"
 )
 
 func evalCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func evalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			expr, err := expression.Compile(args[0], expression.Options{Parameters: values.lookup, Environment: environment})
+			expr, err := expression.Compile(args[0], expression.Options{Parameters: values.lookup, Environment: plan.Environment})
 			if err != nil {
 				return pointAt(args[0], err)
 			}
@@ -53,12 +53,6 @@ func (p parameters) lookup(name string) (expression.Parameter, bool) {
 		value, ok = p.variables[parameterVariable(name)]
 	}
 	return expression.Parameter{Value: value}, ok
-}
-
-// environment is what a running flow's expressions see: all but Runnel's own variables.
-func environment(name string) (string, bool) {
-	value, ok := os.LookupEnv(name)
-	return value, ok && !strings.HasPrefix(name, "RUNNEL_")
 }
 
 // pointAt adds the line at fault to an expression's error, with a mark under the column.

@@ -110,8 +110,8 @@ func (r *runner) run(catalog *plan.Catalog) error {
 	hideProgress()
 	status := e.Status()
 	if err := s.Close(); err != nil {
-		outcome = fmt.Errorf("the data folder %s can no longer be written: %w\n"+
-			"What was acknowledged is kept. Mend the cause and run the flow again to go on.", r.storage.Dir, err)
+		outcome = advise(fmt.Errorf("the data folder %s can no longer be written: %w", r.storage.Dir, err),
+			"What was acknowledged is kept. Mend the cause and run the flow again to go on.")
 	}
 	return errors.Join(outcome, r.report(status, time.Since(began)))
 }
@@ -148,7 +148,7 @@ func (r *runner) prepare(catalog *plan.Catalog) (*plan.Plan, error) {
 
 func listeners(p *plan.Plan) (names []string) {
 	for _, each := range p.Processors {
-		if each.State == flow.Running && each.Extension.Type != nil && each.Extension.Type.Describe().Shape == component.ShapeListener {
+		if each.State == flow.Running && each.Checked != nil && each.Checked.Description.Shape == component.ShapeListener {
 			names = append(names, p.Document.Describe(each.Processor))
 		}
 	}
@@ -157,23 +157,23 @@ func listeners(p *plan.Plan) (names []string) {
 }
 
 func (r *runner) explainStart(err error) error {
+	err = fmt.Errorf("%s: %w", r.file, err)
 	if errors.Is(err, engine.ErrOrphans) {
-		return fmt.Errorf("%s: %w\nThe data is kept in %s.\n"+
-			"Run the earlier flow until those connections are empty, or put them back, or start afresh with another --data.",
-			r.file, err, r.storage.Dir)
+		return advise(err, "The data is kept in "+r.storage.Dir+".\n"+
+			"Run the earlier flow until those connections are empty, or put them back, or start afresh with another --data.")
 	}
-	return fmt.Errorf("%s: %w", r.file, err)
+	return err
 }
 
 // wait returns when the run should stop. If the store fails, closing it says why.
 func (r *runner) wait(ctx context.Context, e *engine.Engine, s *store.Store, p *plan.Plan) error {
 	if r.untilIdle {
 		if err := e.Idle(ctx); err != nil {
-			return fmt.Errorf("the run ended before the flow was idle: %w\nRun it again to go on.", err)
+			return advise(fmt.Errorf("the run ended before the flow was idle: %w", err), "Run it again to go on.")
 		}
 		if reasons := stuck(p, e.Status(), e.Unfinished()); len(reasons) > 0 {
-			return fmt.Errorf("%s: the flow is stuck:\n  %s\nThe data is kept in %s, and the next run goes on with it.",
-				r.file, strings.Join(reasons, "\n  "), r.storage.Dir)
+			return advise(fmt.Errorf("%s: the flow is stuck:\n  %s", r.file, strings.Join(reasons, "\n  ")),
+				"The data is kept in "+r.storage.Dir+", and the next run goes on with it.")
 		}
 		return nil
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 
 	"github.com/spf13/cobra"
@@ -35,7 +34,7 @@ func (f *storeFlags) open(flowFile string, log *slog.Logger) (s *store.Store, er
 	f.Log = log
 	s, err = store.Open(f.Options)
 	if errors.Is(err, store.ErrInUse) {
-		err = fmt.Errorf("%w\nStop that process, or give this run a folder of its own with --data.", err)
+		err = advise(err, "Stop that process, or give this run a folder of its own with --data.")
 	}
 	return s, err
 }
