@@ -147,6 +147,7 @@ func (t *Txn) commitSmall(c Change) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
+	t.actor.describedIn.Store(s.segment.number)
 	for i := range c.Ops {
 		op := &c.Ops[i]
 		if op.Whole {
@@ -171,7 +172,7 @@ func (t *Txn) commitSmall(c Change) (uint64, error) {
 func (t *Txn) encode(kind journal.Kind, r *journal.Record, ops []Op) journal.Frame {
 	segment := t.store.segment.number
 	r.Component = t.actor.ID
-	if kind == journal.Part || t.actor.describedIn.Swap(segment) != segment {
+	if kind == journal.Part || t.actor.describedIn.Load() != segment {
 		r.Name, r.Type = t.actor.Name, t.actor.Type
 	}
 	t.encoder.Begin(r)

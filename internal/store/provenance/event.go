@@ -56,6 +56,8 @@ type Event struct {
 	// SourceQueue is the id of the connection that the FlowFile was taken from.
 	SourceQueue, Relationship string
 	TransitURI, Details       string
+	// SourceID is what the sender called received data.
+	SourceID string
 
 	// Parents and Children are uuids, for FORK, CLONE and JOIN.
 	Parents, Children []string
@@ -70,7 +72,7 @@ func (v *view) event(at int, r *record, n int, relatives idSet) Event {
 	op := &r.ops[m.op]
 	e := Event{
 		ID: r.eventID(n), Type: m.Type, Time: time.Unix(0, r.Time), Component: r.component,
-		TransitURI: m.URI, Details: m.Details,
+		TransitURI: m.URI, Details: m.Details, SourceID: m.SourceID,
 	}
 	file, known := op.file, true
 	if m.standIn {
