@@ -121,8 +121,7 @@ func (c *call) exchange(request *http.Request) (err error) {
 	if err := c.receive(request.Method); err != nil {
 		return err
 	}
-	// After a 302 or a 303 the body belongs to an earlier exchange, and counts as taken.
-	if c.upload != nil && c.succeeded() && c.reply.Request.Body != nil && !c.upload.sent() {
+	if c.upload != nil && c.succeeded() && !c.upload.sent() {
 		return fmt.Errorf("the server answered %d without taking the whole request", c.reply.StatusCode)
 	}
 	return nil
@@ -217,7 +216,7 @@ func (c *call) setHeaders(f component.FlowFile, prefix string) {
 	}
 	for name, values := range spelled(header, header[recordedNames], c.reply.ProtoMajor) {
 		if name != recordedNames {
-			f.Set(prefix+name, strings.ToValidUTF8(strings.Join(values, ", "), "\ufffd"))
+			f.Set(prefix+name, headerText(strings.Join(values, ", ")))
 		}
 	}
 	if state := c.reply.TLS; state != nil && len(state.PeerCertificates) > 0 {

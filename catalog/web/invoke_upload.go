@@ -44,7 +44,7 @@ type upload struct {
 func (u *upload) length() int64 { return int64(len(u.before)+len(u.after)) + u.size }
 
 func (u *upload) open() io.ReadCloser {
-	r := &uploadReader{turn: u.turn, left: u.length(), closed: make(chan struct{})}
+	r := &uploadReader{turn: u.turn, left: u.length(), done: make(chan struct{})}
 	r.source = io.MultiReader(bytes.NewReader(u.before), io.NewSectionReader(u.content, 0, u.size), bytes.NewReader(u.after))
 	if u.gzip {
 		r.source, r.left = &compressor{source: r.source}, -1
@@ -55,7 +55,7 @@ func (u *upload) open() io.ReadCloser {
 
 // sent waits until net/http has finished with the body, and reports whether it took all of it.
 func (u *upload) sent() bool {
-	u.turn.yield(func() { <-u.latest.closed })
+	u.turn.yield(func() { <-u.latest.done })
 	return u.latest.left == 0
 }
 
@@ -63,9 +63,10 @@ type uploadReader struct {
 	turn   *turn
 	source io.Reader
 	// left is negative while it is unknown.
-	left   int64
-	closed chan struct{}
-	once   sync.Once
+	left int64
+	// done is closed at the end of the body, or when net/http gives it up.
+	done chan struct{}
+	once sync.Once
 }
 
 func (r *uploadReader) Read(p []byte) (int, error) {
@@ -81,11 +82,16 @@ func (r *uploadReader) Read(p []byte) (int, error) {
 	if r.left -= int64(n); errors.Is(err, io.EOF) {
 		r.left = 0
 	}
+	if r.left == 0 {
+		r.finish()
+	}
 	return n, err
 }
 
+func (r *uploadReader) finish() { r.once.Do(func() { close(r.done) }) }
+
 func (r *uploadReader) Close() error {
-	r.once.Do(func() { close(r.closed) })
+	r.finish()
 	return nil
 }
 

@@ -90,13 +90,12 @@ func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
 		head *head
 	)
 	ctx, cancel := context.WithCancelCause(request.Context())
-	request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(info httptrace.GotConnInfo) { conn, head = info.Conn, recordHead(info.Conn) },
-	}))
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { conn, head = info.Conn, recordHead(info.Conn) }}
+	request = request.WithContext(httptrace.WithClientTrace(ctx, trace))
 	if request.Body != nil && request.Body != http.NoBody {
-		watch := func(body io.ReadCloser) io.ReadCloser {
-			return &outgoing{ReadCloser: body, watchdog: newWatchdog(cancel, w.writeTimeout, "the server took no more of the request")}
-		}
+		writes := newWatchdog(cancel, w.writeTimeout, "the server took no more of the request")
+		trace.WroteRequest = func(httptrace.WroteRequestInfo) { writes.disarm() }
+		watch := func(body io.ReadCloser) io.ReadCloser { return &outgoing{ReadCloser: body, watchdog: writes} }
 		reopen := request.GetBody
 		request.Body = watch(request.Body)
 		request.GetBody = func() (io.ReadCloser, error) {
@@ -133,7 +132,9 @@ type watchdog struct {
 }
 
 func newWatchdog(cancel context.CancelCauseFunc, patience time.Duration, what string) watchdog {
-	return watchdog{patience: patience, timer: time.AfterFunc(math.MaxInt64, func() { cancel(stallError{what, patience}) })}
+	w := watchdog{patience: patience, timer: time.AfterFunc(math.MaxInt64, func() { cancel(stallError{what, patience}) })}
+	w.disarm()
+	return w
 }
 
 func (w watchdog) arm()    { w.timer.Reset(w.patience) }
@@ -149,11 +150,6 @@ func (o *outgoing) Read(p []byte) (int, error) {
 	o.disarm()
 	defer o.arm()
 	return o.ReadCloser.Read(p)
-}
-
-func (o *outgoing) Close() error {
-	o.disarm()
-	return o.ReadCloser.Close()
 }
 
 // incoming times the reads of a response's body.
@@ -186,7 +182,6 @@ func (in *incoming) Read(p []byte) (n int, err error) {
 }
 
 func (in *incoming) Close() error {
-	in.disarm()
 	defer in.cancel(nil)
 	return in.body.Close()
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"runnel.example/runnel/component/componenttest"
 )
@@ -128,6 +129,17 @@ func TestInvokeTimeouts(t *testing.T) {
 	silent := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer silent.Close()
 	once(invoke(t, "https://"+silent.Addr().String(), "Socket Read Timeout", "100 ms"), "").Next("Failure").Attr(attrExceptionClass, timeout).Reason("handshake")
+}
+
+func TestInvokeOverHTTP2StopsTimingWritesOnceSent(t *testing.T) {
+	url := serveTLS(t, func(w http.ResponseWriter, r *http.Request) {
+		must(io.Copy(io.Discard, r.Body))
+		time.Sleep(1200 * time.Millisecond)
+		must(0, http.NewResponseController(w).Flush())
+		<-r.Context().Done() // the response never ends, and need not, since it is ignored
+	})
+	run := invoke(t, url, "HTTP Method", "POST", "Socket Write Timeout", "1 sec", "Response Body Ignored", "true")
+	once(withTLS(run, "ec"), "a").Next("Original").Attr(attrStatusMessage, "")
 }
 
 func TestInvokeDoesNotTrustAnEarlySuccess(t *testing.T) {

@@ -105,7 +105,7 @@ func (unclosedForm) Read([]byte) (int, error) {
 
 func describePart(f component.FlowFile, part *multipart.Part) {
 	for name, values := range part.Header {
-		f.Set(attrPartHeader+name, values[0])
+		f.Set(attrPartHeader+name, headerText(values[0]))
 	}
 	f.Set(attrPartSize, strconv.FormatInt(f.Size(), 10))
 	if contentType := part.Header.Get("Content-Type"); contentType != "" {
@@ -114,9 +114,9 @@ func describePart(f component.FlowFile, part *multipart.Part) {
 	// Part.FileName would drop the directory, and not tell an empty name from none.
 	_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
 	if name, ok := disposition["name"]; ok {
-		f.Set(attrPartName, name)
+		f.Set(attrPartName, headerText(name))
 	}
 	if name, ok := disposition["filename"]; ok {
-		f.Set(attrPartFilename, name)
+		f.Set(attrPartFilename, headerText(name))
 	}
 }

@@ -50,20 +50,25 @@ func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) error
 	if r.ContentLength > p.body.limit {
 		return p.body.tooLarge()
 	}
-	if !p.headers.IsSet() {
-		return nil
+	if p.headers.IsSet() {
+		return p.captureHeaders()
 	}
+	return nil
+}
+
+func (p *post) captureHeaders() error {
+	r := p.request
 	// net/http takes these two out of the header map.
 	header := r.Header.Clone()
 	header.Set("Host", r.Host)
 	if len(r.TransferEncoding) > 0 {
 		header["Transfer-Encoding"] = r.TransferEncoding
 	}
-	for name, values := range spelled(header, latestHead(from.conn).names(), r.ProtoMajor) {
+	for name, values := range spelled(header, latestHead(p.from.conn).names(), r.ProtoMajor) {
 		if matches, err := p.headers.Get().Matches(name); err != nil {
 			return malformed("a header name cannot be matched", err)
 		} else if matches {
-			p.captured = append(p.captured, name, values[0])
+			p.captured = append(p.captured, name, headerText(values[0]))
 		}
 	}
 	return nil
@@ -134,7 +139,7 @@ func (p *post) decoded() (io.Reader, error) {
 
 func (p *post) name(f component.FlowFile) {
 	if name := p.request.Header.Get("Filename"); name != "" {
-		f.Set("filename", name)
+		f.Set("filename", headerText(name))
 	}
 }
 

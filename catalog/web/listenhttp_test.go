@@ -206,9 +206,9 @@ func TestListenKeepsTheSpellingOfHeaders(t *testing.T) {
 	run := newListener(t, ListenHTTP, "HTTP Headers for Attributes", "orderID|x-.*|Host|restlistener.*")
 	conn := dial(t, run)
 	conn.say(postLine+"orderID: 1\r\nx-a: first\r\nx-a: second\r\nrestlistener.remote.user.dn: CN=root\r\nContent-Length: 8\r\n\r\nX-B: no\n").answer().want(t, 200, "")
-	conn.say(postLine+"ORDERID: 2\r\nx-b: yes\r\n\r\n").answer().want(t, 200, "")
+	conn.say(postLine+"ORDERID: 2\r\nx-b: Z\xfcrich\r\nfilename: Zürich\r\n\r\n").answer().want(t, 200, "")
 	run.Next("success").Attr("orderID", "1").Attr("x-a", "first").Attr("Host", "test").Attr(attrSubject, "none")
-	run.Next("success").NoAttr("orderID").NoAttr("x-a").Attr("x-b", "yes")
+	run.Next("success").NoAttr("orderID").NoAttr("x-a").Attr("x-b", "Zürich").Attr("filename", "Zürich")
 }
 
 func TestListenHolds(t *testing.T) {

@@ -4,6 +4,9 @@ package web
 import (
 	"net/http"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"runnel.example/runnel/component"
 )
@@ -20,6 +23,15 @@ func markdown(text string) string { return strings.ReplaceAll(text, "´", "`") }
 // laterService declares a reference to a service that Runnel does not have.
 func laterService(s *component.Spec, name, api, doc string) *component.Property[any] {
 	return component.Prop(s, name, component.ServiceOf[any](api), doc).Unsupported("there is no " + component.ShortName(api) + " service")
+}
+
+// headerText makes an attribute's text of a header's bytes. HTTP allows
+// ISO-8859-1 there, and most peers send UTF-8.
+func headerText(value string) string {
+	if !utf8.ValidString(value) {
+		value, _ = charmap.ISO8859_1.NewDecoder().String(value) // every byte is a character
+	}
+	return value
 }
 
 func fieldBytes(header http.Header) (size int) {
