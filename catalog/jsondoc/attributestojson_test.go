@@ -30,7 +30,7 @@ func TestAnyAttributesReadBackTheSame(t *testing.T) {
 		run.Drain()
 		for range 100 {
 			f := run.Next("success")
-			object := append(f.Bytes, f.Attributes[jsonAttribute]...)
+			object := []byte(string(f.Bytes) + f.Attributes[jsonAttribute])
 			delete(f.Attributes, jsonAttribute)
 			delete(f.Attributes, "mime.type")
 			var got map[string]string

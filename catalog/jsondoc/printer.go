@@ -89,7 +89,8 @@ func (p *printer) value(v jsonpath.Value) {
 
 // string writes s, which must be valid UTF-8.
 func (p *printer) string(s string) {
-	out, plain := append(p.out, '"'), 0
+	out, plain := p.out, 0
+	out = append(out, '"')
 	for i, r := range s {
 		if r >= ' ' && r != '"' && r != '\\' && (r <= 0xFFFF || !p.escapePairs) {
 			continue
@@ -104,5 +105,7 @@ func (p *printer) string(s string) {
 			out, plain = fmt.Appendf(out, `\u%04X\u%04X`, high, low), i+4
 		}
 	}
-	p.out = append(append(out, s[plain:]...), '"')
+	out = append(out, s[plain:]...)
+	out = append(out, '"')
+	p.out = out
 }

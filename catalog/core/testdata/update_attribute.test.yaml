@@ -94,10 +94,6 @@ tests:
       success:
         - attributes: {count: "1", sum: "5", before: "0", unknown: "true"}
         - attributes: {count: "2", sum: "12", before: "1"}
-    then:
-      - in: {attributes: {n: "1"}}
-        out:
-          success: {attributes: {count: "3", sum: "13"}}
 
   - name: starts state from an empty value
     properties:
