@@ -8,7 +8,7 @@ import (
 )
 
 // All lists the family's types.
-var All = []*component.Type{MergeContent}
+var All = []*component.Type{CompressContent, MergeContent}
 
 const (
 	filenameAttr = "filename"

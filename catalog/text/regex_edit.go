@@ -40,8 +40,16 @@ func newRegexEdit(search, replacement *expression.Expr) (*regexEdit, error) {
 	return e, err
 }
 
+// evalQuoted allocates nothing for plain text.
+func evalQuoted(e *expression.Expr, a expression.Attributes, quote func(string) string) (string, error) {
+	if text, fixed := e.Literal(); fixed {
+		return text, nil
+	}
+	return e.EvalQuoted(a, quote)
+}
+
 func (e *regexEdit) pattern(f expression.Attributes) (*javaregex.Regexp, error) {
-	source, err := e.search.EvalQuoted(f, javaregex.Quote)
+	source, err := evalQuoted(e.search, f, javaregex.Quote)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +141,7 @@ func (e *regexEdit) replaceFound(j *job) (err error) {
 func (e *regexEdit) expand(j *job) error {
 	r := &j.regex
 	r.results = r.results[:0]
-	source, err := e.replacement.EvalQuoted(r, r.collect)
+	source, err := evalQuoted(e.replacement, r, r.collect)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,177 @@
+package packing
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"runnel.example/runnel/component"
+)
+
+// CompressContent compresses or decompresses the content.
+var CompressContent = component.Transform("org.apache.nifi.processors.standard.CompressContent",
+	"Compresses or decompresses the content, as a stream.", declareCompressContent)
+
+const (
+	compressMode   = "compress"
+	decompressMode = "decompress"
+	byMIMEType     = "use mime.type attribute"
+)
+
+var errCutShort = errors.New("it is cut short, or in another format")
+
+const compressContentNotes = `
+Files that were compressed one by one and then joined are read as one, except in deflate, lzma and brotli. Content that is empty, cut short, damaged or followed by other data goes to failure. Not all damage shows: snappy, lzma and brotli have no checksum, and the snappy formats do not mark their end.
+
+The size of the result is not limited, but memory is: content that needs a window, dictionary or block of more than 128 MB goes to failure. That is enough for xz -9 and zstd --ultra -22. The branch filters of xz, such as --x86, are not supported.
+
+The compressed bytes differ from NiFi's, and each reads what the other writes.`
+
+func declareCompressContent(s *component.Spec) component.TransformFunc {
+	s.Tags("compress", "decompress", "gzip", "zstd", "bzip2", "xz", "snappy", "lz4", "brotli")
+	s.FreeOfEffects()
+	details, names := "| Format | Extension | mime.type |\n| --- | --- | --- |\n", []string{byMIMEType}
+	for _, c := range codecs {
+		details += fmt.Sprintf("| %s | %s | %s |\n", c.name, c.extension, strings.Join(c.mimeTypes, ", "))
+		names = append(names, c.name)
+	}
+	s.Details(details + compressContentNotes)
+	mode := component.Prop(s, "Mode", component.OneOf(compressMode, decompressMode), "Which way to go.").Default(compressMode)
+	format := component.Prop(s, "Compression Format", component.OneOf(names...),
+		"The format, or that mime.type names it. A FlowFile whose type is not a compression format then passes unchanged.").Default(byMIMEType)
+	level := component.Prop(s, "Compression Level", compressionLevels, "Higher is smaller and slower. In gzip and deflate, 0 does not compress.").
+		Default("1").When(format, byMIMEType, "gzip", "deflate", "xz-lzma2", "zstd", "brotli").When(mode, compressMode)
+	rename := component.Prop(s, "Update Filename", component.Bool,
+		"Whether the format's extension is added to the filename, or taken off when decompressing.").Default("false")
+	success := s.Relationship("success", "The FlowFiles with their new content.")
+	s.Failure("failure", "FlowFiles that could not be compressed or decompressed, unchanged.")
+	s.Reads(mimeTypeAttr, "Names the format, if Compression Format says so.")
+	s.Writes(mimeTypeAttr, "The format's type after compressing. Decompressing removes it.")
+
+	var fixed int
+	s.Validate(func() error {
+		fixed = slices.IndexFunc(codecs, func(c codec) bool { return c.name == format.Get() })
+		if fixed >= 0 && mode.Get() == decompressMode && codecs[fixed].decode == nil {
+			return format.Invalidf("%s cannot be decompressed", format.Get())
+		}
+		return nil
+	})
+	coders := make([]sync.Pool, len(codecs))
+	return func(ctx context.Context, f component.FlowFile) (_ *component.Relationship, err error) {
+		i := fixed
+		if i < 0 {
+			if i, err = codecByType(f); i < 0 {
+				return success, err
+			}
+		}
+		c, ok := coders[i].Get().(*coder)
+		if !ok {
+			c = &coder{codec: &codecs[i], level: level.Get()}
+		}
+		if mode.Get() == compressMode {
+			err = c.compress(ctx, f, rename.Get())
+		} else if err = c.decompress(ctx, f, rename.Get()); err != nil {
+			err = fmt.Errorf("cannot decompress the content as %s: %w", c.name, err)
+		}
+		if err == nil { // a library's state after an error is not to be relied on
+			coders[i].Put(c)
+		}
+		return success, err
+	}
+}
+
+// codecByType returns the index of the codec that mime.type names, or -1.
+func codecByType(f component.FlowFile) (int, error) {
+	mimeType, ok := f.Attr(mimeTypeAttr)
+	if !ok {
+		return -1, errors.New("there is no mime.type attribute to name the format")
+	}
+	mimeType, _, _ = strings.Cut(mimeType, ";")
+	mimeType = strings.ToLower(strings.TrimSpace(mimeType))
+	return slices.IndexFunc(codecs, func(c codec) bool { return slices.Contains(c.mimeTypes, mimeType) }), nil
+}
+
+// coder is a codec with the memory that it works in, which takes longer to set up
+// than a small FlowFile does to compress.
+type coder struct {
+	*codec
+	level   int
+	encoder io.WriteCloser
+	decoder io.Reader
+	in      *bufio.Reader
+	buffer  [64 << 10]byte
+}
+
+func (c *coder) compress(ctx context.Context, f component.FlowFile, rename bool) (err error) {
+	size, content := f.Size(), f.Open()
+	out := f.Write()
+	if reusable, ok := c.encoder.(interface{ Reset(io.Writer) }); ok {
+		reusable.Reset(out)
+	} else if c.encoder, err = c.encode(out, c.level, size); err != nil {
+		return err
+	}
+	if size == 0 {
+		_, _ = out.WriteString(c.emptyStart) // the writer keeps its error
+	}
+	if err := c.copy(ctx, c.encoder, content); err != nil {
+		return err
+	}
+	if f.Set(mimeTypeAttr, c.mimeTypes[0]); rename {
+		f.Set(filenameAttr, f.Get(filenameAttr)+c.extension)
+	}
+	return c.encoder.Close()
+}
+
+func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename bool) (err error) {
+	switch {
+	case c.decode == nil:
+		return errors.New("the format is for writing only")
+	case f.Size() == 0:
+		return errors.New("it is empty")
+	case c.ends != nil && !c.ends(f.Open(), f.Size()):
+		return errCutShort
+	case c.in == nil:
+		c.in = bufio.NewReaderSize(nil, len(c.buffer))
+	}
+	c.in.Reset(f.Open())
+	if c.decoder, err = c.decode(c.in, c.decoder); err == nil {
+		err = c.copy(ctx, f.Write(), c.decoder)
+	}
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errCutShort
+	case err != nil:
+		return err
+	}
+	if rest, _ := c.in.Peek(1); len(rest) > 0 {
+		return errors.New("other data follows the compressed data")
+	}
+	f.Remove(mimeTypeAttr)
+	name := f.Get(filenameAttr)
+	if stem := len(name) - len(c.extension); rename && stem > 0 && strings.EqualFold(name[stem:], c.extension) {
+		f.Set(filenameAttr, name[:stem])
+	}
+	return nil
+}
+
+// copy can be stopped, since a little input may make a great deal of output.
+func (c *coder) copy(ctx context.Context, to io.Writer, from io.Reader) error {
+	for ctx.Err() == nil {
+		n, err := from.Read(c.buffer[:])
+		if _, err := to.Write(c.buffer[:n]); err != nil {
+			return err
+		}
+		if err == io.EOF { //nolint:errorlint // a wrapped one is a decoder's complaint, not the end
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
