@@ -30,6 +30,9 @@ func (t *Type) Configure(config Config) (*Instance, []*Problem) {
 	for _, check := range s.validators {
 		problems = appendProblems(problems, check())
 	}
+	for _, problem := range problems {
+		problem.Message += s.unsetParameterHint(problem.Property)
+	}
 	return in, problems
 }
 
@@ -73,7 +76,7 @@ func (s *Spec) bindOne(p setting) error {
 	text, ok := s.text(d)
 	switch {
 	case !ok && d.Required && d.Unsupported == "":
-		return &Problem{Kind: Invalid, Message: "is required" + s.unsetParameterHint(d)}
+		return &Problem{Kind: Invalid, Message: "is required" + s.unsetParameterHint(d.Name)}
 	case !ok:
 		return nil
 	case d.Unsupported != "" && (d.Default == nil || !strings.EqualFold(*d.Default, text)):
@@ -198,8 +201,8 @@ func (s *Spec) unsetParameter(text string) string {
 	return ""
 }
 
-func (s *Spec) unsetParameterHint(d *Descriptor) string {
-	if name := s.unsetParameter(s.config.Properties[d.Name]); name != "" {
+func (s *Spec) unsetParameterHint(property string) string {
+	if name := s.unsetParameter(s.config.Properties[property]); name != "" {
 		return fmt.Sprintf(", and the parameter %q has no value", name)
 	}
 	return ""

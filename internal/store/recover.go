@@ -14,6 +14,7 @@ package store
 // The store then starts a new segment, before any work.
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ func (s *Store) recover() (uint64, error) {
 		return 0, err
 	}
 	r := &replay{store: s, live: map[uint64]Taken{}, gone: map[*Queue]map[uint64]struct{}{}}
-	if _, err := journal.Scan(path, s.segment.number, data, r.frame); err != nil {
+	if _, err := scan(path, s.segment.number, data, r.frame); err != nil {
 		return 0, err
 	}
 	if err := r.finish(); err != nil {
@@ -83,7 +84,7 @@ func (s *Store) newestSegment() ([]byte, error) {
 		if err != nil && segment == newest {
 			return nil, err
 		}
-		whole, scanErr := journal.Scan(path, segment, data, func(journal.Frame) error { return nil })
+		whole, scanErr := scan(path, segment, data, func(journal.Frame) error { return nil })
 		if scanErr != nil || whole > 0 {
 			s.segment.number = segment
 			return data[:whole], scanErr
@@ -93,6 +94,10 @@ func (s *Store) newestSegment() ([]byte, error) {
 		}
 	}
 	return nil, noCheckpoint(dir, newest)
+}
+
+func scan(path string, segment uint64, data []byte, visit func(journal.Frame) error) (int64, error) {
+	return new(journal.Scanner).Scan(journal.Source{ReaderAt: bytes.NewReader(data), Size: int64(len(data)), Path: path, Segment: segment}, visit)
 }
 
 func noCheckpoint(dir string, segment uint64) error {
@@ -134,7 +139,7 @@ func (r *replay) frame(f journal.Frame) error {
 	case f.Kind == journal.Commit:
 		return r.commit(f)
 	case f.Kind == journal.Content:
-		r.inline = append(r.inline, f.Body)
+		r.inline = append(r.inline, slices.Clone(f.Body))
 	}
 	return nil
 }

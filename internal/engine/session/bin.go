@@ -2,7 +2,6 @@ package session
 
 import (
 	"errors"
-	"slices"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/store"
@@ -138,26 +137,19 @@ func (b *bin) join() (*flowFile, error) {
 	s.unlist(merged)
 	merged.linked, s.unit.mayRetry = true, true
 
-	var common []attr.Entry
-	first := true
+	var common *attr.Common
 	err := b.each(func(member *flowFile) error {
-		file := member.file
-		merged.file.LineageStart = min(merged.file.LineageStart, file.LineageStart)
+		merged.file.LineageStart = min(merged.file.LineageStart, member.file.LineageStart)
 		s.unit.mayRetry = s.unit.mayRetry && s.hasRetriesLeft(member)
-		if first {
-			common, first = slices.Collect(s.heritable(member.attributes()).Entries()), false
-			return nil
+		if common == nil {
+			common = attr.NewCommon(member.inheritance())
+		} else {
+			common.Meet(member.file.Attrs, member.file.Attr)
 		}
-		common = slices.DeleteFunc(common, func(e attr.Entry) bool {
-			value, ok := file.Attr(e.Name)
-			return !ok || value != e.Value
-		})
 		return nil
 	})
-	var layer []byte
-	for _, e := range common {
-		layer = attr.Append(layer, e)
+	if err == nil {
+		merged.file.Attrs.Base = common.Layer()
 	}
-	merged.file.Attrs.Base = attr.View(layer)
 	return merged, err
 }

@@ -10,6 +10,7 @@
 package attr
 
 import (
+	"encoding/binary"
 	"iter"
 	"unsafe"
 
@@ -61,6 +62,9 @@ func (l Layer) length(i int) (int, int) {
 
 // name reads the name of the entry at i, and returns it with the position after the entry.
 func (l Layer) name(i int) (string, int) {
+	if end := i + 1 + int(l[i]); l[i] < 0x80 && l[end] < 0x80 {
+		return string(l[i+1 : end]), end + max(int(l[end]), 1)
+	}
 	n, start := l.length(i)
 	value, i := l.length(start + n)
 	return string(l[start : start+n]), i + max(value-1, 0)
@@ -79,15 +83,15 @@ func (l Layer) entry(i int) (Entry, int) {
 
 // Valid reports whether bytes from outside are a layer. The other methods assume so.
 func (l Layer) Valid() bool {
-	var d wire.Decoder
-	d.Reset(unsafe.Slice(unsafe.StringData(string(l)), len(l)))
-	for d.Len() > 0 {
-		d.Bytes()
-		if n := d.Uint(); n > 0 {
-			d.Skip(n - 1)
+	data := unsafe.Slice(unsafe.StringData(string(l)), len(l))
+	for isValue := uint64(0); len(data) > 0 || isValue == 1; isValue ^= 1 {
+		length, n := binary.Uvarint(data)
+		if length -= min(length, isValue); n <= 0 || length > uint64(len(data)-n) {
+			return false
 		}
+		data = data[n+int(length):]
 	}
-	return d.Err() == nil
+	return true
 }
 
 // Entries yields the layer's entries.

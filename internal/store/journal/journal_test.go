@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"errors"
 	"math/rand/v2"
 	"reflect"
@@ -107,7 +108,7 @@ func TestEveryFlippedBitIsTornOrDamage(t *testing.T) {
 	data, ends := segmentOf(t, "one", "two", "three")
 	for i := range data {
 		data[i] ^= 0x10
-		whole, err := Scan("path", 7, data, func(Frame) error { return nil })
+		whole, err := scan(data)
 		if _, damaged := errors.AsType[*DamageError](err); damaged != (i < ends[1]) || !damaged && whole != ends[1] {
 			t.Errorf("byte %d: %d whole, %v", i, whole, err)
 		}
@@ -121,7 +122,7 @@ func TestALaterVersionIsRefused(t *testing.T) {
 	for i, sum := 0, wire.Checksum(data[:12]); i < 4; i++ {
 		data[12+i] = byte(sum >> (8 * i))
 	}
-	if _, err := Scan("path", 7, data, nil); err == nil || !strings.Contains(err.Error(), "format version 2") {
+	if _, err := scan(data); err == nil || !strings.Contains(err.Error(), "format version 2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -130,7 +131,7 @@ func FuzzScan(f *testing.F) {
 	data, _ := segmentOf(f, "one", "two")
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if whole, _ := Scan("path", 7, data, func(Frame) error { return nil }); whole > len(data) {
+		if whole, _ := scan(data); whole > len(data) {
 			t.Errorf("%d of %d bytes are whole", whole, len(data))
 		}
 	})
@@ -150,4 +151,9 @@ func FuzzRecord(f *testing.F) {
 			}
 		}
 	})
+}
+
+func scan(data []byte) (int, error) {
+	whole, err := new(Scanner).Scan(Source{bytes.NewReader(data), int64(len(data)), "path", 7}, func(Frame) error { return nil })
+	return int(whole), err
 }

@@ -13,6 +13,10 @@ import (
 // ErrClosed is the error of a log that was closed in good order.
 var ErrClosed = errors.New("the store is closed")
 
+// memoryWeight makes frames count more than content against MaxUnsynced, since
+// they wait in this process's memory.
+const memoryWeight = 8
+
 // Options connect a [Log] to its store.
 type Options struct {
 	FS  vfs.FS
@@ -137,7 +141,7 @@ func (l *Log) add(c *cut, content int64, frames []Frame) int64 {
 		c.data = appendFrame(c.data, f)
 		l.next += f.Count
 	}
-	weight := int64(len(c.data)-before) + content
+	weight := memoryWeight*int64(len(c.data)-before) + content
 	c.last, c.weight, c.needsContent = l.next-1, c.weight+weight, c.needsContent || content > 0
 	return l.unsynced.Add(weight)
 }

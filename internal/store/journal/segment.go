@@ -4,9 +4,7 @@
 package journal
 
 import (
-	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -63,7 +61,7 @@ func Segment(name string) (uint64, bool) { return vfs.Number(name, suffix) }
 // DamageError reports data that was once durable and no longer reads.
 type DamageError struct {
 	Path   string
-	Offset int
+	Offset int64
 	Reason string
 }
 
@@ -91,81 +89,4 @@ func sealCut(cut []byte, segment uint64, offset int64, firstSeq uint64) {
 	header = le.AppendUint64(header, uint64(len(payload)))
 	header = le.AppendUint32(header, wire.Checksum(payload))
 	le.AppendUint32(header, wire.Checksum(header))
-}
-
-// cutHeaderAt reports whether the header of a cut of this segment lies at offset.
-func cutHeaderAt(data []byte, segment uint64, offset int) bool {
-	if len(data)-offset < cutHeaderSize {
-		return false
-	}
-	le, header := binary.LittleEndian, data[offset:]
-	return string(header[:4]) == cutMagic && le.Uint32(header[44:]) == wire.Checksum(header[:44]) &&
-		le.Uint64(header[8:]) == segment && le.Uint64(header[16:]) == uint64(offset)
-}
-
-// cutAt returns the payload of the whole cut at offset.
-func cutAt(data []byte, segment uint64, offset int) (payload []byte, firstSeq uint64, ok bool) {
-	if !cutHeaderAt(data, segment, offset) {
-		return nil, 0, false
-	}
-	le, header, rest := binary.LittleEndian, data[offset:], data[offset+cutHeaderSize:]
-	length := le.Uint64(header[32:])
-	if length > uint64(len(rest)) || le.Uint32(header[40:]) != wire.Checksum(rest[:length]) {
-		return nil, 0, false
-	}
-	return rest[:length], le.Uint64(header[24:]), true
-}
-
-// Scan visits the frames in the bytes of a segment, and returns how many of the
-// bytes are whole. A cut is written only after all before it was synced, so a bad
-// last cut is a torn write and ends the scan, while a bad cut with another after
-// it is a [DamageError]. Frame bodies share data's memory.
-func Scan(path string, segment uint64, data []byte, visit func(Frame) error) (whole int, err error) {
-	if len(data) < fileHeaderSize || string(data[:8]) != fileMagic ||
-		binary.LittleEndian.Uint32(data[12:]) != wire.Checksum(data[:12]) {
-		return 0, checkTorn(path, segment, data, fileHeaderSize)
-	}
-	if found := binary.LittleEndian.Uint32(data[8:]); found != version {
-		return 0, fmt.Errorf("%s has format version %d, and this release reads version %d", path, found, version)
-	}
-	for offset := fileHeaderSize; ; offset = whole {
-		payload, seq, ok := cutAt(data, segment, offset)
-		if !ok {
-			return whole, checkTorn(path, segment, data, offset)
-		}
-		if err := scanFrames(payload, seq, visit); errors.Is(err, wire.ErrMalformed) {
-			return whole, &DamageError{Path: path, Offset: offset, Reason: err.Error()}
-		} else if err != nil {
-			return whole, err
-		}
-		whole = offset + cutHeaderSize + len(payload)
-	}
-}
-
-func scanFrames(payload []byte, seq uint64, visit func(Frame) error) error {
-	d := wire.NewDecoder(payload)
-	for d.Len() > 0 {
-		f := Frame{Kind: Kind(d.Uint()), Seq: seq, Count: d.Uint(), Body: d.Bytes()}
-		if d.Err() != nil {
-			return d.Err()
-		}
-		if err := visit(f); err != nil {
-			return err
-		}
-		seq += f.Count
-	}
-	return nil
-}
-
-func checkTorn(path string, segment uint64, data []byte, bad int) error {
-	for at := bad + 1; at < len(data); at++ {
-		skip := bytes.Index(data[at:], []byte(cutMagic))
-		if skip < 0 {
-			break
-		}
-		if at += skip; cutHeaderAt(data, segment, at) {
-			return &DamageError{Path: path, Offset: bad, Reason: "the checksum is wrong, and later commits show that this part was synced"}
-		}
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"runnel.example/runnel/internal/store/journal"
 	"runnel.example/runnel/internal/store/vfs"
 	"runnel.example/runnel/internal/store/wire"
 )
@@ -17,10 +18,7 @@ type Sealer struct{ sealer }
 func (s *Sealer) Seal(raw vfs.File, number uint64, out io.Writer) error {
 	size, err := raw.Size()
 	if err == nil {
-		err = s.load(raw, size)
-	}
-	if err == nil {
-		_, err = s.seal(context.Background(), "raw", number, out)
+		_, err = s.seal(context.Background(), journal.Source{ReaderAt: raw, Size: size, Path: "raw", Segment: number}, out)
 	}
 	return err
 }

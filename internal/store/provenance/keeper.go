@@ -127,13 +127,23 @@ func (k *Keeper) catchUp(ctx context.Context, b *backlog) error {
 }
 
 func (k *Keeper) seal(ctx context.Context, s *sealer, number uint64) error {
-	if err := k.load(s, number); errors.Is(err, fs.ErrNotExist) {
+	f, err := k.fs.Open(journal.Path(k.dir, number))
+	if errors.Is(err, fs.ErrNotExist) {
 		return ctx.Err() // it has expired, or an earlier start sealed it
 	} else if err != nil {
 		return err
 	}
+	defer f.Close()
+	raw := journal.Source{ReaderAt: f, Path: journal.Path(k.dir, number), Segment: number}
+	if raw.Size, err = f.Size(); err != nil {
+		return err
+	}
+	// The last of the disk is for the flow.
+	if free, err := k.fs.Free(k.dir); err == nil && free < raw.Size {
+		return syscall.ENOSPC
+	}
 	temp := sealedPath(k.dir, number) + vfs.TempSuffix
-	keep, err := k.write(ctx, s, number, temp)
+	keep, err := k.write(ctx, s, raw, temp)
 	if err == nil {
 		keep, err = k.publish(number, temp, keep)
 	}
@@ -143,35 +153,17 @@ func (k *Keeper) seal(ctx context.Context, s *sealer, number uint64) error {
 	return err
 }
 
-func (k *Keeper) load(s *sealer, number uint64) error {
-	f, err := k.fs.Open(journal.Path(k.dir, number))
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	size, err := f.Size()
-	if err != nil {
-		return err
-	}
-	// The last of the disk is for the flow.
-	if free, err := k.fs.Free(k.dir); err == nil && free < size {
-		return syscall.ENOSPC
-	}
-	return s.load(f, size)
-}
-
 // write reports whether the sealed file holds anything.
-func (k *Keeper) write(ctx context.Context, s *sealer, number uint64, temp string) (bool, error) {
+func (k *Keeper) write(ctx context.Context, s *sealer, raw journal.Source, temp string) (bool, error) {
 	f, err := k.fs.Create(temp)
 	if err != nil {
 		return false, err
 	}
-	raw := journal.Path(k.dir, number)
-	whole, err := s.seal(ctx, raw, number, io.NewOffsetWriter(f, 0))
+	whole, err := s.seal(ctx, raw, io.NewOffsetWriter(f, 0))
 	switch {
 	case err != nil:
-	case whole < len(s.raw):
-		err = tornError(raw, whole)
+	case whole < raw.Size:
+		err = tornError(raw.Path, whole)
 	case !s.empty():
 		err = f.Sync()
 	}

@@ -44,7 +44,7 @@ type image struct {
 	*summary
 	data    []byte
 	rawSize int64
-	whole   int
+	whole   int64
 	damage  error
 }
 
@@ -149,19 +149,16 @@ func (r *Reader) image(ctx context.Context, number uint64, known *summary) (*ima
 	if err != nil {
 		return nil, err
 	}
-	// Holding the lock keeps concurrent queries from each loading a whole segment.
+	// Holding the lock keeps concurrent queries from each sealing a whole segment.
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, m := range r.images {
-		if m.number == number && (m.summary == known || m.rawSize == size && int64(m.whole) == size) {
+		if m.number == number && (m.summary == known || m.rawSize == size && m.whole == size) {
 			return m, nil
 		}
 	}
 	s, out := new(sealer), new(bytes.Buffer)
-	if err := s.load(f, size); err != nil {
-		return nil, err
-	}
-	whole, err := s.seal(ctx, path, number, out)
+	whole, err := s.seal(ctx, journal.Source{ReaderAt: f, Size: size, Path: path, Segment: number}, out)
 	if err != nil && !isDamage(err) {
 		return nil, err
 	}

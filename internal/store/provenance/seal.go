@@ -6,13 +6,13 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/s2"
 
 	"runnel.example/runnel/internal/store/attr"
 	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/journal"
-	"runnel.example/runnel/internal/store/vfs"
 	"runnel.example/runnel/internal/store/wire"
 )
 
@@ -29,7 +29,7 @@ const (
 // sealer turns raw segments into sealed ones, and reuses its memory from one to
 // the next. Records are stored as they are. It decodes them only to index them.
 type sealer struct {
-	raw []byte
+	scanner journal.Scanner
 
 	out     io.Writer
 	err     error
@@ -63,31 +63,19 @@ type seen struct {
 	dropped, expired bool
 }
 
-// load reads a raw segment of that size.
-func (s *sealer) load(f vfs.File, size int64) error {
-	if int64(cap(s.raw)) < size {
-		s.raw = make([]byte, size+size/16) // the next is about as long
-	}
-	n, err := f.ReadAt(s.raw[:size], 0)
-	if s.raw = s.raw[:n]; errors.Is(err, io.EOF) {
-		return nil // recovery is replacing a torn segment
-	}
-	return err
-}
-
-// seal writes the sealed form of what was loaded, and returns how many of the raw
+// seal writes the sealed form of a raw segment, and returns how many of its
 // bytes were whole. After a [journal.DamageError] the output is still well formed,
 // and holds what came before the damage.
-func (s *sealer) seal(ctx context.Context, path string, number uint64, out io.Writer) (whole int, err error) {
+func (s *sealer) seal(ctx context.Context, raw journal.Source, out io.Writer) (whole int64, err error) {
 	s.out, s.err, s.pending, s.written = out, nil, appendHeader(s.pending[:0]), 0
-	s.summary = summary{number: number, bounds: s.summary.bounds}
+	s.summary = summary{number: raw.Segment, bounds: s.summary.bounds}
 	s.blocks, s.entries, s.namings, s.named = 0, s.entries[:0], s.namings[:0], map[string]Component{}
 	s.block, s.seen, s.decoder.Borrow = s.block[:0], seen{}, true
 	s.summary.reset()
 	s.bounds.reset()
 	s.filters.reset()
 
-	whole, err = journal.Scan(path, number, s.raw, func(f journal.Frame) error {
+	whole, err = s.scanner.Scan(raw, func(f journal.Frame) error {
 		return errors.Join(s.frame(f), s.err, ctx.Err())
 	})
 	if err != nil && !isDamage(err) {
@@ -105,7 +93,7 @@ func isDamage(err error) bool {
 }
 
 // tornError is for a segment that has a successor, and so was synced to its end.
-func tornError(path string, whole int) error {
+func tornError(path string, whole int64) error {
 	return &journal.DamageError{Path: path, Offset: whole, Reason: "its end does not read, and a later segment shows that it was synced"}
 }
 
@@ -130,8 +118,11 @@ func (s *sealer) record(f journal.Frame) error {
 		return err
 	}
 	if c := (Component{head.Component, head.Name, head.Type}); (c.Name != "" || c.Type != "") && s.named[c.ID] != c {
+		c = Component{strings.Clone(c.ID), strings.Clone(c.Name), strings.Clone(c.Type)}
 		s.named[c.ID], s.namings = c, naming{f.Seq, c}.append(s.namings)
 	}
+	// These point into the record before, whose memory may have been reused.
+	s.seen.base, s.seen.own, s.seen.edits, s.seen.reported = "", "", "", ""
 	var ops uint64
 	for ; s.decoder.Next(&s.op); ops++ {
 		s.indexOp(&s.op)

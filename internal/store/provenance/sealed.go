@@ -51,7 +51,7 @@ func (s *sealed) close() {
 }
 
 func (s *sealed) damage(offset uint64, reason string) error {
-	return &journal.DamageError{Path: s.path, Offset: int(min(offset, s.size)), Reason: reason}
+	return &journal.DamageError{Path: s.path, Offset: int64(min(offset, s.size)), Reason: reason}
 }
 
 func (s *sealed) readAt(buf []byte, offset uint64) error {

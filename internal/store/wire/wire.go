@@ -122,12 +122,3 @@ func (d *Decoder) Text() string {
 	}
 	return string(b)
 }
-
-// Skip passes over n bytes.
-func (d *Decoder) Skip(n uint64) {
-	if n > uint64(d.Len()) {
-		d.Fail()
-		return
-	}
-	d.at += int(n)
-}
