@@ -103,7 +103,7 @@ func TestAvroFilesOfOtherWriters(t *testing.T) {
 		}
 		return out.String()
 	}
-	for _, name := range []string{"data.avro", "recursive.avro", "avro_embed_schema.avro"} {
+	for _, name := range []string{"data.avro", "array-and-map-with-null-element.avro", "avro_embed_schema.avro"} {
 		data, err := os.ReadFile(filepath.Join(os.Getenv("RUNNEL_SHARED"), "conformance/files/avro", name))
 		if err != nil {
 			t.Fatal(err)

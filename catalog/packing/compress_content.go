@@ -166,7 +166,7 @@ func (c *coder) copy(ctx context.Context, to io.Writer, from io.Reader) error {
 		if _, err := to.Write(c.buffer[:n]); err != nil {
 			return err
 		}
-		if err == io.EOF { //nolint:errorlint // a wrapped one is a decoder's complaint, not the end
+		if err == io.EOF { // a wrapped one is a decoder's complaint, not the end
 			return nil
 		}
 		if err != nil {

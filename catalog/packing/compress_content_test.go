@@ -216,3 +216,17 @@ func FuzzSnappyReader(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkCompressSmallContent(b *testing.B) {
+	for _, c := range codecs {
+		b.Run(c.name, func(b *testing.B) {
+			run, content := componenttest.New(b, CompressContent, "Compression Format", c.name).Start(), sample(1000)
+			for range b.N {
+				run.Enqueue(content)
+			}
+			b.ReportAllocs()
+			b.ResetTimer()
+			run.Drain()
+		})
+	}
+}

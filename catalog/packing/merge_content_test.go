@@ -201,3 +201,13 @@ func TestPackagesHoldEveryMember(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkMergeContent(b *testing.B) {
+	run := componenttest.New(b, MergeContent, "Merge Strategy", "Defragment", "Delimiter Strategy", "Text", "Demarcator", "\n").Start()
+	for i := range b.N {
+		run.Enqueue("2024-05-06T07:08:09Z,order,12345,shipped", fragment("x", i, b.N)...)
+	}
+	b.ReportAllocs()
+	b.ResetTimer()
+	run.Drain()
+}

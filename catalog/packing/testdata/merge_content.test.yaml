@@ -165,6 +165,11 @@ tests:
     varies: [merge.bin.age, content]
     in: *named
     out: {merged: {matches: 'PK.*a\.txt.*hello.*', attributes: {filename: a.txt.zip, mime.type: application/zip}}, original: {}}
+  - name: a name that a zip file already has
+    properties: {Merge Format: ZIP}
+    varies: [merge.bin.age, merge.count, filename, content]
+    in: [*named, {content: again, attributes: {filename: a.txt}}]
+    out: {merged: {}, original: [hello, again], failure: again}
   - name: package, version 3
     properties: {Merge Format: "FlowFile Stream, v3"}
     varies: [merge.bin.age, content]
