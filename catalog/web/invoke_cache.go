@@ -209,7 +209,7 @@ func (r *recorder) Read(p []byte) (int, error) {
 	r.entry.body = append(r.entry.body, p[:n]...)
 	if int64(len(r.entry.body)) > r.cache.capacity {
 		r.entry = nil
-	} else if err == io.EOF { //nolint:errorlint // a wrapped EOF is not a clean end
+	} else if err == io.EOF { // a wrapped EOF is not a clean end
 		r.cache.replace(r.entry.url, r.entry)
 		r.entry = nil
 	}

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -114,20 +115,18 @@ func (v *invoker) declareRequest(s *component.Spec) {
 		Default("false").When(v.username).Formerly("Digest Authentication")
 	v.penalizeNoRetry = component.Prop(s, "Request Failure Penalization Enabled", component.Bool, "Penalizes what goes to No Retry.").
 		Optional().Default("false").Formerly(`Penalize on "No Retry"`)
-	// NiFi ties the properties of the body to the method. Here that would unset them
-	// whenever the method is an expression.
 	v.sendBody = component.Prop(s, "Request Body Enabled", component.Bool, "With POST, PUT and PATCH, sends the content as the body.").
-		Optional().Default("true").Formerly("send-message-body")
+		Optional().Default("true").When(v.method, bodyMethods...).Formerly("send-message-body")
 	v.formName = component.Expr(s, "Request Multipart Form-Data Name", component.String, "Sends a multipart form, with the content in the field of this name.").
 		Optional().When(v.sendBody, "true").Formerly("form-body-form-name")
 	v.sendFilename = component.Prop(s, "Request Multipart Form-Data Filename Enabled", component.Bool, "Gives that field the FlowFile's filename.").
 		Optional().Default("true").When(v.formName).Formerly("set-form-filename")
 	v.chunked = component.Prop(s, "Request Chunked Transfer-Encoding Enabled", component.Bool, "Sends the body in chunks, without a Content-Length.").
-		Default("false").Formerly("Use Chunked Encoding")
+		Default("false").When(v.method, bodyMethods...).Formerly("Use Chunked Encoding")
 	v.encoding = component.Prop(s, encodingProperty, component.OneOf("DISABLED", "GZIP"), "Compresses the body, which is then sent in chunks.").
-		Default("DISABLED")
+		Default("DISABLED").When(v.method, bodyMethods...)
 	v.contentType = component.Expr(s, "Request Content-Type", component.String, "The media type of the content. If empty, application/octet-stream.").
-		Default("${mime.type}").Formerly("Content-Type")
+		Default("${mime.type}").When(v.method, bodyMethods...).Formerly("Content-Type")
 	v.date = component.Prop(s, "Request Date Header Enabled", capitalBool, "Sends a Date header.").Default("True").Formerly("Include Date Header")
 	v.headerAttributes = component.Prop(s, "Request Header Attributes Pattern", optionalPattern,
 		"Attributes whose whole name matches are sent as headers, except `path` and those that this processor writes about a call.").Optional().Formerly("Attributes to Send")
@@ -196,6 +195,10 @@ func (v *invoker) validate() error {
 	}
 	if v.idleTimeout.Get() < time.Millisecond {
 		problems = append(problems, v.idleTimeout.Invalidf("must be at least 1 ms"))
+	}
+	if method, _ := v.method.Literal(); slices.Contains(bodyMethods, method) && !v.sendBody.IsSet() {
+		// The properties of the body would read as unset, and the content go unsent.
+		problems = append(problems, v.method.Invalidf("must have no spaces around it"))
 	}
 	hasFields := false
 	for _, entry := range v.dynamic.All() {

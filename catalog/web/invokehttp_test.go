@@ -75,7 +75,7 @@ func TestInvokeStreamsBothWaysAtOnce(t *testing.T) {
 	url, content := serveTLS(t, echo), noise(12<<20)
 	for disabled, protocol := range map[string][2]string{"True": {"X-Protocol", "HTTP/1.1"}, "False": {"x-protocol", "HTTP/2.0"}} {
 		for _, encoding := range []string{"DISABLED", "GZIP"} {
-			run := once(withTLS(invoke(t, url, "HTTP Method", "PUT", "HTTP/2 Disabled", disabled, "Request Content-Encoding", encoding), "ec"), content)
+			run := once(withTLS(invoke(t, url, "HTTP Method", "PUT", "HTTP/2 Disabled", disabled, "Request Content-Encoding", encoding)), content)
 			run.Next("Response").Content(content).Attr(protocol[0], protocol[1]).Attr(attrRemoteDN, `CN=rsa,O=Example\, Inc.,DC=example`)
 			run.Next("Original").Content(content)
 		}
@@ -85,7 +85,7 @@ func TestInvokeStreamsBothWaysAtOnce(t *testing.T) {
 func TestInvokeVerifiesServers(t *testing.T) {
 	url := serveTLS(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") })
 	once(invoke(t, url), "").Next("Failure").Attr(attrExceptionClass, "javax.net.ssl.SSLHandshakeException").Reason("certificate")
-	once(withTLS(invoke(t, strings.Replace(url, "127.0.0.1", "localhost", 1)), "ec"), "").
+	once(withTLS(invoke(t, strings.Replace(url, "127.0.0.1", "localhost", 1))), "").
 		Next("Failure").Attr(attrExceptionClass, "javax.net.ssl.SSLPeerUnverifiedException")
 }
 
@@ -139,7 +139,7 @@ func TestInvokeOverHTTP2StopsTimingWritesOnceSent(t *testing.T) {
 		<-r.Context().Done() // the response never ends, and need not, since it is ignored
 	})
 	run := invoke(t, url, "HTTP Method", "POST", "Socket Write Timeout", "1 sec", "Response Body Ignored", "true")
-	once(withTLS(run, "ec"), "a").Next("Original").Attr(attrStatusMessage, "")
+	once(withTLS(run), "a").Next("Original").Attr(attrStatusMessage, "")
 }
 
 func TestInvokeDoesNotTrustAnEarlySuccess(t *testing.T) {
@@ -295,6 +295,7 @@ func TestInvokeOlderProperties(t *testing.T) {
 	once(componenttest.New(t, InvokeHTTP, append(old, "Content-Encoding", "gzip")...), "as it is").Next("Response").Content("gzip a/b as it is")
 	componenttest.New(t, InvokeHTTP, append(old, "Proxy Host", "proxy.example")...).Invalid("unsupported")
 	invoke(t, url, "Socket Reed Timeout", "1 sec").Invalid("not a valid header name")
+	invoke(t, url, "HTTP Method", "POST ").Invalid("no spaces")
 	invoke(t, "ftp://127.0.0.1").Invalid("must start with http")
 }
 

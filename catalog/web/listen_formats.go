@@ -68,7 +68,7 @@ func (p *post) readForm(s component.Session, body io.Reader, contentType string)
 	var parts []component.FlowFile
 	for {
 		part, err := form.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form is cut short
+		if err == io.EOF { // a wrapped EOF means that the form is cut short
 			break
 		}
 		if err != nil {

@@ -173,7 +173,7 @@ func (r *stallReader) Read(p []byte) (int, error) {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return n, refusef(http.StatusRequestTimeout, "no more of the body came for %v", r.patience)
 	}
-	r.ended = err == io.EOF //nolint:errorlint // readers return it unwrapped
+	r.ended = err == io.EOF
 	return n, err
 }
 
@@ -189,7 +189,7 @@ func (r *checkedReader) Read(p []byte) (int, error) {
 	if r.read += int64(n); r.read > r.limit {
 		return 0, r.tooLarge()
 	}
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is not a clean end
+	if err != nil && err != io.EOF { // a wrapped EOF is not a clean end
 		return n, malformed(r.what, err)
 	}
 	return n, err

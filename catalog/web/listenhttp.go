@@ -203,4 +203,4 @@ A request is stored whole or not at all: one that is cut short or malformed make
 
 To limit the rate, set back pressure on the outgoing connection. At a stop, requests in flight get 30 seconds to finish and open holds are discarded.
 
-Tested with curl and Go's HTTP client.`)
+Tested with curl, Go's HTTP client and InvokeHTTP.`)

@@ -75,7 +75,7 @@ func send(client *http.Client, method, url, body string, headers ...string) answ
 	for i := 0; i < len(headers); i += 2 {
 		request.Header[headers[i]] = []string{headers[i+1]}
 	}
-	return read(client.Do(request)) //nolint:bodyclose // read closes it
+	return read(client.Do(request))
 }
 
 // rawConn writes requests byte for byte.
@@ -98,7 +98,7 @@ func (c rawConn) say(text string) rawConn {
 }
 
 func (c rawConn) answer() answer {
-	return read(http.ReadResponse(c.replies, nil)) //nolint:bodyclose // read closes it
+	return read(http.ReadResponse(c.replies, nil))
 }
 
 func gzipped(text string) string {
@@ -314,7 +314,7 @@ func TestListenAddress(t *testing.T) {
 }
 
 func TestListenAuthorizesCertificates(t *testing.T) {
-	run := withTLS(newListener(t, ListenHTTP, "Authorized Subject DN Pattern", "CN=rsa, .*", "Listening Port for Health Check Requests", "0"), "ec")
+	run := withTLS(newListener(t, ListenHTTP, "Authorized Subject DN Pattern", "CN=rsa, .*", "Listening Port for Health Check Requests", "0"))
 	url, health := "https://"+addressOf(run)+"/contentListener", "https://"+logged(run, "checks")+"/contentListener"
 	known, other, anonymous := newClient(t, peerTLS(t, "rsa")), newClient(t, peerTLS(t, "ed25519")), newClient(t, peerTLS(t, ""))
 	send(known, "POST", url, "a").want(t, 200, "")
@@ -339,7 +339,7 @@ func TestListenProtocols(t *testing.T) {
 		older bool
 	}{onlyHTTP1: {1, true}, bothProtocols: {2, true}, onlyHTTP2: {2, false}} {
 		run := newListener(t, ListenHTTP, "HTTP Protocols", protocols, "HTTP Headers for Attributes", "x-id")
-		url := "https://" + addressOf(withTLS(run, "ec", "Certificate Authorities Source", "SYSTEM")) + "/contentListener"
+		url := "https://" + addressOf(withTLS(run, "Certificate Authorities Source", "SYSTEM")) + "/contentListener"
 		if got := send(newClient(t, peerTLS(t, "")), "POST", url, "a", "x-id", "7").want(t, 200, ""); got.protocol != want.best {
 			t.Errorf("%s spoke HTTP/%d", protocols, got.protocol)
 		}
@@ -356,7 +356,7 @@ func TestListenToCurl(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		t.Skip("curl is not installed")
 	}
-	run := withTLS(newListener(t, ListenHTTP, "HTTP Protocols", bothProtocols), "ec")
+	run := withTLS(newListener(t, ListenHTTP, "HTTP Protocols", bothProtocols))
 	curl := exec.Command("curl", "-qsSf", "--noproxy", "*", "--cacert", keys+"ca.pem", "--cert", keys+"rsa.pem", "--key", keys+"rsa-key.pem",
 		"-F", "note=hello", "-F", "upload=@-;filename=Zürich.csv;type=text/csv", "https://"+addressOf(run)+"/contentListener")
 	curl.Stdin = strings.NewReader("1,2\r\n")

@@ -15,10 +15,10 @@ import (
 // The certificates are for 127.0.0.1, from one authority, and named rsa, ec and ed25519.
 const keys = "../ssl/testdata/keys/"
 
-func withTLS(run *componenttest.Run, name string, more ...string) *componenttest.Run {
+func withTLS(run *componenttest.Run, more ...string) *componenttest.Run {
 	return run.Service("SSL Context Service", ssl.PEMEncodedSSLContextProvider, append([]string{
-		"Private Key Source", "FILES", "Private Key Location", keys + name + "-key.pem",
-		"Certificate Chain Location", keys + name + ".pem", "Certificate Authorities", keys + "ca.pem",
+		"Private Key Source", "FILES", "Private Key Location", keys + "ec-key.pem",
+		"Certificate Chain Location", keys + "ec.pem", "Certificate Authorities", keys + "ca.pem",
 	}, more...)...)
 }
 
