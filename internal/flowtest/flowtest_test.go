@@ -80,14 +80,12 @@ func failures(t *testing.T, text string) (lines []string) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	results, err := flowtest.RunDir(t.Context(), filepath.Dir(file), plan.NewCatalog(upper, deliver, refuse))
-	if err != nil || len(results) == 0 {
-		t.Fatalf("results = %v, %v", results, err)
+	cases, problems := flowtest.Load(file)
+	for _, c := range cases {
+		problems = append(problems, c.Run(t.Context(), plan.NewCatalog(upper, deliver, refuse), flowtest.Runnel()).Failures...)
 	}
-	for _, result := range results {
-		for _, failure := range result.Failures {
-			lines = append(lines, strings.TrimPrefix(failure.String(), file+":"))
-		}
+	for _, problem := range problems {
+		lines = append(lines, strings.TrimPrefix(problem.String(), file+":"))
 	}
 	return lines
 }
@@ -107,7 +105,7 @@ func TestVerdicts(t *testing.T) {
 		{"in: a, out: {success: B}", `FlowFile 1 at "success": the content is "A", want "B"`},
 		{"in: a", `FlowFiles at "success": 1, want 0`},
 		{"in: bad", "(it is bad)"},
-		{"out: {sucess: []}", `did you mean "success"`},
+		{"out: {Success: []}", `did you mean "success"`},
 		{"in: {base64: YQ==, repeat: 3, count: 2}, out: {success: {matches: A+, count: 2}}", ""},
 		{"in: ab, out: {success: {matches: A|X}}", "does not match"},
 		{"in: {content: a, repeat: 999}, out: {success: {content: A, repeat: 1000}}", "(from byte 949 of 999)"},
@@ -214,7 +212,7 @@ func TestMalformedFiles(t *testing.T) {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
-	if _, err := flowtest.RunDir(t.Context(), t.TempDir(), nil); err == nil {
+	if _, err := flowtest.Find(t.TempDir()); err == nil {
 		t.Error("a directory without tests passed")
 	}
 }

@@ -63,7 +63,6 @@ type Outcome struct {
 type Result struct {
 	File string
 	Line int
-	// Name is empty for a file that could not be read, which has one Result.
 	Name string
 	// Failures is empty if the test passed.
 	Failures flow.Problems
@@ -74,30 +73,6 @@ type Result struct {
 	Broken bool
 	Words  Words
 	Rounds []*Outcome
-}
-
-// RunDir runs the tests in and below a directory, or those of one file, and
-// returns their results in order. It is an error if there are none.
-func RunDir(ctx context.Context, path string, catalog *plan.Catalog) (results []Result, err error) {
-	files, err := Find(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		cases, problems := Load(file)
-		if problems != nil {
-			results = append(results, Result{File: file, Failures: problems, Broken: true})
-		}
-		for _, c := range cases {
-			result := c.Run(ctx, catalog, Runnel())
-			if ctx.Err() != nil {
-				return results, context.Cause(ctx)
-			}
-			result.Rounds = nil // their content would pile up
-			results = append(results, result)
-		}
-	}
-	return results, nil
 }
 
 // Run runs the test on a target.
