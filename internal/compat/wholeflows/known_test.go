@@ -1,0 +1,41 @@
+package wholeflows
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+)
+
+// difference says exactly what Runnel has in the place of a fact of NiFi's.
+type difference struct {
+	what     string
+	onNiFi   *regexp.Regexp
+	onRunnel string // replaces the match; a fact that becomes empty is absent
+}
+
+// known holds, by scenario, the rows of docs/nifi-differences.md that its flow meets.
+var known = map[string][]difference{
+	"dispatch": {
+		{"InvokeHTTP sends no Connection header", regexp.MustCompile(`^request .*: header Connection = \["Keep-Alive"]$`), ""},
+	},
+	"invoices": {
+		{"a tar member's mode lacks the regular-file bit", regexp.MustCompile(`(: member \d+: \S+) 100644 `), "$1 644 "},
+		{"a tar member keeps its file's time", regexp.MustCompile(`(: member \d+: \S+ \d+) <now> `), "$1 2024-05-06T07:08:09+0000 "},
+	},
+}
+
+// expected is what Runnel must leave, given what NiFi left. So a difference that goes away fails the test too.
+func expected(t *testing.T, sc scenario, onNiFi outcome) outcome {
+	want := slices.Clone(onNiFi)
+	for _, d := range known[sc.name] {
+		if !slices.ContainsFunc(want, d.onNiFi.MatchString) {
+			t.Errorf("NiFi does not show the known difference %q", d.what)
+		}
+		t.Logf("expected to differ (delete it from known once it does not): %s", d.what)
+		for i, fact := range want {
+			want[i] = d.onNiFi.ReplaceAllString(fact, d.onRunnel)
+		}
+	}
+	slices.Sort(want)
+	return slices.DeleteFunc(want, func(fact string) bool { return fact == "" })
+}
