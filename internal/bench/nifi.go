@@ -121,7 +121,7 @@ func (n *nifiPeer) reading(ctx context.Context) (outcome, error) {
 }
 
 // run measures work alone: deploying, ready and removing the flow are left out.
-func (n *nifiPeer) run(ctx context.Context, dir string, f flow, ready func() error, work func(before outcome) error) (o outcome, err error) {
+func (n *nifiPeer) run(ctx context.Context, dir string, f flow, ready, work func(before outcome) error) (o outcome, err error) {
 	before, err := n.reading(ctx) // the first such call is slow, so it is not left until the flow runs
 	if err != nil {
 		return o, err
@@ -132,7 +132,7 @@ func (n *nifiPeer) run(ctx context.Context, dir string, f flow, ready func() err
 	}
 	defer func() { err = errors.Join(err, n.DeleteGroup(ctx, group)) }()
 	if ready != nil {
-		if err := ready(); err != nil {
+		if err := ready(before); err != nil {
 			return o, err
 		}
 		before, err = n.reading(ctx)
@@ -155,24 +155,33 @@ func (n *nifiPeer) run(ctx context.Context, dir string, f flow, ready func() err
 	return o, err
 }
 
+func (n *nifiPeer) awaitCount(ctx context.Context, before outcome, more int64) error {
+	return await(ctx, "NiFi to count its FlowFiles", time.Minute, func() (bool, error) {
+		now, err := n.reading(ctx)
+		return total(now.counters)-total(before.counters) >= more, err
+	})
+}
+
 func (n *nifiPeer) generate(ctx context.Context, dir string, f flow, d time.Duration) (outcome, error) {
 	return n.run(ctx, dir, f,
-		func() error { return sleep(ctx, 2*time.Second) }, // until the queues are at their steady length
+		func(before outcome) error {
+			if err := n.awaitCount(ctx, before, 1); err != nil {
+				return err
+			}
+			return sleep(ctx, 2*time.Second) // until the queues are at their steady length
+		},
 		func(outcome) error { return sleep(ctx, d) })
 }
 
 func (n *nifiPeer) serve(ctx context.Context, dir string, f flow, load func() (int64, error)) (outcome, error) {
 	return n.run(ctx, dir, f,
-		func() error { return awaitListener(ctx, f.Port) },
+		func(outcome) error { return awaitListener(ctx, f.Port) },
 		func(before outcome) error {
 			owed, err := load()
 			if err != nil {
 				return err
 			}
-			return await(ctx, "NiFi to count its FlowFiles", time.Minute, func() (bool, error) {
-				now, err := n.reading(ctx)
-				return total(now.counters)-total(before.counters) >= owed, err
-			})
+			return n.awaitCount(ctx, before, owed)
 		})
 }
 

@@ -55,7 +55,7 @@ func allLines(o *options) []line {
 	return []line{{
 		row: "hops", name: "hops", unit: "FlowFiles/s", sides: append(engines, sideBento), bento: "batch=256",
 		method: fmt.Sprintf("GenerateFlowFile (%d bytes, batches of 1,000) > UpdateAttribute (3 expressions) > RouteOnAttribute > UpdateAttribute > UpdateCounter. "+
-			"The counter's name comes from the expressions, and is checked. Bento works in memory.", s.Size),
+			"The counter's name comes from the expressions, and is checked. Bento works in memory, with all the hops in one mapping.", s.Size),
 		measure: measureHops,
 		targets: []target{faster(sideNiFi, 10), faster(sideBento, 2), contentWritten(s.Size)},
 	}, {

@@ -1,5 +1,6 @@
 {{- /* Metadata stands for attributes, and a metric for the counter. Bento does not log a
-metric's labels, so the result is compared instead of naming the counter. */ -}}
+metric's labels, so the result is compared instead of naming the counter. One mutation
+does all the hops, which is faster than one for each. */ -}}
 {{define "bento pipeline"}}
 pipeline:
   threads: {{.Tuning.threads}}
@@ -9,9 +10,7 @@ pipeline:
         meta {{.Field.ID}} = uuid_v4().slice(0, 8).uppercase()
         meta {{.Field.Amount}} = $size * {{.Factor}} + 1
         meta {{.Field.User}} = "{{.Word}}-" + $size.string()
-    - mutation: |
         root = if !(@{{.Field.Amount}} > {{.Size}} && @{{.Field.ID}}.length() == 8) { deleted() }
-    - mutation: |
         meta result = @{{.Field.User}} + "-" + @{{.Field.Amount}}.string()
         root = if @result != "{{.Result}}" { deleted() }
     - metric: {type: counter, name: messages}
