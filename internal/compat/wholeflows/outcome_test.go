@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -71,7 +72,7 @@ func (s *site) contentFacts(name string, data []byte) (facts []string) {
 	case ".tar":
 		for r := tar.NewReader(bytes.NewReader(data)); ; {
 			h, err := r.Next()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				return facts
 			}
 			must(s.t, err)
