@@ -13,8 +13,13 @@ import (
 
 // Configure makes an instance and checks its configuration. The instance may be
 // started only if there are no problems; its relationships are known either way.
-func (t *Type) Configure(config Config) (*Instance, []*Problem) {
-	in := t.instantiate()
+func (t *Type) Configure(config Config) (in *Instance, problems []*Problem) {
+	in = t.instantiate()
+	defer func() {
+		if value := recover(); value != nil {
+			problems = append(problems, &Problem{Kind: Invalid, Message: fmt.Sprintf("checking it panicked with a %T", value)})
+		}
+	}()
 	s := in.spec
 	if config.Log == nil {
 		config.Log = slog.New(slog.DiscardHandler)
@@ -22,7 +27,7 @@ func (t *Type) Configure(config Config) (*Instance, []*Problem) {
 	config.Properties = s.migrate(config.Properties)
 	s.config = config
 
-	problems := append(s.bindDeclared(), s.bindDynamic()...)
+	problems = append(s.bindDeclared(), s.bindDynamic()...)
 	problems = append(problems, s.settleRelationships()...)
 	if len(problems) > 0 {
 		return in, problems

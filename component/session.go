@@ -35,6 +35,10 @@ type Session interface {
 	// never after a rollback. A crash between the two gives a duplicate, never a
 	// loss. An error becomes a bulletin.
 	AfterCommit(ack func() error)
+	// OnRollback runs undo if the unit does not commit, which may be known only after
+	// it has returned. A source that reads by position uses it to go back. Later units
+	// are undone first, and all before the source's next pass.
+	OnRollback(undo func())
 	// Yield pauses the processor for its yield period after this batch.
 	Yield()
 }
@@ -92,7 +96,8 @@ type Inlet interface {
 type Bin interface {
 	// Hold makes the input of the current unit a member, without its edits, and
 	// returns the route that the TransformFunc must return. Members are ordered by
-	// rank, then by their order in the queue.
+	// rank, then by their order in the queue. Call it last: an error after it cannot
+	// take the input out again. It does nothing in a unit that is being retried.
 	Hold(f FlowFile, rank int64) *Relationship
 	Len() int
 	// Size is the sum of the members' content sizes.

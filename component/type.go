@@ -37,8 +37,8 @@ type Parcel struct {
 }
 
 // SourceFunc makes one pass over a source and emits what it finds. If it
-// returns an error, earlier emits still commit and the source yields. It is not
-// called again until the acknowledgements of the last pass have run.
+// returns an error, earlier emits still commit and the source yields. A task does
+// not call it again until the acknowledgements of its last pass have run.
 type SourceFunc func(ctx context.Context, out Emitter) error
 
 // ListenFunc serves senders until ctx ends, and returns once its handlers have.

@@ -33,6 +33,10 @@ type consumer struct {
 func (c *consumer) run() {
 	defer c.close()
 	for more := !c.stopping(); more; {
+		if c.stalled.Load() {
+			more = c.rest(time.Time{}, false)
+			continue
+		}
 		ready, penaltyEnds := c.waiting()
 		now := time.Now()
 		wake := earliest(earliest(penaltyEnds, c.binsDue), c.idleDue())
@@ -93,13 +97,17 @@ func (c *consumer) runOnce() bool {
 			return false
 		}
 		c.begin(room)
+		made := c.session.Made()
 		worked, err := step(c)
-		c.conclude(worked, err)
+		// Filling a bin is no success yet: a failed merge gives the members back.
+		c.conclude(worked && c.merger == nil || c.session.Made() > made, err)
 		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {
 			c.lastRun = time.Now()
 		}
 		if err != nil {
-			return !c.gaveUp() || !vfs.IsFull(err)
+			// With no input to blame, a run until idle would only meet the same error again.
+			c.stalled.Store(c.gaveUp() && (c.culprit == 0 || vfs.IsFull(err)))
+			return true
 		}
 		if c.step != nil {
 			return worked
@@ -124,9 +132,10 @@ func (c *consumer) batch() (worked bool, err error) {
 		c.started = time.Now()
 	}
 	c.culprit = 0
+	// A full disk is no input's fault, unless it made more than a whole batch should.
 	if err = session.Guard(c.work); err == nil {
 		err = c.commit()
-	} else if !vfs.IsFull(err) && c.ctx.Err() == nil {
+	} else if c.ctx.Err() == nil && (!vfs.IsFull(err) || c.session.Wrote() > batchBytes) {
 		c.penalizeCulprit()
 	}
 	if c.merger != nil {
@@ -183,17 +192,22 @@ func (c *consumer) work() (err error) {
 	in := c.instance
 	switch {
 	case len(c.from) == 0 && in != nil && in.Idle != nil:
-		err = ignorePause(in.Idle(c.ctx, &producer{task: c.task}))
+		if failure := ignorePause(in.Idle(c.ctx, &producer{task: c.task})); failure != nil {
+			c.reportBatch(failure)
+			c.session.Yield()
+		}
 	case len(c.from) == 0:
 	case in != nil && in.Sink != nil:
 		err = c.deliver()
 	default:
 		err = c.transform()
 	}
-	if err != nil || c.merger == nil {
+	if err != nil {
 		return err
 	}
-	c.culprit = 0
+	if c.culprit = 0; c.merger == nil {
+		return nil
+	}
 	ready, _ := c.waiting()
 	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from)}
 	tick.Flush = tick.Drained && c.flush.Swap(false)

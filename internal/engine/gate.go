@@ -66,7 +66,8 @@ func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, port
 			k.step = g.admit
 			g.findUpstream(e, doc, k.inputs)
 		} else if batchesOutput(group) {
-			k.step = g.release
+			// Back pressure must not split a batch that the next group waits for whole.
+			k.step, k.unbounded = g.release, &g.releasing
 			g.findDownstream(w.plan, k.outputs)
 		}
 	}
@@ -136,7 +137,6 @@ func (g *gate) release(c *consumer) (worked bool, err error) {
 	if g.counts == nil && !g.startBatch(c) {
 		return false, nil
 	}
-	// Back pressure must not split a batch that the next group waits for whole.
 	ready, _ := c.waiting()
 	worked, err = c.relayAll(max(ready, 1), g.counts)
 	for _, links := range g.exits {

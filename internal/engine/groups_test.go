@@ -3,11 +3,14 @@ package engine_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine"
 )
 
 // inGroup is In > G(in > A > B > out) > Out, with A's other way out at the port alt.
@@ -121,5 +124,57 @@ func TestStatelessAcknowledgesItsSourceLast(t *testing.T) {
 		r.run(flow)
 		wait(time.Minute)
 		r.noted("A:a B:a ack") // once: what the cut left in the group's queues is gone
+	})
+}
+
+func TestChainedGroupsPassAWholeBatchWhateverTheBackPressure(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.step = func(_ string, f component.FlowFile) (string, error) {
+			if text(f) == "late" {
+				f.Penalize()
+			}
+			return "success", nil
+		}
+		r.run(`
+defaultBackPressureCount: 1
+funnels: {In: {to: First}, Out: {}}
+groups:
+	First: {flowFileConcurrency: SINGLE_BATCH_PER_NODE, outboundPolicy: BATCH_OUTPUT, to: {out: Second},
+		inputPorts: {in: {to: A}}, outputPorts: [out], processors: {A: {type: Step, to: out}}}
+	Second: {flowFileConcurrency: SINGLE_BATCH_PER_NODE, to: {exit: Out}, defaultBackPressureCount: 0, inputPorts: {entry: {to: exit}}, outputPorts: [exit]}`)
+		r.feed("in", "a", "b", "late")
+		wait(time.Hour)
+		r.queued("out", 0)
+		r.queued("entry", 0)
+	})
+}
+
+func TestStatelessStopsReadingAheadInTime(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.slowSteps()
+		r.run(`
+funnels: {In: {to: G}, Out: {}}
+groups:
+	G: {engine: STATELESS, statelessTimeout: 2500 ms, to: {out: Out}, inputPorts: {in: {to: A}}, outputPorts: [out],
+		processors: {A: {type: Step, to: Join}, Join: {to: out}}}`)
+		r.feed("in", "a", "b", "c")
+		wait(time.Minute)
+		r.got("Out", "ab", "c")
+	})
+}
+
+func TestAnUndoneRunTellsItsSourceAndKeepsSecrets(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, engine.Options{UntilIdle: true, Attempts: 1})
+		r.poll = func(emit func(string, func()) error) error { return emit("a", func() { r.note("ack") }) }
+		r.step = func(string, component.FlowFile) (string, error) {
+			return "", component.Retry(errors.New("hunter2 refused"))
+		}
+		r.run("{engine: STATELESS, processors: {Poll: {to: A}, A: {type: Step, terminate: success, properties: {Password: hunter2}}}}")
+		r.must(r.engine.Idle(t.Context()))
+		r.noted("rollback:a")
+		if got := fmt.Sprint(r.engine.Unfinished()); !strings.Contains(got, `processor "A": ******** refused`) {
+			t.Error(got)
+		}
 	})
 }

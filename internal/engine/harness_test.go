@@ -148,6 +148,7 @@ func (r *rig) declarePoll(s *component.Spec) component.SourceFunc {
 			return out.Emit(success, func(f component.FlowFile) error {
 				if ack != nil {
 					f.Session().AfterCommit(func() error { ack(); return nil })
+					f.Session().OnRollback(func() { r.note("rollback:%s", content) })
 				}
 				_, err := f.Write().WriteString(content)
 				return err

@@ -15,6 +15,8 @@ import (
 type idleState struct {
 	// finished is set once a source has nothing more to give.
 	finished atomic.Bool
+	// stalled is set once a consumer can get nowhere with any input.
+	stalled  atomic.Bool
 	failures atomic.Int32 // in a row
 	lastErr  atomic.Pointer[error]
 	// holding is set while a merger's bins have members. flush asks it to merge them,
@@ -158,6 +160,7 @@ func (e *Engine) Poll() {
 	for _, k := range e.workers() {
 		k.failures.Store(0)
 		k.finished.Store(false)
+		k.stalled.Store(false)
 		k.room.ring()
 		k.input.ring()
 	}

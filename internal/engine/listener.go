@@ -79,7 +79,10 @@ func (in *inlet) close() {
 }
 
 // HasRoom implements [component.Inlet].
-func (in *inlet) HasRoom() bool { return !session.Full(in.outputRoom()) }
+func (in *inlet) HasRoom() bool {
+	yield := in.yieldUntil.Load()
+	return (yield == 0 || time.Now().UnixNano() >= yield) && !session.Full(in.outputRoom())
+}
 
 // Receive implements [component.Inlet].
 func (in *inlet) Receive(ctx context.Context, work func(component.Session) error) error {
@@ -107,13 +110,15 @@ func (in *inlet) Receive(ctx context.Context, work func(component.Session) error
 }
 
 func (in *inlet) commit(s *session.Session, work func(component.Session) error) error {
-	s.Begin(time.Now())
 	err := session.Guard(func() error { return s.Do(work) })
 	_, panicked := errors.AsType[*session.PanicError](err)
 	ours := panicked || s.Err() != nil
 	if err != nil {
 		s.Rollback()
 	} else if err, ours = s.Commit(), true; err == nil {
+		if yield, _ := s.Outcome(); yield > 0 {
+			in.pause(yield)
+		}
 		return s.Acknowledge(in.tolerant)
 	}
 	if ours {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"maps"
-	"time"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine/plan"
@@ -22,12 +21,10 @@ type Sample struct {
 }
 
 func (e *Engine) probe(routes ...session.Route) *session.Session {
-	s := session.New(&session.Wiring{
+	return session.New(&session.Wiring{
 		Store: e.store, Actor: &store.Actor{ID: "test", Name: "Test", Type: "Test"}, Routes: routes,
 		Log: e.opts.Log, Scrub: plan.Secrets(nil).Scrub, Committed: func(*session.Totals) {},
 	})
-	s.Begin(time.Now())
-	return s
 }
 
 // Inject puts new FlowFiles in a connection, in one commit.

@@ -121,7 +121,7 @@ func (p *producer) pass() error {
 // continues reports whether the next pass follows at once, and may share the batch.
 func (p *producer) continues() bool {
 	return p.open && p.found && !p.full && p.pure() && !p.scheduled() &&
-		!p.engine.opts.UntilIdle && !p.feeds && !p.session.Yielding()
+		!p.engine.opts.UntilIdle && !p.feeds && !p.session.Yielding() && !p.session.Acknowledges()
 }
 
 func ignorePause(err error) error {

@@ -145,6 +145,10 @@ func (e *Engine) startMissing(ctx context.Context, wanted map[string]blueprint) 
 
 // adoptQueues gives the store's queues their new settings and watchers.
 func (e *Engine) adoptQueues(w *wiring) error {
+	// What has left a connection must not come back to it after a crash.
+	if err := e.store.Sync(context.Background()); err != nil {
+		return err
+	}
 	names := e.store.State(connectionNames).Copy()
 	var orphans []string
 	for _, q := range e.store.Queues() {
@@ -188,12 +192,16 @@ func (e *Engine) adoptQueues(w *wiring) error {
 func (e *Engine) blueprints(w *wiring) map[string]blueprint {
 	p, wanted := w.plan, map[string]blueprint{}
 	members := map[*plan.Group][]flow.Component{}
+	broken := map[string]bool{} // stateless groups in which every run would fail
 	for c := range p.Document.Components() {
 		id, group := c.Info().ID, p.Groups[c.Info().GroupID]
 		switch l := w.links[id]; {
 		case l != nil && l.MaxAge > 0 && group.Stateless == nil:
 			wanted[id] = blueprint{signature{c}, func(context.Context) (*crew, error) { return e.sweeper(l), nil }}
 		case !w.runs(c):
+			if c.Kind() == flow.KindProcessor && group.Stateless != nil && p.HasInput(id) {
+				broken[group.Stateless.ID] = true
+			}
 		case group.Stateless != nil:
 			outermost := p.Groups[group.Stateless.ID]
 			members[outermost] = append(members[outermost], c)
@@ -207,6 +215,9 @@ func (e *Engine) blueprints(w *wiring) map[string]blueprint {
 		}
 	}
 	for group, components := range members {
+		if broken[group.ID] {
+			continue
+		}
 		build := e.newGate
 		if group.Stateless != nil {
 			build = e.newStateless
@@ -247,7 +258,7 @@ func (w *wiring) signature(c flow.Component) signature {
 		s = s.withExtension(c, &p.Extension)
 	}
 	for g := range w.plan.Document.Lineage(c.Info().GroupID) {
-		s = append(s, g)
+		s = append(s, g.Name, g.Concurrency, g.OutboundPolicy, g.Engine, g.StatelessTimeout, g.LossTolerant)
 	}
 	return s
 }

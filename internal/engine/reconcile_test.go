@@ -3,6 +3,7 @@ package engine_test
 import (
 	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/store/vfs"
 )
 
 func TestApplyRestartsOnlyWhatChanged(t *testing.T) {
@@ -106,6 +108,63 @@ func TestIdleGivesUpOnWhatKeepsFailing(t *testing.T) {
 		r.queued("A", 1)
 		if errs := r.engine.Unfinished(); len(errs) != 1 || errs[0].Error() != `processor "A" kept failing: panic: boom` {
 			t.Errorf("unfinished: %v", errs)
+		}
+	})
+}
+
+func TestIdleGivesUpOnAFailingDisk(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, engine.Options{})
+		var broken atomic.Bool
+		r.close()
+		r.open(engine.Options{UntilIdle: true}, func(op vfs.Op, path string) error {
+			if op == vfs.OpWrite && strings.Contains(path, "content") && broken.Load() {
+				return errors.New("bad sector")
+			}
+			return nil
+		})
+		r.run("{funnels: {In: {to: Join}, Out: {}}, processors: {Join: {to: Out}}}")
+		r.feed("Join", "a", "b")
+		broken.Store(true)
+		r.must(r.engine.Idle(t.Context()))
+		r.queued("Join", 2)
+		if errs := r.engine.Unfinished(); len(errs) != 1 || !strings.Contains(errs[0].Error(), "bad sector") {
+			t.Errorf("unfinished: %v", errs)
+		}
+	})
+}
+
+func TestStopLeavesAStuckProcessorBehind(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.step = func(string, component.FlowFile) (string, error) { wait(time.Hour); return "success", nil }
+		r.run(oneStep("", ""))
+		r.feed("A", "a")
+		wait(time.Second)
+		if r.close(); r.elapsed() > 22*time.Second {
+			r.Errorf("stopping took %s", r.elapsed())
+		}
+		wait(2 * time.Hour)
+		r.open(engine.Options{}, nil)
+		r.queued("A", 1)
+	})
+}
+
+func TestARefusedEditMakesNoQueueVolatile(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		const flow = "funnels: {A: {to: B}, B: {to: C}, C: {to: D}, D: {to: E}, E: {}}\n"
+		r.run(flow)
+		r.feed("E", "a")
+		if err := r.apply(r.load(flow + "engine: STATELESS")); err == nil {
+			r.Fatal("a queue with data became volatile")
+		}
+		r.engine.Stop()
+		for _, name := range []string{"B", "C", "D"} {
+			r.feed(name, "b")
+		}
+		r.close()
+		r.open(engine.Options{}, nil)
+		for _, name := range []string{"B", "C", "D", "E"} {
+			r.queued(name, 1)
 		}
 	})
 }

@@ -295,3 +295,21 @@ func TestNothingLeavesBeforeItIsDurable(t *testing.T) {
 		}
 	})
 }
+
+func TestPenaltyAndAgeCountFromTheEndOfSlowWork(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.poll = func(emit func(string, func()) error) error { wait(40 * time.Second); return emit("a", nil) }
+		r.step = func(name string, f component.FlowFile) (string, error) {
+			if r.note("%s@%s", name, r.elapsed().Truncate(time.Second)); name == "A" {
+				wait(31 * time.Second)
+				f.Penalize()
+			}
+			return "success", nil
+		}
+		r.run(`
+processors: {Poll: {schedule: 1 day}, A: {type: Step, to: B}, B: {type: Step, terminate: success}}
+connections: [{from: Poll, to: A, expiration: 30 sec}]`)
+		wait(time.Hour)
+		r.noted("A@40s B@1m41s")
+	})
+}

@@ -45,6 +45,9 @@ type stateless struct {
 
 	mu      sync.Mutex // held for a run
 	workers []*worker
+	// ahead is how many inputs a run may take. It halves when a run fails, which
+	// parts the input at fault from the others.
+	ahead int
 	// boundary takes the run's inputs from outside, and commits its result.
 	boundary *session.Session
 	actor    *store.Actor
@@ -59,7 +62,7 @@ type exit struct {
 
 func (e *Engine) newStateless(ctx context.Context, w *wiring, group *plan.Group, members []flow.Component) (*crew, error) {
 	g := &stateless{
-		Group: group, engine: e, activity: newActivity(), failed: make(chan error, 1),
+		Group: group, engine: e, activity: newActivity(), failed: make(chan error, 1), ahead: readAhead,
 		queues: queuesOf(w.within(group.ID)), actor: &store.Actor{ID: group.ID, Name: group.Name, Type: "Stateless Group"},
 	}
 	var feeders, inner []flow.Component
@@ -197,7 +200,11 @@ func (g *stateless) run(ctx context.Context, feed func(first bool) (bool, error)
 		err = g.succeed()
 	}
 	if err == nil {
+		g.ahead = min(2*g.ahead, readAhead)
 		return nil
+	}
+	if inputs := g.boundary.Inputs(); inputs > 1 && !errors.Is(err, errFailurePort) {
+		g.ahead = inputs / 2
 	}
 	return g.sweep(err)
 }
@@ -216,7 +223,9 @@ func (g *stateless) restart(ctx context.Context) (err error) {
 
 // drive returns once the input has gone as far as it can.
 func (g *stateless) drive(ctx context.Context, feed func(first bool) (bool, error)) error {
-	for inputs := 0; inputs < readAhead; inputs++ {
+	// Half of the time is left for the flushing and what follows it.
+	enough := time.Now().Add(g.Timeout / 2)
+	for inputs := 0; inputs == 0 || inputs < g.ahead && (g.Timeout == 0 || time.Now().Before(enough)); inputs++ {
 		fed, err := feed(inputs == 0)
 		if err == nil {
 			err = awaitQuiet(ctx, g.activity, g.failed)
@@ -300,8 +309,8 @@ func (g *stateless) reachedFailure() *exit {
 // was reached, or else wait in their queues.
 func (g *stateless) sweep(cause error) error {
 	s, failure := g.boundary, g.reachedFailure()
-	// Only a fresh processor is sure to remember nothing of the run.
-	if !errors.Is(cause, errFailurePort) || g.holding() {
+	// Stopping the workers is the way to end their work and to empty their bins.
+	if g.activity.count.Load() != 0 || g.holding() {
 		for _, k := range g.workers {
 			k.cancel()
 		}
@@ -312,7 +321,7 @@ func (g *stateless) sweep(cause error) error {
 	case <-g.failed:
 	default:
 	}
-	g.deferred.Discard()
+	s.Discard(&g.deferred)
 
 	result := fmt.Errorf("the run of the stateless group %q was undone: %w", g.Name, cause)
 	if errors.Is(cause, errFailurePort) && s.Inputs() > 0 {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"runnel.example/runnel/internal/engine/session"
@@ -72,7 +73,7 @@ func (t *task) commit() error {
 }
 
 // conclude acts on how a batch or a pass ended.
-func (t *task) conclude(worked bool, err error) {
+func (t *task) conclude(succeeded bool, err error) {
 	yield, rolledBack := t.session.Outcome()
 	if err != nil {
 		t.session.Rollback()
@@ -80,8 +81,8 @@ func (t *task) conclude(worked bool, err error) {
 		yield = max(yield, t.wiring.Yield, session.MinPause)
 	}
 	if failure := cmp.Or(err, rolledBack); failure != nil && t.group != nil && !t.feeds {
-		t.group.fail(failure)
-	} else if worked || failure != nil {
+		t.group.fail(fmt.Errorf("%s: %s", t.path, t.wiring.Scrub(failure.Error())))
+	} else if succeeded || failure != nil {
 		t.noteOutcome(failure)
 	}
 	if yield > 0 && !t.gaveUp() {

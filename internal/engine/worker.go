@@ -41,6 +41,8 @@ type worker struct {
 	feeds bool
 	// step, if set, replaces the usual batch.
 	step func(*consumer) (worked bool, err error)
+	// unbounded, if set, says when back pressure must not stop it.
+	unbounded *atomic.Bool
 
 	input, room *alarm
 	blocked     atomic.Bool
@@ -171,18 +173,33 @@ func (k *worker) start() {
 	}
 }
 
-// stopAll stops workers side by side, and returns once they have.
+// stopAll stops workers side by side. One that outlasts the grace period is
+// cancelled, and one that ignores that for as long again is left behind. Its
+// input stays taken, so it is safe whether it ever finishes or not.
 func stopAll(workers []*worker) {
+	var all sync.WaitGroup
 	for _, k := range workers {
 		close(k.halt)
-		defer time.AfterFunc(k.engine.opts.Grace, k.cancel).Stop()
+		all.Go(k.awaitStop)
 	}
-	for _, k := range workers {
+	all.Wait()
+}
+
+func (k *worker) awaitStop() {
+	grace, stopped := k.engine.opts.Grace, make(chan struct{})
+	defer time.AfterFunc(grace, k.cancel).Stop()
+	go func() {
+		defer close(stopped)
 		k.tasks.Wait()
 		k.cancel()
 		if k.instance != nil {
 			stopExtension(k.instance, k.wiring.Log)
 		}
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(2 * grace):
+		k.wiring.Log.Error("it does not stop, and is left behind; what it was working on stays queued")
 	}
 }
 
@@ -211,6 +228,8 @@ func (k *worker) outputRoom() store.Size {
 	switch {
 	case k.isSource && k.engine.store.Short():
 		return store.Size{}
+	case k.unbounded != nil && k.unbounded.Load():
+		return session.Unlimited
 	case k.instance == nil || !k.instance.Description.AnyDestination || k.feeds:
 		return roomIn(k.outputs)
 	}

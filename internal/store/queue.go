@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -85,37 +86,53 @@ type QueueConfig struct {
 	Volatile bool
 }
 
-// Configure changes queues durably. A new order sorts what is queued.
+// Configure changes queues durably, all or none. A new order sorts what is queued.
 func (s *Store) Configure(configs ...QueueConfig) error {
-	changed := false
-	for _, config := range configs {
-		did, err := s.configure(config)
-		if err != nil {
-			return err
-		}
-		changed = changed || did
+	seq, err := s.configure(configs)
+	if err != nil {
+		return err
 	}
-	if !changed {
-		return nil
-	}
-	return s.Checkpoint()
+	return s.log.Wait(context.Background(), seq)
 }
 
-func (s *Store) configure(config QueueConfig) (changed bool, err error) {
-	s.steady.RLock()
-	defer s.steady.RUnlock()
-	q := config.Queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if config.Volatile != q.volatile && q.size.Count > 0 {
-		return false, fmt.Errorf("queue %s holds %d FlowFiles, so it cannot move into or out of a stateless group", q.id, q.size.Count)
+func (s *Store) configure(configs []QueueConfig) (seq uint64, err error) {
+	s.steady.Lock()
+	defer s.steady.Unlock()
+	for _, c := range configs {
+		if q := c.Queue; c.Volatile != q.volatile && q.size.Count > 0 {
+			return 0, fmt.Errorf("queue %s holds %d FlowFiles, so it cannot move into or out of a stateless group", q.id, q.size.Count)
+		}
 	}
-	changed, q.volatile = config.Volatile != q.volatile, config.Volatile
-	if old := q.waiting.ready; old.Order() != config.Order {
-		q.waiting.ready = s.spool.NewLane(config.Order)
-		return true, s.fail(q.waiting.ready.Absorb(old))
+	changed := false
+	for _, c := range configs {
+		q := c.Queue
+		q.mu.Lock()
+		old := q.waiting.ready
+		changed, q.volatile = changed || c.Volatile != q.volatile || c.Order != old.Order(), c.Volatile
+		if c.Order != old.Order() {
+			q.waiting.ready = s.spool.NewLane(c.Order)
+			err = q.waiting.ready.Absorb(old)
+		}
+		if q.mu.Unlock(); err != nil {
+			return 0, s.fail(err)
+		}
 	}
-	return changed, nil
+	if !changed {
+		return 0, nil
+	}
+	return s.rotate()
+}
+
+// relieveQueues lets idle queues spill too when all together hold too much, or else
+// the busy ones would pay for them.
+func (s *Store) relieveQueues() {
+	for _, q := range s.Queues() {
+		s.steady.RLock()
+		q.mu.Lock()
+		q.waiting.settle()
+		q.mu.Unlock()
+		s.steady.RUnlock()
+	}
 }
 
 // ID is the id of the queue's connection.

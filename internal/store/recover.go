@@ -132,7 +132,7 @@ func (r *replay) frame(f journal.Frame) error {
 	first := r.next == 0
 	r.next = f.Seq + f.Count
 	switch {
-	case first != (f.Kind == journal.Checkpoint):
+	case first != (f.Kind == journal.Checkpoint), f.Kind == 0, f.Kind > journal.Content:
 		return wire.ErrMalformed
 	case first:
 		return r.store.decodeCheckpoint(f.Body)

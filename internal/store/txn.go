@@ -144,7 +144,7 @@ func (t *Txn) Release() {
 	}
 	t.emptied, t.needs = t.emptied[:0], 0
 	if full {
-		t.store.upkeep.makeRoom()
+		t.store.upkeep.roomForContent()
 	}
 }
 

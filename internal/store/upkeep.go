@@ -117,6 +117,9 @@ func (u *upkeep) round(busy bool) {
 		_, _ = s.rotate() // only a failed store refuses
 		s.steady.Unlock()
 	}
+	if s.spool.Crowded() {
+		s.relieveQueues()
+	}
 	sealAge, wantFree := min(maxOpen, s.opts.Archive.MaxAge), s.opts.MinFree
 	if u.short.Load() {
 		sealAge, wantFree = 0, max(wantFree, 2*s.opts.Reserve)
@@ -146,6 +149,13 @@ func (u *upkeep) free() int64 {
 
 // expire applies the retention policies, and sheds at least that many bytes if it can.
 func (u *upkeep) expire(shed int64) int64 {
+	freed := u.expireContent(shed)
+	history := u.store.opts.Provenance
+	history.Shed = shed - freed
+	return freed + u.noteFreed(u.store.history.Expire(history))
+}
+
+func (u *upkeep) expireContent(shed int64) int64 {
 	s := u.store
 	u.mu.Lock()
 	runs := u.runs
@@ -153,21 +163,32 @@ func (u *upkeep) expire(shed int64) int64 {
 	u.mu.Unlock()
 	s.spool.Remove(runs)
 
-	archive, history := s.opts.Archive, s.opts.Provenance
+	archive := s.opts.Archive
 	archive.Shed = shed
-	freed, archiveErr := s.content.Reclaim(s.log.Durable(), archive)
-	history.Shed = shed - freed
-	more, historyErr := s.history.Expire(history)
-	if err := errors.Join(archiveErr, historyErr); err != nil && s.Err() == nil {
-		s.opts.Log.Warn("old data could not be deleted", "error", err)
+	return u.noteFreed(s.content.Reclaim(s.log.Durable(), archive))
+}
+
+func (u *upkeep) noteFreed(bytes int64, err error) int64 {
+	if err != nil && u.store.Err() == nil {
+		u.store.opts.Log.Warn("old data could not be deleted", "error", err)
 	}
-	return freed + more
+	return bytes
 }
 
 // makeRoom answers a write that found the disk full, and reports whether it freed anything.
 func (u *upkeep) makeRoom() bool {
 	u.sealContent(0)
 	return u.expire(u.store.opts.MinFree) > 0 || u.becomeShort()
+}
+
+// roomForContent is makeRoom after the content that did not fit was deleted. If
+// that left room, the content was just very large, and only the archive gives way.
+func (u *upkeep) roomForContent() {
+	if opts := &u.store.opts; u.free() >= max(opts.MinFree, 2*opts.Reserve) {
+		u.expireContent(opts.MinFree)
+	} else {
+		u.makeRoom()
+	}
 }
 
 // roomForJournal is makeRoom for the journal, which can only wait and try again.

@@ -62,6 +62,11 @@ func (p *Plan) addGroup(c *flow.Group) {
 	if planned.Stateless == c {
 		planned.Timeout = p.duration(c, "stateless timeout", c.StatelessTimeout)
 	}
+	for processor := range flow.In[*flow.Processor](p.Document, c.ID) {
+		if planned.Stateless != nil && processor.State == flow.Disabled && p.HasInput(processor.ID) {
+			p.report(c, component.Invalid, "a stateless group runs only as a whole, and %q is disabled", processor.Name)
+		}
+	}
 	if len(c.Variables) > 0 {
 		p.report(c, component.Unsupported, "not supported: variables (%s); make them parameters", strings.Join(slices.Sorted(maps.Keys(c.Variables)), ", "))
 	}

@@ -30,10 +30,13 @@ func (b *bin) Hold(file component.FlowFile, rank int64) *component.Relationship 
 		s.unit.fail(errors.New("the processor held a FlowFile that is not its input, or one twice"))
 		return component.Held
 	}
+	if s.unit.retry {
+		return component.Held
+	}
 	if b.Len() == 0 {
 		s.holding[b] = struct{}{}
 	}
-	f.held = true
+	f.held, s.unit.mayRetry = true, false
 	s.txn.Hold(f.taken-1, b.members, rank)
 	return component.Held
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 	"time"
@@ -30,7 +31,7 @@ type Session struct {
 	edits  []byte // what the operations' Edits point into
 	events []journal.Event
 	bins   []*store.Bin
-	acks   []func() error
+	acks   []outcome
 	state  stateChanges
 	totals Totals
 	output store.Size
@@ -44,11 +45,28 @@ type Session struct {
 	rolledBack       error
 
 	committed uint64
-	due       []func() error // acknowledgements of committed units
-	handles   []*flowFile    // all that were made
+	due       []outcome   // acknowledgements of committed units
+	handles   []*flowFile // all that were made
 	spare     []*flowFile
 	holding   map[*bin]struct{}
 	retryAttr string
+}
+
+// outcome is what to do once a unit is durable, or once it is undone.
+type outcome struct {
+	ack  func() error
+	undo func()
+}
+
+func rollBack(outcomes []outcome, log *slog.Logger) {
+	for _, o := range slices.Backward(outcomes) {
+		if o.undo == nil {
+			continue
+		}
+		if err := Guard(func() error { o.undo(); return nil }); err != nil {
+			log.Error("the source could not be told of a rollback", "error", err)
+		}
+	}
 }
 
 // mark is where the current unit starts.
@@ -109,6 +127,9 @@ func (s *Session) Output() store.Size { return s.output }
 // Made is how many FlowFiles the session has ever made.
 func (s *Session) Made() int64 { return s.made }
 
+// Wrote is the bytes of large content that the open batch has written.
+func (s *Session) Wrote() int64 { return s.txn.Content.Large() }
+
 // Operations is how much the open batch holds.
 func (s *Session) Operations() int { return len(s.ops) + len(s.state.list) }
 
@@ -156,7 +177,11 @@ func (s *Session) commitFinished() error {
 			return s.err
 		}
 	}
-	s.due = append(s.due, acks...)
+	for _, o := range acks {
+		if o.ack != nil {
+			s.due = append(s.due, o)
+		}
+	}
 	s.ops, s.bins, s.acks = slices.Delete(s.ops, 0, s.mark.ops), slices.Delete(s.bins, 0, s.mark.bins), slices.Delete(s.acks, 0, s.mark.acks)
 	s.state.keep(s.mark.state, len(s.state.list))
 	s.mark = mark{}
@@ -203,8 +228,8 @@ func (s *Session) Acknowledge(tolerant bool) error {
 			return err
 		}
 	}
-	for _, ack := range due {
-		if err := Guard(ack); err != nil {
+	for _, o := range due {
+		if err := Guard(o.ack); err != nil {
 			s.wiring.Log.Error("the source could not be told that its data is safe, so it may come again", "error", err)
 		}
 	}
@@ -215,7 +240,13 @@ func (s *Session) Acknowledge(tolerant bool) error {
 func (s *Session) Position() uint64 { return s.committed }
 
 // AfterCommit implements [component.Session].
-func (s *Session) AfterCommit(ack func() error) { s.acks = append(s.acks, ack) }
+func (s *Session) AfterCommit(ack func() error) { s.acks = append(s.acks, outcome{ack: ack}) }
+
+// OnRollback implements [component.Session].
+func (s *Session) OnRollback(undo func()) { s.acks = append(s.acks, outcome{undo: undo}) }
+
+// Acknowledges reports whether the open batch has a source waiting to hear of it.
+func (s *Session) Acknowledges() bool { return len(s.acks) > 0 }
 
 // Count implements [component.Session].
 func (s *Session) Count(name string, delta int64) {

@@ -138,10 +138,10 @@ func (st *state) All() iter.Seq2[string, string] {
 type Deferred struct {
 	mu    sync.Mutex
 	state map[stateKey]journal.StateChange
-	acks  []func() error
+	acks  []outcome
 }
 
-func (d *Deferred) add(changes []journal.StateChange, acks []func() error) {
+func (d *Deferred) add(changes []journal.StateChange, acks []outcome) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.acks = append(d.acks, acks...); d.state == nil && len(changes) > 0 {
@@ -178,18 +178,21 @@ func (d *Deferred) Acknowledges() bool {
 	return len(d.acks) > 0
 }
 
-// Discard forgets the run.
-func (d *Deferred) Discard() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.state, d.acks = nil, nil
-}
-
-// Adopt makes what was deferred part of the current unit.
+// Adopt makes what was deferred part of the current unit, to commit or undo with it.
 func (s *Session) Adopt(d *Deferred) {
 	for _, change := range d.changes() {
 		s.state.add(change)
 	}
-	s.acks = append(s.acks, d.acks...)
-	d.Discard()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	s.acks, d.state, d.acks = append(s.acks, d.acks...), nil, nil
+}
+
+// Discard undoes what was deferred.
+func (s *Session) Discard(d *Deferred) {
+	d.mu.Lock()
+	acks := d.acks
+	d.state, d.acks = nil, nil
+	d.mu.Unlock()
+	rollBack(acks, s.wiring.Log)
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/store"
@@ -134,7 +135,7 @@ func (s *Session) settle(f *flowFile, route *Route, index int) {
 		s.unit.output.Add(f.content.Length)
 	}
 	if f.penalized {
-		op.Penalty = later(s.now, s.wiring.Penalty)
+		op.Penalty = later(time.Now().UnixNano(), s.wiring.Penalty)
 	}
 	if len(route.Outlets) > 1 {
 		s.fanOut(f, route, op.Penalty)

@@ -53,6 +53,7 @@ func (s *Session) undo() {
 		b.Release()
 	}
 	s.ops, s.bins = slices.Delete(s.ops, s.mark.ops, len(s.ops)), slices.Delete(s.bins, s.mark.bins, len(s.bins))
+	rollBack(s.acks[s.mark.acks:], s.wiring.Log)
 	s.acks = slices.Delete(s.acks, s.mark.acks, len(s.acks))
 	s.state.keep(0, s.mark.state)
 	s.txn.Unstage()
@@ -129,6 +130,7 @@ func (s *Session) aborted(ctx context.Context, err error) error {
 // Do runs a unit of work that has no input. If it fails, the batch goes on
 // unless [Session.Err] says otherwise.
 func (s *Session) Do(work func(component.Session) error) error {
+	s.Begin(time.Now())
 	s.unit.mayRetry = false
 	if err := s.verdict(work(s)); err != nil {
 		s.undo()
@@ -188,7 +190,7 @@ func (s *Session) Deliver(ctx context.Context, inputs []int, sink component.Sink
 // conclude ends the unit of an input, given what the processor said of it.
 func (s *Session) conclude(ctx context.Context, f *flowFile, to *component.Relationship, err error) error {
 	size := f.file.Content.Length
-	if err = s.verdict(err); err == nil && !f.held {
+	if err = s.verdict(err); err == nil && !f.held && !s.unit.retry {
 		err = s.send(f, to)
 	}
 	if abort := s.aborted(ctx, err); abort != nil {

@@ -29,6 +29,7 @@ type Session struct {
 	appender *appender
 	pinned   []*file
 	unsynced int64 // written to shared files since the last Flush
+	large    int64 // written to files of their own since the last Release
 	inline   []byte
 
 	reader
@@ -39,6 +40,9 @@ func (s *Store) NewSession() *Session { return &Session{store: s} }
 
 // Err returns the session's first error from the disk.
 func (s *Session) Err() error { return s.err }
+
+// Large is the bytes written to files of their own since the last Release.
+func (s *Session) Large() int64 { return s.large }
 
 func (s *Session) fail(err error) error {
 	if s.err == nil {
@@ -149,5 +153,5 @@ func (s *Session) Release() {
 		s.store.unpin(f)
 	}
 	clear(s.pinned)
-	s.appender, s.pinned, s.unsynced, s.err = nil, s.pinned[:0], 0, nil
+	s.appender, s.pinned, s.unsynced, s.large, s.err = nil, s.pinned[:0], 0, 0, nil
 }

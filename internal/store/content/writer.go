@@ -114,7 +114,7 @@ func (w *Writer) copyInKernel(r io.Reader) (total int64) {
 	for {
 		n, err := target.ReadFrom(io.LimitReader(r, kernelCopy))
 		w.handle.StartSync(w.written, n)
-		w.written, total = w.written+n, total+n
+		w.written, w.session.large, total = w.written+n, w.session.large+n, total+n
 		if err != nil {
 			// A failed copy may have read more than it wrote.
 			if _, err := source.Seek(start+total, io.SeekStart); err != nil {
@@ -152,7 +152,7 @@ func (w *Writer) extend(p []byte) (err error) {
 		start := w.written / kernelCopy * kernelCopy
 		w.handle.StartSync(start, end/kernelCopy*kernelCopy-start)
 	}
-	w.written += int64(len(p))
+	w.written, s.large = w.written+int64(len(p)), s.large+int64(len(p))
 	return nil
 }
 

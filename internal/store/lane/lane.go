@@ -132,9 +132,9 @@ func (l *Lane) Settle() {
 	if resident < l.reported {
 		l.weight = l.weight / l.reported * resident
 	}
-	total := l.spool.resident.Add(int64(resident - l.reported))
+	l.spool.resident.Add(int64(resident - l.reported))
 	l.reported = resident
-	if resident >= l.retryAt && l.spool.mustSpill(resident, l.weight, total) {
+	if resident >= l.retryAt && l.spool.mustSpill(resident, l.weight) {
 		l.spill()
 	}
 }

@@ -1,6 +1,7 @@
 package lane
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -79,9 +80,11 @@ func (s *Spool) NewLane(order Order) *Lane { return &Lane{spool: s, order: order
 
 func (s *Spool) path(id uint64) string { return filepath.Join(s.dir, vfs.NumberedName(id, runSuffix)) }
 
-func (s *Spool) mustSpill(resident, weight int, total int64) bool {
-	return resident >= s.spillAt || resident > 1 && weight >= spillWeight ||
-		total >= int64(crowded*s.spillAt) && resident > s.spillAt/crowdedShare
+// Crowded reports whether all lanes together hold so much that Settle spills small ones.
+func (s *Spool) Crowded() bool { return s.resident.Load() >= int64(crowded*s.spillAt) }
+
+func (s *Spool) mustSpill(resident, weight int) bool {
+	return resident >= s.spillAt || resident > 1 && weight >= spillWeight || resident > s.spillAt/crowdedShare && s.Crowded()
 }
 
 // write makes a run of sorted FlowFiles. The first stays in memory as its head.
@@ -159,6 +162,12 @@ func (s *Spool) readBlock(r *run) error {
 
 func readBody(f vfs.File, offset int64) ([]byte, error) {
 	const largestBlock = 1 << 28
+	if offset == int64(len(runHeader)) {
+		found := make([]byte, offset)
+		if _, err := f.ReadAt(found, 0); err != nil || string(found) != runHeader {
+			return nil, cmp.Or(err, errors.New("it is not a run of a version that this release reads"))
+		}
+	}
 	var header [blockHeaderSize]byte
 	if _, err := f.ReadAt(header[:], offset); err != nil {
 		return nil, err
