@@ -32,9 +32,11 @@ type jsonEvent struct {
 	SourceConnectionID string            `json:"sourceConnectionId,omitempty"`
 	TransitURI         string            `json:"transitUri,omitempty"`
 	Details            string            `json:"details,omitempty"`
+	SourceID           string            `json:"sourceId,omitempty"`
 	Parents            []string          `json:"parents,omitempty"`
 	MoreParents        bool              `json:"moreParents,omitempty"`
 	Children           []string          `json:"children,omitempty"`
+	MoreChildren       bool              `json:"moreChildren,omitempty"`
 	Attributes         map[string]string `json:"attributes"`
 	PreviousAttributes map[string]string `json:"previousAttributes,omitempty"`
 }
@@ -45,7 +47,7 @@ func eventForJSON(e provenance.Event) jsonEvent {
 		Component: e.Component.Name, ComponentID: e.Component.ID, ComponentType: e.Component.Type,
 		UUID: e.UUID, Size: e.Size, LineageStart: e.LineageStart,
 		Relationship: e.Relationship, SourceConnectionID: e.SourceQueue, TransitURI: e.TransitURI, Details: e.Details,
-		Parents: e.Parents, MoreParents: e.MoreParents, Children: e.Children,
+		SourceID: e.SourceID, Parents: e.Parents, MoreParents: e.MoreParents, Children: e.Children, MoreChildren: e.MoreChildren,
 		Attributes: e.Attributes, PreviousAttributes: e.PreviousAttributes,
 	}
 }
@@ -80,6 +82,7 @@ func describeEvent(e provenance.Event) string {
 		{"Relationship", e.Relationship},
 		{"Transit URI", e.TransitURI},
 		{"Details", e.Details},
+		{"Source id", e.SourceID},
 		{"Parents", firstFew(e.Parents)},
 		{"Children", firstFew(e.Children)},
 	} {

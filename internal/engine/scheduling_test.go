@@ -28,17 +28,17 @@ connections:
 	- {from: In, to: A, %s}`, settings, connection)
 }
 
-func (r *rig) noteTimes(route string) {
+func (r *rig) noteTimes() {
 	r.step = func(_ string, f component.FlowFile) (string, error) {
 		r.note("%s@%s", text(f), r.elapsed().Truncate(time.Second))
 		f.Set("edited", "yes")
-		return route, nil
+		return "success", nil
 	}
 }
 
 func TestPeriodLimitsTheRate(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.noteTimes("success")
+		r.noteTimes()
 		r.run(oneStep("schedule: 10 sec", ""))
 		r.feed("A", "a", "b", "c")
 		wait(time.Minute)
@@ -50,7 +50,7 @@ func TestPeriodLimitsTheRate(t *testing.T) {
 
 func TestCronRunsSourcesAndConsumersOnTime(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.noteTimes("success")
+		r.noteTimes()
 		r.poll = func(emit func(string, func()) error) error { return emit(r.elapsed().String(), nil) }
 		r.run(`
 processors:
@@ -152,7 +152,7 @@ func TestExpiry(t *testing.T) {
 
 func TestRetryBacksOffAndUndoesEdits(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.noteTimes("success")
+		r.noteTimes()
 		r.run(oneStep("retry: success, retryCount: 4, penalty: 2 sec, maxBackoff: 10 sec", ""))
 		r.feed("A", "a")
 		wait(3 * time.Second)
@@ -172,7 +172,7 @@ func TestRetryBacksOffAndUndoesEdits(t *testing.T) {
 
 func TestRetryByYieldingKeepsTheOrder(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.noteTimes("success")
+		r.noteTimes()
 		r.run(oneStep("retry: success, retryCount: 2, backoff: YIELD_PROCESSOR", ""))
 		r.feed("A", "a", "b")
 		wait(time.Minute)

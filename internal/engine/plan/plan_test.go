@@ -49,7 +49,7 @@ func TestProblems(t *testing.T) {
 		read("schedule: often"):                                              `run schedule: "often" is not a duration`,
 		read("cron: '* * *'"):                                                "has 3 fields",
 		read("cron: '0 0 0 1 1 ? 2030', bundle: 'org.apache.nifi:a:1.28.1'"): "",
-		"processors: {Read: {terminate: sucess}}":                            `"success" is neither connected nor auto-terminated, and there is no "sucess"`,
+		"processors: {Read: {terminate: succses}}":                           `"success" is neither connected nor auto-terminated, and there is no "succses"`,
 		"processors: {Read: {to: {good: Write}}, Write: {}}":                 `takes the relationship "good", which the processor lacks`,
 		"processors: [Write]":                                                "Write needs an incoming connection",
 		"funnels: {F: {to: Read}}\n" + read(""):                              "Read takes no incoming connection",

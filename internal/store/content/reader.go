@@ -27,7 +27,7 @@ type reader struct {
 	start   int64
 }
 
-func (r *reader) close() {
+func (r *reader) closeFiles() {
 	for _, handle := range r.handles {
 		_ = handle.Close() // it was only read
 	}
@@ -46,7 +46,7 @@ func (s *Session) open(c flowfile.Claim) (vfs.File, error) {
 		return handle, nil
 	}
 	if len(s.handles) >= openFiles {
-		s.reader.close()
+		s.closeFiles()
 	}
 	path, err := s.store.path(c.File)
 	if err != nil {

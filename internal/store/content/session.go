@@ -139,7 +139,7 @@ func (s *Session) Flush() (inline []byte, unsynced int64, err error) {
 
 // Release ends a transaction. Content that no commit has referred to is dead.
 func (s *Session) Release() {
-	s.reader.close()
+	s.closeFiles()
 	if s.appender != nil && s.err != nil {
 		s.endFile()
 	}

@@ -84,7 +84,7 @@ func (v *view) openRaw(at int) (*sealed, error) {
 		return nil, err
 	}
 	path := journal.Path(v.reader.dir, v.numbers[at])
-	if v.note(m.damage); m.damage == nil && int64(m.whole) < m.rawSize && at < len(v.numbers)-1 {
+	if v.note(m.damage); m.damage == nil && m.whole < m.rawSize && at < len(v.numbers)-1 {
 		v.note(tornError(path, m.whole))
 	}
 	return &sealed{path: path, data: bytes.NewReader(m.data), size: uint64(len(m.data)), summary: m.summary}, nil
