@@ -54,6 +54,7 @@ and the next run goes on with it.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			r.file, r.screen = args[0], console.NewScreen(os.Stderr)
 			r.log = r.logging.logger(r.screen)
+			defer keepHeapFloor()()
 			err := r.profiles.around(func() error { return r.run(catalog) })
 			if err != nil && r.logging.format == "json" && !errors.As(err, new(usageError)) {
 				r.log.Error(err.Error())

@@ -239,7 +239,11 @@ func (f *flowFile) Lookup(name string) (string, bool) {
 	default:
 		return f.Attr(name)
 	}
-	return strconv.FormatInt(number, 10), true
+	// An expression, and the next FlowFile, often ask for the same again.
+	if last := &f.session.lastNumber; last.value != number || last.text == "" {
+		last.value, last.text = number, strconv.FormatInt(number, 10)
+	}
+	return f.session.lastNumber.text, true
 }
 
 func (f *flowFile) Names() iter.Seq[string] {

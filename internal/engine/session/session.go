@@ -44,12 +44,16 @@ type Session struct {
 	yield            time.Duration
 	rolledBack       error
 
-	committed uint64
-	due       []outcome   // acknowledgements of committed units
-	handles   []*flowFile // all that were made
-	spare     []*flowFile
-	holding   map[*bin]struct{}
-	retryAttr string
+	committed  uint64
+	due        []outcome   // acknowledgements of committed units
+	handles    []*flowFile // all that were made
+	spare      []*flowFile
+	holding    map[*bin]struct{}
+	retryAttr  string
+	lastNumber struct {
+		value int64
+		text  string
+	}
 }
 
 // outcome is what to do once a unit is durable, or once it is undone.

@@ -53,11 +53,14 @@ func (f *FlowFile) UUID() string { return UUID(f.Epoch, f.ID) }
 
 // Attr returns an attribute, the three that every FlowFile has included.
 func (f *FlowFile) Attr(name string) (string, bool) {
+	if name == UUIDAttr {
+		return f.UUID(), true
+	}
 	if value, ok := f.Attrs.Get(name); ok {
 		return value, true
 	}
 	switch name {
-	case UUIDAttr, FilenameAttr:
+	case FilenameAttr:
 		return f.UUID(), true
 	case PathAttr:
 		return defaultPath, true

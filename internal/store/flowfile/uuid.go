@@ -3,6 +3,7 @@ package flowfile
 import (
 	"crypto/rand"
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/google/uuid"
 )
@@ -35,10 +36,28 @@ func UUID(epoch, id uint64) string {
 	for round := range rounds {
 		left, right = right, left^mix(right, round)
 	}
-	var u uuid.UUID
-	binary.BigEndian.PutUint64(u[:8], left>>13<<16|0x4000|left>>1&0xfff)
-	binary.BigEndian.PutUint64(u[8:], 1<<63|left&1<<61|right)
-	return u.String()
+	high, low := left>>13<<16|0x4000|left>>1&0xfff, 1<<63|left&1<<61|right
+	// Expressions ask for it often, and the library's formatting costs three times this.
+	text := make([]byte, 36)
+	binary.BigEndian.PutUint64(text, hexDigits(high>>32))
+	binary.BigEndian.PutUint64(text[28:], hexDigits(low))
+	middle, late := hexDigits(high), hexDigits(low>>32)
+	binary.BigEndian.PutUint32(text[9:], uint32(middle>>32))
+	binary.BigEndian.PutUint32(text[14:], uint32(middle))
+	binary.BigEndian.PutUint32(text[19:], uint32(late>>32))
+	binary.BigEndian.PutUint32(text[24:], uint32(late))
+	text[8], text[13], text[18], text[23] = '-', '-', '-', '-'
+	return unsafe.String(&text[0], len(text))
+}
+
+// hexDigits spreads the low 32 bits of x over eight bytes, and makes each a digit.
+func hexDigits(x uint64) uint64 {
+	const ones = 0x0101010101010101
+	x &= 0xffffffff
+	x = (x | x<<16) & 0x0000ffff0000ffff
+	x = (x | x<<8) & 0x00ff00ff00ff00ff
+	x = (x | x<<4) & (0x0f * ones)
+	return x + '0'*ones + (x+6*ones)>>4&ones*('a'-'0'-10)
 }
 
 // ParseUUID is the inverse of [UUID].

@@ -215,6 +215,7 @@ type Decoder struct {
 	d      wire.Decoder
 	names  []string
 	file   flowfile.FlowFile
+	whole  bool // file holds more than an id
 	events []Event
 }
 
@@ -259,16 +260,20 @@ func (c *Decoder) Next(op *Op) bool {
 	if flags&^allFields != 0 {
 		d.Fail()
 	}
-	*op = Op{
-		File: &c.file, Whole: flags&hasWhole != 0, Rewritten: flags&hasContent != 0,
-		Expired: flags&isExpired != 0, Retried: flags&isRetried != 0,
-	}
+	// Field by field: clearing all of op each time was a quarter of sealing's work.
+	op.File, op.Whole, op.Rewritten = &c.file, flags&hasWhole != 0, flags&hasContent != 0
+	op.Expired, op.Retried = flags&isExpired != 0, flags&isRetried != 0
+	op.Edits, op.Content, op.Events = "", flowfile.Claim{}, nil
+	op.Origin, op.Parent, op.MergedInto, op.Penalty = Existing, 0, 0, 0
 	if op.Whole {
 		c.files.Decode(d, &c.file)
 	} else {
-		c.file = flowfile.FlowFile{ID: c.id + uint64(d.Int())}
+		if c.whole {
+			c.file = flowfile.FlowFile{}
+		}
+		c.file.ID = c.id + uint64(d.Int())
 	}
-	c.id = c.file.ID
+	c.id, c.whole = c.file.ID, op.Whole
 	if flags&hasRoute != 0 {
 		c.route = Route{From: c.name(), To: c.name(), Relationship: c.name()}
 	}
