@@ -147,6 +147,41 @@ func pauseEvery(n int) func(component.Emitter) component.Emitter {
 	})
 }
 
+// panicAt rolls back the whole open batch at the nth FlowFile.
+func panicAt(n int) func(component.Emitter) component.Emitter {
+	return aroundFills(func(fill func() error) error {
+		if n--; n == 0 {
+			panic("the batch is lost")
+		}
+		return fill()
+	})
+}
+
+func TestSourcesGiveAgainWhatWasRolledBack(t *testing.T) {
+	for name, c := range map[string]struct {
+		source     *component.Type
+		properties []string
+		want       []int
+	}{
+		"GetFile":             {GetFile, nil, []int{2, 3, 0, 1}},
+		"GetFile, keeping":    {GetFile, []string{"Keep Source File", "true"}, []int{2, 3, 0, 1, 2, 3}},
+		"ListFile":            {ListFile, nil, []int{0, 1, 2, 3}},
+		"ListFile, untracked": {ListFile, []string{"Listing Strategy", noTracking}, []int{0, 1, 2, 3}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			names := numbered(t, dir, 4)
+			run := meddle(t, c.source, panicAt(3), append(c.properties, "Input Directory", dir)...)
+			var want []string
+			for _, i := range c.want {
+				want = append(want, names[i])
+			}
+			run.Drain() // ends at the panic, or goes on after it
+			wantNames(t, run, want...)
+		})
+	}
+}
+
 func TestRenameByLinkNeverReplaces(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a", "one", "b", "two")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/component"
@@ -53,6 +54,8 @@ type getter struct {
 	backlog  backlog
 	listAt   time.Time
 	warnings warnings
+	// missed is set when a file was taken from the backlog and did not commit.
+	missed atomic.Bool
 	// unremovable maps the paths of files that were read and are still there to their versions.
 	unremovable sync.Map
 }
@@ -79,7 +82,7 @@ func getFile(s *component.Spec) component.SourceFunc {
 	s.Details(getFileDetails)
 	s.Serial()
 	// Kept files never run out, so a run until idle ends with the first listing.
-	s.Endless(func() bool { return g.keep.Get() && len(g.backlog) == 0 })
+	s.Endless(func() bool { return g.keep.Get() && len(g.backlog) == 0 && !g.missed.Load() })
 	return g.pass
 }
 
@@ -87,7 +90,8 @@ func (g *getter) pass(ctx context.Context, out component.Emitter) error {
 	// The end of a listing of kept files needs a pass to itself, or a run until idle would miss it.
 	ending := g.keep.Get() && len(g.backlog) > 0
 	taken, err := g.takeBatch(out)
-	if taken > 0 || err != nil || ending || time.Now().Before(g.listAt) {
+	// The backlog is finished first, so that a file which always fails holds up no other.
+	if taken > 0 || err != nil || (ending || time.Now().Before(g.listAt)) && !g.missed.Load() {
 		return err
 	}
 	if err := g.list(ctx); err != nil {
@@ -107,6 +111,7 @@ func (g *getter) list(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	g.missed.Store(false)
 	g.backlog, g.listAt = nil, time.Now().Add(g.interval.Get())
 	for _, dir := range found {
 		if err := g.checkRemovable(dir.absolute); err != nil {
@@ -150,9 +155,6 @@ func (g *getter) takeBatch(out component.Emitter) (taken int, err error) {
 			taken++
 		}
 	}
-	if taken > 0 && !g.keep.Get() {
-		g.listAt = time.Time{}
-	}
 	return taken, nil
 }
 
@@ -174,7 +176,9 @@ func (g *getter) take(out component.Emitter) (bool, error) {
 			f.Set("absolute.path", dir.absolute)
 			file.describe(f)
 			f.Report(component.Event{Type: component.Receive, URI: fileURI(path)})
+			f.Session().OnRollback(func() { g.missed.Store(true) })
 			if !g.keep.Get() {
+				g.listAt = time.Time{}
 				f.Session().AfterCommit(func() error { return g.remove(path, file.version) })
 			}
 			return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/component"
@@ -55,7 +56,9 @@ type lister struct {
 	stopwatch                              stopwatch
 
 	// backlog is what the last listing found and has not emitted yet.
-	backlog  []candidate
+	backlog []candidate
+	// undone is set when something that the backlog rests on did not commit.
+	undone   atomic.Bool
 	warnings warnings
 }
 
@@ -130,10 +133,12 @@ func (l *lister) state(s component.Session) component.State {
 	return s.State(component.Local)
 }
 
-// pass needs no care for a batch that fails to commit: its files are then not in
-// the state, so the next listing finds them again.
+func (l *lister) undo() { l.undone.Store(true) }
+
+// pass lists anew after a rollback. Going on with the backlog would put newer files
+// before the undone ones and, after a first listing, give them all a second time.
 func (l *lister) pass(ctx context.Context, out component.Emitter) (err error) {
-	if len(l.backlog) == 0 {
+	if l.undone.Swap(false) || len(l.backlog) == 0 {
 		if l.backlog, err = l.list(ctx, out); err != nil {
 			return err
 		}
@@ -158,6 +163,7 @@ func (l *lister) emit(out component.Emitter, c candidate) error {
 		return nil
 	}
 	return out.Emit(l.success, func(f component.FlowFile) error {
+		f.Session().OnRollback(l.undo)
 		f.Set("filename", c.name)
 		f.Set("path", cmp.Or(c.dir.relative, "./"))
 		f.Set("absolute.path", c.dir.absolute)

@@ -175,6 +175,7 @@ func (l *lister) begin(out component.Emitter, news []candidate) ([]candidate, er
 	err := inUnits(l, out, news[:old], func(state component.State, c candidate) { state.Set(c.key(), mark(c.modified, c.size)) })
 	if err == nil {
 		err = out.Do(func(s component.Session) error {
+			s.OnRollback(l.undo)
 			l.state(s).Set(settingsKey, l.settings())
 			return nil
 		})
