@@ -86,16 +86,14 @@ func TestEvalQuoted(t *testing.T) {
 	}
 }
 
-func TestOverlay(t *testing.T) {
-	stateful := expression.WithState(expression.Map{"a": "under", "b": "B"}, map[string]string{"s": "S"})
-	e := compile(t, "${allMatchingAttributes('.'):join(',')}${getStateValue('s')}")
-	for want, attrs := range map[string]expression.Attributes{
-		"over,BS": expression.Overlay(expression.Map{"a": "over"}, stateful),
-		"S":       expression.Overlay(nil, expression.WithState(nil, map[string]string{"s": "S"})),
-		"":        nil,
-	} {
-		if got, err := e.Eval(attrs); got != want || err != nil {
-			t.Errorf("got %q, %v; want %q", got, err, want)
+func TestStateMustBeOffered(t *testing.T) {
+	e := compile(t, "${a}${getStateValue('s')}${getStateValue('other')}")
+	if got, err := e.Eval(expression.WithState(expression.Map{"a": "A"}, map[string]string{"s": "S"})); got != "AS" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for _, attrs := range []expression.Attributes{nil, expression.Map{"s": "S"}} {
+		if got, err := e.Eval(attrs); err == nil || !strings.Contains(err.Error(), "no state") {
+			t.Errorf("got %q, %v; want an error", got, err)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package expression
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -21,7 +22,7 @@ var systemFunctions = []*function{
 	text.fn("evaluateELString").gives(text, evaluateELString,
 		"The subject evaluated as a property value. It sees the same attributes, but no parameters."),
 	none.fn("getStateValue", text.arg("name")).gives(text, ofArgument(null, getStateValue),
-		"A value from the processor's state, where the processor offers it."),
+		"A value from the processor's state. It is an error where no state is stored."),
 	none.fn("nextInt").gives(whole, generator(func() value { return wholeValue(sequence.Add(1) - 1) }),
 		"The next number of a counter that the whole process shares. It starts at 0 on each start."),
 	none.fn("UUID").gives(text, generator(func() value { return textValue(uuid.NewString()) }),
@@ -57,7 +58,11 @@ func literal(c *call) node {
 }
 
 func getStateValue(sc scope, name value) (value, error) {
-	return textOrNull(stateValue(sc.attrs, name.s)), nil
+	state, ok := sc.attrs.(Stateful)
+	if !ok {
+		return null, errors.New("there is no state to read; only UpdateAttribute has any, with Store State on")
+	}
+	return textOrNull(state.StateValue(name.s)), nil
 }
 
 // nestedCompiler compiles text that comes from data, and so sees no parameters.

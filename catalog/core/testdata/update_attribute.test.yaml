@@ -116,11 +116,9 @@ tests:
       success: [{attributes: {n: null, previous: none}}, {attributes: {n: null, previous: a}}]
 
   - name: has no state unless asked
-    differs: NiFi throws a NullPointerException and keeps the FlowFile.
     properties: {Stateful Variables Initial Value: 0, a: "<${getStateValue('a')}>"}
     in: x
-    out:
-      success: {attributes: {a: <>}}
+    queued: 1
 
   - name: needs an initial value for state
     properties: {Store State: Store state locally}
