@@ -36,8 +36,11 @@ func (p *post) readPackage(s component.Session, body io.Reader, version flowfile
 		}
 		f := s.Create()
 		p.name(f)
+		uuid := ""
 		for _, attribute := range header.Attributes {
-			if attribute.Name != "filename" || strings.TrimSpace(attribute.Value) != "" {
+			if attribute.Name == "uuid" {
+				uuid = attribute.Value
+			} else if attribute.Name != "filename" || strings.TrimSpace(attribute.Value) != "" {
 				f.Set(attribute.Name, attribute.Value)
 			}
 		}
@@ -45,7 +48,7 @@ func (p *post) readPackage(s component.Session, body io.Reader, version flowfile
 		if _, err := f.Write().ReadFrom(&p.content); err != nil {
 			return err
 		}
-		if err := p.send(s, f); err != nil {
+		if err := p.send(s, f, uuid); err != nil {
 			return err
 		}
 	}
@@ -90,7 +93,7 @@ func (p *post) readForm(s component.Session, body io.Reader, contentType string)
 	for i, f := range parts {
 		f.Set(attrPartNumber, strconv.Itoa(i+1))
 		f.Set(attrPartCount, strconv.Itoa(len(parts)))
-		if err := p.send(s, f); err != nil {
+		if err := p.send(s, f, ""); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -12,6 +13,9 @@ import (
 
 	"runnel.example/runnel/component"
 )
+
+// maxSourceID keeps a sender from filling provenance through what should be a UUID.
+const maxSourceID = 256
 
 // post turns one request into FlowFiles. Posts are reused, so that a plain
 // request allocates next to nothing here.
@@ -113,7 +117,7 @@ func (p *post) read(s component.Session) error {
 			return err
 		}
 		p.name(f)
-		return p.send(s, f)
+		return p.send(s, f, "")
 	}
 	if err == nil {
 		// Only its end shows that the body is whole and that its checksum holds.
@@ -144,7 +148,8 @@ func (p *post) name(f component.FlowFile) {
 }
 
 // send adds what is known of the request, last, so that no sender can forge it.
-func (p *post) send(s component.Session, f component.FlowFile) error {
+// packagedUUID is the uuid that a package gave the FlowFile, if any.
+func (p *post) send(s component.Session, f component.FlowFile, packagedUUID string) error {
 	for i := 0; i < len(p.captured); i += 2 {
 		f.Set(p.captured[i], p.captured[i+1])
 	}
@@ -152,7 +157,11 @@ func (p *post) send(s component.Session, f component.FlowFile) error {
 	f.Set(attrRequestURI, p.path)
 	f.Set(attrSubject, p.from.subject)
 	f.Set(attrIssuer, p.from.issuer)
-	f.Report(component.Event{Type: component.Receive, URI: p.url, Details: p.from.details})
+	event := component.Event{Type: component.Receive, URI: p.url, Details: p.from.details}
+	if id := cmp.Or(p.request.Header.Get("Uuid"), packagedUUID); id != "" {
+		event.SourceID = "urn:nifi:" + headerText(id[:min(len(id), maxSourceID)])
+	}
+	f.Report(event)
 	return s.Transfer(f, p.success)
 }
 

@@ -180,7 +180,7 @@ func describeListen(s *component.Spec) {
 var listenDetails = markdown(`
     curl --data-binary @report.csv -H 'filename: report.csv' http://localhost:8081/contentListener
 
-A request is stored whole or not at all: one that is cut short or malformed makes no FlowFile.
+A request is stored whole or not at all: one that is cut short or malformed makes no FlowFile. The ´uuid´ of a header or a package is kept in the RECEIVE event as ´urn:nifi:UUID´; the FlowFile gets a new one.
 
 | Request | Result |
 | --- | --- |
