@@ -6,18 +6,12 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/google/uuid"
-
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression/jsonpath"
 )
 
 const (
-	fragmentID       = "fragment.identifier"
-	fragmentIndex    = "fragment.index"
-	fragmentCount    = "fragment.count"
-	originalFilename = "segment.original.filename"
-
 	// Every split carries the count, so none can leave until all are found. Up to
 	// these bounds they are remembered; past them the content is read twice.
 	maxRememberedPieces = 1 << 17
@@ -42,10 +36,10 @@ func declareSplitJSON(s *component.Spec) component.TransformFunc {
 		split:    s.Relationship("split", "One FlowFile for each element: compact JSON, or a string without its quotes."),
 	}
 	s.Failure("failure", "FlowFiles that are not JSON or have no array at the path, unchanged. Nothing is split from them.")
-	s.Writes(fragmentID, "A UUID that the original and all its splits share.")
-	s.Writes(fragmentIndex, "On a split: its place in the array, from 0.")
-	s.Writes(fragmentCount, "On the original and each split: the number of splits.")
-	s.Writes(originalFilename, "On a split: the filename of the original.")
+	s.Writes(fragment.ID, "A UUID that the original and all its splits share.")
+	s.Writes(fragment.Index, "On a split: its place in the array, from 0.")
+	s.Writes(fragment.Count, "On the original and each split: the number of splits.")
+	s.Writes(fragment.OriginalName, "On a split: the filename of the original.")
 	s.Tags("JSON", "JSONPath", "split")
 	s.Details(readerDetails + "\n\nA path made of names, with at most a wildcard at the end, such as `$`, `$.*` or `$.data.orders[*]`, is followed " +
 		"as the content is read, so the document may have any size and each element up to 1 GB. " +
@@ -67,7 +61,6 @@ func (p *splitter) transform(ctx context.Context, f component.FlowFile) (*compon
 	if errors.Is(err, jsonpath.ErrNotFound) || errors.Is(err, jsonpath.ErrNotArray) {
 		err = fmt.Errorf("%s: %w", p.path.Get(), err)
 	}
-	out.end()
 	return p.original, err
 }
 
@@ -82,7 +75,7 @@ func (p *splitter) splitDocument(out *fragments) error {
 	if array.IsScalar() || array.Kind() != jsonpath.Array {
 		return jsonpath.ErrNotArray
 	}
-	out.begin(array.Len())
+	defer fragment.Begin(out.parent, array.Len()).End()
 	for element := range array.Elements() {
 		out.text = out.text[:0]
 		if err := out.send(p.render(out.workspace, element)); err != nil {
@@ -107,7 +100,7 @@ func (p *splitter) splitStream(out *fragments) error {
 	if err != nil {
 		return err
 	}
-	out.begin(count)
+	defer fragment.Begin(out.parent, count).End()
 	if count > len(w.pieces) {
 		return p.path.Get().Split(out.parent.Open(), &w.doc, func(e jsonpath.Element) error {
 			w.text = w.text[:0]
@@ -137,27 +130,6 @@ type fragments struct {
 	parent component.FlowFile
 	to     *component.Relationship
 	sent   int
-
-	earlierName string
-	hadName     bool
-}
-
-// begin puts what all splits have in common on the parent, so that they share one
-// copy of it.
-func (o *fragments) begin(count int) {
-	o.earlierName, o.hadName = o.parent.Attr(originalFilename)
-	o.parent.Set(originalFilename, o.parent.Get("filename"))
-	o.parent.Set(fragmentID, uuid.NewString())
-	o.parent.Set(fragmentCount, strconv.Itoa(count))
-}
-
-// end takes back from the parent what was only for the splits.
-func (o *fragments) end() {
-	if o.hadName {
-		o.parent.Set(originalFilename, o.earlierName)
-	} else {
-		o.parent.Remove(originalFilename)
-	}
 }
 
 func (o *fragments) send(p piece) error {
@@ -172,7 +144,7 @@ func (o *fragments) send(p piece) error {
 			return err
 		}
 	}
-	f.Set(fragmentIndex, strconv.Itoa(o.sent))
+	f.Set(fragment.Index, strconv.Itoa(o.sent))
 	o.sent++
 	if err := session.Transfer(f, o.to); err != nil {
 		return err

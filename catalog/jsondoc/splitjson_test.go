@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component/componenttest"
 )
 
@@ -19,13 +20,13 @@ func wantSplits(t *testing.T, path, document string, want []string) {
 	run.Enqueue(document, "filename", "f")
 	run.Drain()
 	count := strconv.Itoa(len(want))
-	id := run.Next("original").Content(document).Attr(fragmentCount, count).NoAttr(originalFilename).Attributes[fragmentID]
+	id := run.Next("original").Content(document).Attr(fragment.Count, count).NoAttr(fragment.OriginalName).Attributes[fragment.ID]
 	splits := run.All("split")
 	if len(splits) != len(want) {
 		t.Fatalf("%s gave %d splits, want %d", path, len(splits), len(want))
 	}
 	for i := 0; i < len(want) && !t.Failed(); i++ {
-		splits[i].Content(want[i]).Attr(fragmentIndex, strconv.Itoa(i)).Attr(fragmentCount, count).Attr(fragmentID, id).Attr(originalFilename, "f")
+		splits[i].Content(want[i]).Attr(fragment.Index, strconv.Itoa(i)).Attr(fragment.Count, count).Attr(fragment.ID, id).Attr(fragment.OriginalName, "f")
 	}
 }
 
@@ -93,9 +94,9 @@ func TestSplitFailsWholeAndSaysWhy(t *testing.T) {
 		`{"a":1}`:                                            "$.a: the path does not lead to an array",
 	} {
 		run := componenttest.New(t, SplitJson, "JsonPath Expression", "$.a")
-		run.Enqueue(document, originalFilename, "earlier")
+		run.Enqueue(document, fragment.OriginalName, "earlier")
 		run.Drain()
-		run.Next("failure").Content(document).Reason(reason).NoAttr(fragmentCount).Attr(originalFilename, "earlier")
+		run.Next("failure").Content(document).Reason(reason).NoAttr(fragment.Count).Attr(fragment.OriginalName, "earlier")
 		run.None("split", "original")
 	}
 }
@@ -105,5 +106,5 @@ func TestSplitNamesAnInputThatHasOnlyItsUUID(t *testing.T) {
 	run.Enqueue("[1]")
 	run.Drain()
 	name := run.Next("original").Attributes["filename"]
-	run.Next("split").Attr("filename", name).Attr(originalFilename, name)
+	run.Next("split").Attr("filename", name).Attr(fragment.OriginalName, name)
 }

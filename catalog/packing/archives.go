@@ -15,7 +15,11 @@ import (
 	"runnel.example/runnel/component"
 )
 
-const permissionsAttr = "tar.permissions"
+const (
+	permissionsAttr = "tar.permissions"
+	// defaultMode has the bit for a regular file, as NiFi writes it.
+	defaultMode = 0o100644
+)
 
 // entryName is a member's name in an archive, which unpacking cannot take outside its directory.
 func entryName(member component.FlowFile, keepPath bool) (string, error) {
@@ -49,7 +53,7 @@ func (t tarFormat) write(out component.ContentWriter, members *members) error {
 		if err != nil {
 			return err
 		}
-		entry := tar.Header{Name: name, Size: member.Size(), Mode: 0o644, ModTime: timeOr(modified, now).Truncate(time.Second)}
+		entry := tar.Header{Name: name, Size: member.Size(), Mode: defaultMode, ModTime: timeOr(modified, now).Truncate(time.Second)}
 		if mode, err := strconv.ParseUint(member.Get(permissionsAttr), 8, 9); err == nil {
 			entry.Mode = int64(mode)
 		}

@@ -15,7 +15,9 @@ import (
 
 // CompressContent compresses or decompresses the content.
 var CompressContent = component.Transform("org.apache.nifi.processors.standard.CompressContent",
-	"Compresses or decompresses the content, as a stream.", declareCompressContent)
+	"Compresses or decompresses the content, as a stream.", func(s *component.Spec) component.TransformFunc {
+		return declareCompressContent(s, maxExpansion)
+	})
 
 const (
 	compressMode   = "compress"
@@ -23,16 +25,28 @@ const (
 	byMIMEType     = "use mime.type attribute"
 )
 
+// expansion bounds what content decompresses to, so that a small FlowFile cannot fill the disk.
+type expansion struct{ ratio, least, most int64 }
+
+// maxExpansion has a ratio above the best that gzip can reach, which is 1,032.
+var maxExpansion = expansion{ratio: 2000, least: 1 << 30, most: 1 << 40}
+
+func (e expansion) limit(size int64) int64 {
+	return min(max(min(size, e.most)*e.ratio, e.least), e.most)
+}
+
 var errCutShort = errors.New("it is cut short, or in another format")
 
 const compressContentNotes = `
 Files that were compressed one by one and then joined are read as one, except in deflate, lzma and brotli. Content that is empty, cut short, damaged or followed by other data goes to failure. Not all damage shows: snappy, lzma and brotli have no checksum, and the snappy formats do not mark their end.
 
-The size of the result is not limited, but memory is: content that needs a window, dictionary or block of more than 128 MB goes to failure. That is enough for xz -9 and zstd --ultra -22. The branch filters of xz, such as --x86, are not supported.
+Content may decompress to 2,000 times its size or 1 GB, whichever is more, and never to more than 1 TB. Beyond that it goes to failure.
+
+So does content that needs a window, dictionary or block of more than 128 MB. That is enough for xz -9 and zstd --ultra -22. The branch filters of xz, such as --x86, are not supported.
 
 The compressed bytes differ from NiFi's, and each reads what the other writes.`
 
-func declareCompressContent(s *component.Spec) component.TransformFunc {
+func declareCompressContent(s *component.Spec, bound expansion) component.TransformFunc {
 	s.Tags("compress", "decompress", "gzip", "zstd", "bzip2", "xz", "snappy", "lz4", "brotli")
 	s.FreeOfEffects()
 	details, names := "| Format | Extension | mime.type |\n| --- | --- | --- |\n", []string{byMIMEType}
@@ -75,7 +89,7 @@ func declareCompressContent(s *component.Spec) component.TransformFunc {
 		}
 		if mode.Get() == compressMode {
 			err = c.compress(ctx, f, rename.Get())
-		} else if err = c.decompress(ctx, f, rename.Get()); err != nil {
+		} else if err = c.decompress(ctx, f, rename.Get(), bound.limit(f.Size())); err != nil {
 			err = fmt.Errorf("cannot decompress the content as %s: %w", c.name, err)
 		}
 		if err == nil { // a library's state after an error is not to be relied on
@@ -118,7 +132,7 @@ func (c *coder) compress(ctx context.Context, f component.FlowFile, rename bool)
 	if size == 0 {
 		_, _ = out.WriteString(c.emptyStart) // the writer keeps its error
 	}
-	if err := c.copy(ctx, c.encoder, content); err != nil {
+	if err := c.copy(ctx, c.encoder, content, size); err != nil {
 		return err
 	}
 	if f.Set(mimeTypeAttr, c.mimeTypes[0]); rename {
@@ -127,7 +141,7 @@ func (c *coder) compress(ctx context.Context, f component.FlowFile, rename bool)
 	return c.encoder.Close()
 }
 
-func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename bool) (err error) {
+func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename bool, limit int64) (err error) {
 	switch {
 	case c.decode == nil:
 		return errors.New("the format is for writing only")
@@ -140,7 +154,7 @@ func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename boo
 	}
 	c.in.Reset(f.Open())
 	if c.decoder, err = c.decode(c.in, c.decoder); err == nil {
-		err = c.copy(ctx, f.Write(), c.decoder)
+		err = c.copy(ctx, f.Write(), c.decoder, limit)
 	}
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
@@ -160,9 +174,12 @@ func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename boo
 }
 
 // copy can be stopped, since a little input may make a great deal of output.
-func (c *coder) copy(ctx context.Context, to io.Writer, from io.Reader) error {
-	for ctx.Err() == nil {
+func (c *coder) copy(ctx context.Context, to io.Writer, from io.Reader, limit int64) error {
+	for left := limit; ctx.Err() == nil; {
 		n, err := from.Read(c.buffer[:])
+		if left -= int64(n); left < 0 {
+			return fmt.Errorf("it expands to more than %d bytes, the limit for content of its size", limit)
+		}
 		if _, err := to.Write(c.buffer[:n]); err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
 
@@ -161,6 +162,30 @@ func TestOutputMayBeLargerThanTheWindow(t *testing.T) {
 	if n, err := io.Copy(io.Discard, r); n != 130<<20 || err != nil {
 		t.Errorf("read %d bytes: %v", n, err)
 	}
+}
+
+func TestExpansionIsLimited(t *testing.T) {
+	for size, want := range map[int64]int64{1: 1 << 30, 1 << 20: 2000 << 20, 1 << 30: 1 << 40, 1 << 62: 1 << 40} {
+		if got := maxExpansion.limit(size); got != want {
+			t.Errorf("%d bytes may become %d, want %d", size, got, want)
+		}
+	}
+	tight := component.Transform("test.Tight", "", func(s *component.Spec) component.TransformFunc {
+		return declareCompressContent(s, expansion{ratio: 5, least: 100_000, most: 300_000})
+	})
+	eachReadableFormat(t, func(t *testing.T, format string) {
+		fits, tooDense, plain, tooLarge := strings.Repeat("x", 100_000), strings.Repeat("x", 100_001), sample(300_000), sample(300_001)
+		inputs := compressed(t, format, fits, tooDense, plain, tooLarge)
+		run := componenttest.New(t, tight, "Mode", "decompress", "Compression Format", format)
+		for _, input := range inputs {
+			run.Enqueue(input)
+		}
+		run.Drain()
+		run.Next("success").Content(fits)
+		run.Next("failure").Content(inputs[1]).Reason("more than 100000 bytes")
+		run.Next("success").Content(plain)
+		run.Next("failure").Content(inputs[3]).Reason("more than 300000 bytes")
+	})
 }
 
 func TestPaddedXZ(t *testing.T) {

@@ -5,14 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
-)
-
-const (
-	fragmentIDAttr    = "fragment.identifier"
-	fragmentIndexAttr = "fragment.index"
-	fragmentCountAttr = "fragment.count"
-	originalNameAttr  = "segment.original.filename"
 )
 
 // absent is a fragment number that has not been given.
@@ -41,18 +35,18 @@ func fragmentNumber(f component.FlowFile, name string) (int64, error) {
 // addFragment puts a FlowFile in the bin of the whole that it is part of.
 func (s *binSet) addFragment(f component.FlowFile) (*component.Relationship, error) {
 	var key group
-	key.value, key.present = f.Attr(fragmentIDAttr)
-	index, badIndex := fragmentNumber(f, fragmentIndexAttr)
-	count, badCount := fragmentNumber(f, fragmentCountAttr)
+	key.value, key.present = f.Attr(fragment.ID)
+	index, badIndex := fragmentNumber(f, fragment.Index)
+	count, badCount := fragmentNumber(f, fragment.Count)
 	switch {
 	case !key.present:
-		return nil, errors.New("the attribute " + fragmentIDAttr + " is missing")
+		return nil, errors.New("the attribute " + fragment.ID + " is missing")
 	case badIndex != nil:
 		return nil, badIndex
 	case badCount != nil:
 		return nil, badCount
 	case index == absent:
-		return nil, errors.New("the attribute " + fragmentIndexAttr + " is missing")
+		return nil, errors.New("the attribute " + fragment.Index + " is missing")
 	}
 
 	var b *bin
@@ -65,12 +59,12 @@ func (s *binSet) addFragment(f component.FlowFile) (*component.Relationship, err
 	set := b.fragments
 	word, bit := set.seen[index/64], uint64(1)<<(index%64)
 	if word&bit != 0 {
-		return nil, fmt.Errorf("duplicate fragment: %q already has one with %s %d", key.value, fragmentIndexAttr, index)
+		return nil, fmt.Errorf("duplicate fragment: %q already has one with %s %d", key.value, fragment.Index, index)
 	}
 	set.seen[index/64] = word | bit
 	if count != absent && count != set.count {
 		if set.count != absent && set.conflict == nil {
-			set.conflict = fmt.Errorf("the fragments of %q disagree on %s: %d and %d", key.value, fragmentCountAttr, set.count, count)
+			set.conflict = fmt.Errorf("the fragments of %q disagree on %s: %d and %d", key.value, fragment.Count, set.count, count)
 		}
 		set.count = count
 	}
@@ -94,7 +88,7 @@ func (b *bin) checkFragments() error {
 	}
 	when := map[string]string{timedOut: " within Max Bin Age", pushedOut: " before Maximum Number of Bins was passed"}[b.reason]
 	if set.count == absent {
-		return fmt.Errorf("no fragment of %q came with %s%s", b.group.value, fragmentCountAttr, when)
+		return fmt.Errorf("no fragment of %q came with %s%s", b.group.value, fragment.Count, when)
 	}
 	return fmt.Errorf("%q should have %d fragments, and %d came%s", b.group.value, set.count, b.Len(), when)
 }

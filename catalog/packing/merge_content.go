@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/flowfilev3"
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 )
 
@@ -65,15 +66,15 @@ func declareMergeContent(s *component.Spec) component.TransformFunc {
 		original: s.Relationship("original", "The FlowFiles of each merged bin."),
 		failure:  s.Failure("failure", "FlowFiles that could not be merged."),
 	}
-	s.Reads(fragmentIDAttr, "For Defragment: what the fragments of one whole share.")
-	s.Reads(fragmentIndexAttr, "For Defragment: the fragment's place, a whole number from 0 up.")
-	s.Reads(fragmentCountAttr, "For Defragment: how many fragments there are. At least one of them must say.")
-	s.Reads(originalNameAttr, "On the first FlowFile of a bin: the filename to give the merged one.")
+	s.Reads(fragment.ID, "For Defragment: what the fragments of one whole share.")
+	s.Reads(fragment.Index, "For Defragment: the fragment's place, a whole number from 0 up.")
+	s.Reads(fragment.Count, "For Defragment: how many fragments there are. At least one of them must say.")
+	s.Reads(fragment.OriginalName, "On the first FlowFile of a bin: the filename to give the merged one.")
 	s.Reads(permissionsAttr, "For TAR: the entry's permissions in octal, such as 640. The default is 644.")
 	s.Writes(filenameAttr, "That of a bin's only FlowFile, or else segment.original.filename, or else a new number; then .tar, .zip or .pkg. Avro keeps a name that all share.")
 	s.Writes(mimeTypeAttr, "The type of the format. Concatenation keeps a type that all share.")
 	s.Writes(countAttr, "How many FlowFiles were merged.")
-	s.Writes(ageAttr, "The age of the bin in milliseconds.")
+	s.Writes(ageAttr, "How many milliseconds the bin waited.")
 	s.Writes(mergedUUIDAttr, "On originals: the uuid of the merged FlowFile.")
 	s.Writes(reasonAttr, "Why the bin was merged.")
 
@@ -144,8 +145,8 @@ func declareMergeProperties(s *component.Spec) *mergeProperties {
 	p.terminates = component.Expr(s, "Bin Termination Check", component.String,
 		"A boolean expression. A FlowFile for which it is true ends its group's bin, whatever the minimums.").Optional().When(p.strategy, binPacking)
 	p.insertion = component.Prop(s, "FlowFile Insertion Strategy", component.Choices(
-		component.Choice{Value: lastInBin, Doc: "At the end of the bin that it ends."},
-		component.Choice{Value: firstInNewBin, Doc: "At the start of the next bin."},
+		component.Choice{Value: lastInBin, Doc: "Last in the bin that it ends."},
+		component.Choice{Value: firstInNewBin, Doc: "First in the next bin."},
 		component.Choice{Value: isolated, Doc: "In a bin of its own."},
 	), "Where the FlowFile that ends a bin goes.").Default(lastInBin).When(p.terminates)
 	p.maxAge = component.Prop(s, "Max Bin Age", component.Duration, "How long a bin may wait to be filled. At least 1 second.").Optional()

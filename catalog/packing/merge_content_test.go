@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/flowfilev3"
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
@@ -26,8 +27,8 @@ func merging(t testing.TB, properties []string, contents ...string) *componentte
 	return run
 }
 
-func fragment(id string, index, count int) []string {
-	return []string{fragmentIDAttr, id, fragmentIndexAttr, fmt.Sprint(index), fragmentCountAttr, fmt.Sprint(count)}
+func fragmentAttrs(id string, index, count int) []string {
+	return []string{fragment.ID, id, fragment.Index, fmt.Sprint(index), fragment.Count, fmt.Sprint(count)}
 }
 
 func TestDefragmentsShuffledAcrossRestart(t *testing.T) {
@@ -40,7 +41,7 @@ func TestDefragmentsShuffledAcrossRestart(t *testing.T) {
 			run.None("merged", "failure")
 			run.Restart()
 		}
-		run.Enqueue(fmt.Sprintln(index), fragment("x", index, count)...)
+		run.Enqueue(fmt.Sprintln(index), fragmentAttrs("x", index, count)...)
 		fmt.Fprintln(&want, i)
 	}
 	run.Drain()
@@ -52,7 +53,7 @@ func TestInterleavedSetsOutnumberTheBins(t *testing.T) {
 	const sets = 200
 	run := componenttest.New(t, MergeContent, "Merge Strategy", "Defragment")
 	for i := range 3 * sets {
-		run.Enqueue("x", fragment(fmt.Sprint(i%sets), i/sets, 3)...)
+		run.Enqueue("x", fragmentAttrs(fmt.Sprint(i%sets), i/sets, 3)...)
 	}
 	run.Drain()
 	if run.None("failure"); len(run.All("merged")) != sets {
@@ -62,12 +63,12 @@ func TestInterleavedSetsOutnumberTheBins(t *testing.T) {
 
 func TestFragmentReasons(t *testing.T) {
 	run := componenttest.New(t, MergeContent, "Merge Strategy", "Defragment", "Maximum number of Bins", "1")
-	run.Enqueue("", fragmentIndexAttr, "1")
-	run.Enqueue("", fragmentIDAttr, "x")
-	run.Enqueue("", fragmentIDAttr, "x", fragmentIndexAttr, "1", fragmentCountAttr, "two")
-	run.Enqueue("", fragment("x", 64, 3)...)
-	run.Enqueue("", fragment("x", 64, 3)...)
-	run.Enqueue("", fragment("y", 0, 2)...)
+	run.Enqueue("", fragment.Index, "1")
+	run.Enqueue("", fragment.ID, "x")
+	run.Enqueue("", fragment.ID, "x", fragment.Index, "1", fragment.Count, "two")
+	run.Enqueue("", fragmentAttrs("x", 64, 3)...)
+	run.Enqueue("", fragmentAttrs("x", 64, 3)...)
+	run.Enqueue("", fragmentAttrs("y", 0, 2)...)
 	run.Drain()
 	for _, reason := range []string{
 		"fragment.identifier is missing", "fragment.index is missing", `fragment.count is "two"`, "duplicate fragment",
@@ -143,7 +144,7 @@ func TestTarEntries(t *testing.T) {
 	run.Drain()
 	run.Next("failure").Content("out").Reason("leads out of the archive")
 	archive := tar.NewReader(bytes.NewReader(run.Next("merged").Attr("merge.count", "2").Bytes))
-	for _, want := range []string{"x/y/a 750 05:08:09 one", long + " 644 07:08:09 "} {
+	for _, want := range []string{"x/y/a 750 05:08:09 one", long + " 100644 07:08:09 "} {
 		entry, err := archive.Next()
 		if err != nil {
 			t.Fatal(err)
@@ -205,7 +206,7 @@ func TestPackagesHoldEveryMember(t *testing.T) {
 func BenchmarkMergeContent(b *testing.B) {
 	run := componenttest.New(b, MergeContent, "Merge Strategy", "Defragment", "Delimiter Strategy", "Text", "Demarcator", "\n").Start()
 	for i := range b.N {
-		run.Enqueue("2024-05-06T07:08:09Z,order,12345,shipped", fragment("x", i, b.N)...)
+		run.Enqueue("2024-05-06T07:08:09Z,order,12345,shipped", fragmentAttrs("x", i, b.N)...)
 	}
 	b.ReportAllocs()
 	b.ResetTimer()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 )
 
@@ -114,7 +115,7 @@ func (m *members) each(write func(member component.FlowFile) error) error {
 		if m.merged++; m.bin.Len() == 1 {
 			m.name, m.named = member.Attr(filenameAttr)
 		} else if m.merged == 1 {
-			m.name, m.named = member.Attr(originalNameAttr)
+			m.name, m.named = member.Attr(fragment.OriginalName)
 		}
 		if m.attributes == nil {
 			return nil

@@ -9,8 +9,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/google/uuid"
-
+	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 )
 
@@ -19,12 +18,8 @@ var SplitText = component.Transform("org.apache.nifi.processors.standard.SplitTe
 	"Cuts text into FlowFiles of some number of lines or bytes, and can repeat a header in each.", declareSplitText)
 
 const (
-	lineCountAttr     = "text.line.count"
-	fragmentSizeAttr  = "fragment.size"
-	fragmentIDAttr    = "fragment.identifier"
-	fragmentIndexAttr = "fragment.index"
-	fragmentCountAttr = "fragment.count"
-	originalNameAttr  = "segment.original.filename"
+	lineCountAttr    = "text.line.count"
+	fragmentSizeAttr = "fragment.size"
 )
 
 func declareSplitText(s *component.Spec) component.TransformFunc {
@@ -51,10 +46,10 @@ To undo the split, turn off Remove Trailing Newlines and use MergeContent with t
 	s.Failure("failure", "Input that cannot be split, such as one that is shorter than its header.")
 	s.Writes(lineCountAttr, "How many lines of the split are not empty, without the header.")
 	s.Writes(fragmentSizeAttr, "The size of the split in bytes.")
-	s.Writes(fragmentIDAttr, "A UUID that the original and all its splits share.")
-	s.Writes(fragmentIndexAttr, "The number of the split, from 1.")
-	s.Writes(fragmentCountAttr, "How many splits there are. It is set on the original too.")
-	s.Writes(originalNameAttr, "The filename of the original.")
+	s.Writes(fragment.ID, "A UUID that the original and all its splits share.")
+	s.Writes(fragment.Index, "The number of the split, from 1.")
+	s.Writes(fragment.Count, "How many splits there are. It is set on the original too.")
+	s.Writes(fragment.OriginalName, "The filename of the original.")
 
 	s.Validate(func() error {
 		if lineCount.Get() == 0 && !maxSize.IsSet() {
@@ -113,14 +108,9 @@ func (sp *splitter) split(ctx context.Context, f component.FlowFile) error {
 		return err
 	}
 
-	// What all splits have in common is set once, for them to inherit.
-	f.Set(fragmentIDAttr, uuid.NewString())
-	f.Set(fragmentCountAttr, strconv.Itoa(count))
-	earlierName, wasSplit := f.Attr(originalNameAttr)
-	f.Set(originalNameAttr, f.Get("filename"))
-
+	defer fragment.Begin(f, count).End()
 	index, cutter := 0, cutter{from: f, header: header}
-	err = sp.scan(ctx, content, lines, header, func(body span) error {
+	return sp.scan(ctx, content, lines, header, func(body span) error {
 		piece, err := cutter.cut(body)
 		if err != nil {
 			return err
@@ -128,13 +118,9 @@ func (sp *splitter) split(ctx context.Context, f component.FlowFile) error {
 		index++
 		piece.Set(lineCountAttr, strconv.Itoa(body.filled))
 		piece.Set(fragmentSizeAttr, strconv.FormatInt(piece.Size(), 10))
-		piece.Set(fragmentIndexAttr, strconv.Itoa(index))
+		piece.Set(fragment.Index, strconv.Itoa(index))
 		return f.Session().Transfer(piece, sp.to)
 	})
-	if f.Remove(originalNameAttr); wasSplit {
-		f.Set(originalNameAttr, earlierName)
-	}
-	return err
 }
 
 // findHeader returns the header, in which trimmed lacks only the last line ending.

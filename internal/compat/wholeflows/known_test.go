@@ -19,7 +19,6 @@ var known = map[string][]difference{
 		{"InvokeHTTP sends no Connection header", regexp.MustCompile(`^request .*: header Connection = \["Keep-Alive"]$`), ""},
 	},
 	"invoices": {
-		{"a tar member's mode lacks the regular-file bit", regexp.MustCompile(`(: member \d+: \S+) 100644 `), "$1 644 "},
 		{"a tar member keeps its file's time", regexp.MustCompile(`(: member \d+: \S+ \d+) <now> `), "$1 2024-05-06T07:08:09+0000 "},
 	},
 }
