@@ -62,6 +62,8 @@ type outcome struct {
 	undo func()
 }
 
+func (o outcome) acknowledges() bool { return o.ack != nil }
+
 func rollBack(outcomes []outcome, log *slog.Logger) {
 	for _, o := range slices.Backward(outcomes) {
 		if o.undo == nil {
@@ -182,7 +184,7 @@ func (s *Session) commitFinished() error {
 		}
 	}
 	for _, o := range acks {
-		if o.ack != nil {
+		if o.acknowledges() {
 			s.due = append(s.due, o)
 		}
 	}
@@ -250,7 +252,7 @@ func (s *Session) AfterCommit(ack func() error) { s.acks = append(s.acks, outcom
 func (s *Session) OnRollback(undo func()) { s.acks = append(s.acks, outcome{undo: undo}) }
 
 // Acknowledges reports whether the open batch has a source waiting to hear of it.
-func (s *Session) Acknowledges() bool { return len(s.acks) > 0 }
+func (s *Session) Acknowledges() bool { return slices.ContainsFunc(s.acks, outcome.acknowledges) }
 
 // Count implements [component.Session].
 func (s *Session) Count(name string, delta int64) {

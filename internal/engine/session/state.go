@@ -175,7 +175,7 @@ func (d *Deferred) changes() []journal.StateChange {
 func (d *Deferred) Acknowledges() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return len(d.acks) > 0
+	return slices.ContainsFunc(d.acks, outcome.acknowledges)
 }
 
 // Adopt makes what was deferred part of the current unit, to commit or undo with it.
