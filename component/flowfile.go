@@ -14,6 +14,10 @@ const (
 	MaxAttributeBytes = 16 << 20 // names and values together
 )
 
+// DataFolderMark is a file in every directory where a node keeps its data. A
+// source that walks directories must not enter one that has it.
+const DataFolderMark = "runnel.lock"
+
 // FlowFile is a piece of data on its way through a processor. The engine reuses
 // it, its streams and its byte slices, so none is valid after the unit of work.
 // Strings may be kept.
@@ -38,6 +42,9 @@ type FlowFile interface {
 	Size() int64
 	EntryDate() time.Time
 	LineageStart() time.Time
+	// Resumed reports whether it has been in its queue since before the node started.
+	// This processor may then have delivered it already, just before a crash.
+	Resumed() bool
 
 	// Open returns a new reader of the content as it is now. Any number may be
 	// open, and they go on reading that content after Write or Slice.

@@ -35,7 +35,7 @@ type Instance struct {
 	// Failure takes the input of a failed unit of work. It may be nil.
 	Failure *Relationship
 	// Secrets are the values of the sensitive properties, to keep out of messages.
-	Secrets []string
+	Secrets Secrets
 
 	Transform  TransformFunc
 	Sink       SinkFunc

@@ -159,6 +159,10 @@ func (s *Spec) Compile(text string) (*expression.Expr, error) {
 	return expression.Compile(text, s.config.Expressions)
 }
 
+// Scrub hides the values of the component's sensitive properties. The engine does
+// that for errors, logs and events; use it for an attribute that quotes a peer.
+func (s *Spec) Scrub(text string) string { return s.instance.Secrets.Scrub(text) }
+
 // Log is the component's logger. Warnings and errors become bulletins.
 func (s *Spec) Log() *slog.Logger { return s.config.Log }
 

@@ -129,8 +129,8 @@ func (c *consumer) batch() (worked bool, err error) {
 		if err := c.session.WaitForInput(c.ctx); err != nil {
 			return false, err
 		}
-		c.started = time.Now()
 	}
+	c.started = time.Now()
 	c.culprit = 0
 	// A full disk is no input's fault, unless it made more than a whole batch should.
 	if err = session.Guard(c.work); err == nil {
@@ -173,6 +173,9 @@ func (c *consumer) take(limit store.Size) error {
 	for i := 0; i < len(inputs) && !session.Full(limit); i++ {
 		l := inputs[(c.turn+i)%len(inputs)]
 		took, err := c.session.Take(l.Queue, limit)
+		if err == nil && took.Count > 0 {
+			err = c.session.WaitForSource(c.ctx, &l.source.pending)
+		}
 		if err != nil {
 			return err
 		}

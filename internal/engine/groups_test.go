@@ -178,3 +178,20 @@ func TestAnUndoneRunTellsItsSourceAndKeepsSecrets(t *testing.T) {
 		}
 	})
 }
+
+func TestStatelessStopsReadingAheadAtAFailure(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.slowSteps()
+		r.run(`
+funnels: {In: {to: G}, Out: {}, Alt: {}}
+groups:
+	G: {engine: STATELESS, to: {out: Out, alt: Alt}, inputPorts: {in: {to: A}}, outputPorts: {out: {}, alt: {function: FAILURE}},
+		processors: {A: {type: Step, to: {success: Join, other: alt}}, Join: {to: out}}}`)
+		r.feed("in", "a", "odd", "b", "c")
+		wait(time.Minute)
+		r.got("Out", "bc")
+		if reason := r.got("Alt", "a", "odd")[0].Attributes[component.FailureReason]; !strings.Contains(reason, "reached a failure port") {
+			r.Errorf("the reason is %q", reason)
+		}
+	})
+}

@@ -14,8 +14,9 @@ import (
 
 // node is a component's place in the engine. It outlives restarts.
 type node struct {
-	waker atomic.Pointer[waker]
-	stats stats
+	waker   atomic.Pointer[waker]
+	stats   stats
+	pending session.Pending
 }
 
 // waker is what runs a node. Its methods must not block.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -115,14 +116,14 @@ func (in *inlet) commit(s *session.Session, work func(component.Session) error) 
 	ours := panicked || s.Err() != nil
 	if err != nil {
 		s.Rollback()
-	} else if err, ours = s.Commit(), true; err == nil {
-		if yield, _ := s.Outcome(); yield > 0 {
-			in.pause(yield)
-		}
-		return s.Acknowledge(in.tolerant)
+	} else {
+		err, ours = s.Commit(), true
 	}
-	if ours {
+	if err != nil && ours {
 		in.reportBatch(err)
 	}
-	return err
+	if yield, _ := s.Outcome(); yield > 0 {
+		in.pause(yield)
+	}
+	return cmp.Or(err, s.Acknowledge(in.tolerant))
 }

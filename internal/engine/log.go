@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flow"
 )
@@ -29,7 +30,7 @@ func (e *Engine) logger(p *plan.Plan, c flow.Component, x *plan.Extension) *slog
 // componentHandler hides a component's secrets, and counts and limits its bulletins.
 type componentHandler struct {
 	slog.Handler
-	secrets plan.Secrets
+	secrets component.Secrets
 	limiter *limiter
 	stats   *stats
 }

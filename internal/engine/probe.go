@@ -7,7 +7,6 @@ import (
 	"maps"
 
 	"runnel.example/runnel/component"
-	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/engine/session"
 	"runnel.example/runnel/internal/store"
 )
@@ -23,7 +22,7 @@ type Sample struct {
 func (e *Engine) probe(routes ...session.Route) *session.Session {
 	return session.New(&session.Wiring{
 		Store: e.store, Actor: &store.Actor{ID: "test", Name: "Test", Type: "Test"}, Routes: routes,
-		Log: e.opts.Log, Scrub: plan.Secrets(nil).Scrub, Committed: func(*session.Totals) {},
+		Log: e.opts.Log, Scrub: component.Secrets(nil).Scrub, Committed: func(*session.Totals) {},
 	})
 }
 

@@ -168,3 +168,18 @@ func TestARefusedEditMakesNoQueueVolatile(t *testing.T) {
 		}
 	})
 }
+
+func TestIdleEndsFailureLoops(t *testing.T) {
+	for back, want := range map[string]int64{"A": 3, "Round": 102} {
+		synctest.Test(t, func(t *testing.T) {
+			r := newRig(t, engine.Options{UntilIdle: true})
+			r.step = func(string, component.FlowFile) (string, error) { return "", errors.New("bad") }
+			r.run("{funnels: {Round: {to: A}}, processors: {A: {type: Step, terminate: success, to: {failure: " + back + "}}}}")
+			r.feed("A", "a")
+			r.must(r.engine.Idle(t.Context()))
+			if status := r.engine.Status(); status.Queued.Count != 1 || status.Processors[0].Failed != want || len(r.engine.Unfinished()) != 1 {
+				t.Errorf("by way of %s: %+v", back, status)
+			}
+		})
+	}
+}

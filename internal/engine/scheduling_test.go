@@ -313,3 +313,14 @@ connections: [{from: Poll, to: A, expiration: 30 sec}]`)
 		r.noted("A@40s B@1m41s")
 	})
 }
+
+func TestTheNextProcessorWaitsForTheAcknowledgement(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.poll = func(emit func(string, func()) error) error {
+			return emit("a", func() { wait(time.Second); r.note("ack") })
+		}
+		r.run("processors: {Poll: {schedule: 1 day, to: A}, A: {type: Step, terminate: success}}")
+		wait(time.Minute)
+		r.noted("ack A:a")
+	})
+}

@@ -102,7 +102,7 @@ func stopExtension(instance *component.Instance, log *slog.Logger) {
 // scrubbedError is an error whose message hides secrets.
 type scrubbedError struct {
 	err     error
-	secrets plan.Secrets
+	secrets component.Secrets
 }
 
 func (e scrubbedError) Error() string { return e.secrets.Scrub(e.err.Error()) }

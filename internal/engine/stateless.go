@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/engine/session"
 	"runnel.example/runnel/internal/flow"
@@ -173,7 +175,7 @@ func (g *stateless) copyIn(c *consumer, from *link) error {
 		from.destination.stats.expire(1)
 		return nil // the run drops it with its other inputs
 	}
-	if err := g.boundary.WaitForInput(c.ctx); err != nil {
+	if err := errors.Join(g.boundary.WaitForInput(c.ctx), g.boundary.WaitForSource(c.ctx, &from.source.pending)); err != nil {
 		return err
 	}
 	if err := errors.Join(c.session.ForwardCopy(input, &c.wiring.Routes[0]), c.session.EndUnit()); err != nil {
@@ -233,6 +235,9 @@ func (g *stateless) drive(ctx context.Context, feed func(first bool) (bool, erro
 		if err != nil {
 			return err
 		}
+		if g.reachedFailure() != nil {
+			return errFailurePort
+		}
 		if !fed || !g.holding() {
 			break
 		}
@@ -256,7 +261,7 @@ func (g *stateless) succeed() error {
 	if stuck := countIn(g.queues) - atExits; stuck > 0 {
 		return fmt.Errorf("%d FlowFiles could not reach an output port or the end of the flow", stuck)
 	}
-	if err := g.forward(0, &session.Route{}); err != nil {
+	if err := g.forward(0, &session.Route{}, nil); err != nil {
 		return err
 	}
 	for i := range g.exits {
@@ -266,7 +271,7 @@ func (g *stateless) succeed() error {
 			if err := s.TakeAll(l.Queue); err != nil {
 				return err
 			}
-			if err := g.forward(first, &x.route); err != nil {
+			if err := g.forward(first, &x.route, nil); err != nil {
 				return err
 			}
 		}
@@ -279,9 +284,9 @@ func (g *stateless) succeed() error {
 }
 
 // forward sends the boundary's inputs, from the first on, down a route.
-func (g *stateless) forward(first int, route *session.Route) error {
+func (g *stateless) forward(first int, route *session.Route, attributes map[string]string) error {
 	for i := first; i < g.boundary.Inputs(); i++ {
-		if err := g.boundary.Forward(i, route, nil); err != nil {
+		if err := g.boundary.Forward(i, route, attributes); err != nil {
 			return err
 		}
 	}
@@ -305,6 +310,21 @@ func (g *stateless) reachedFailure() *exit {
 	return nil
 }
 
+// reason says which FlowFile reached a failure port, and why if it knows.
+func (g *stateless) reason(x *exit) string {
+	txn := g.engine.store.NewTxn(g.actor)
+	defer txn.Close()
+	for _, l := range x.inputs {
+		if took, _ := txn.Take(l.Queue, store.Size{Count: 1, Bytes: 1}, math.MaxInt64); took.Count > 0 {
+			f := txn.Taken()[0].File
+			name, _ := f.Attr("filename")
+			why, _ := f.Attr(component.FailureReason)
+			return strings.TrimSuffix(fmt.Sprintf("%q reached a failure port of the stateless group %q: %s", name, g.Name, why), ": ")
+		}
+	}
+	return errFailurePort.Error()
+}
+
 // sweep clears up after a failed run. Its inputs go out of the failure port that
 // was reached, or else wait in their queues.
 func (g *stateless) sweep(cause error) error {
@@ -325,7 +345,8 @@ func (g *stateless) sweep(cause error) error {
 
 	result := fmt.Errorf("the run of the stateless group %q was undone: %w", g.Name, cause)
 	if errors.Is(cause, errFailurePort) && s.Inputs() > 0 {
-		result = errors.Join(g.forward(0, &failure.route), s.EndUnit(), s.Commit())
+		why := map[string]string{component.FailureReason: g.reason(failure)}
+		result = errors.Join(g.forward(0, &failure.route, why), s.EndUnit(), s.Commit())
 	}
 	for i := range s.Inputs() {
 		s.PenalizeInput(i, g.engine.opts.StatelessPenalty)

@@ -30,7 +30,9 @@ type ProcessorStatus struct {
 	Out map[string]store.Size
 	// Failed is the inputs whose unit of work failed, and Expired those that were too old.
 	Failed, Expired int64
-	Counters        map[string]int64
+	// Retried is the inputs that went back to their queue for another attempt.
+	Retried  int64
+	Counters map[string]int64
 	// Errors is how many errors it logged.
 	Errors    int64
 	LastError string
@@ -58,6 +60,7 @@ func (s *stats) add(routes []session.Route, t *session.Totals) {
 		status.Out, status.Counters = map[string]store.Size{}, map[string]int64{}
 	}
 	status.In, status.Failed, status.Expired = status.In.Plus(t.In), status.Failed+t.Failed, status.Expired+t.Expired
+	status.Retried += t.Retried
 	for i, out := range t.Out {
 		if out.Count > 0 {
 			status.Out[routes[i].Name] = status.Out[routes[i].Name].Plus(out)

@@ -77,6 +77,7 @@ func (t *task) conclude(succeeded bool, err error) {
 	yield, rolledBack := t.session.Outcome()
 	if err != nil {
 		t.session.Rollback()
+		_ = t.session.Acknowledge(t.tolerant) // of what had committed before; it fails only with the store
 		t.reportBatch(err)
 		yield = max(yield, t.wiring.Yield, session.MinPause)
 	}

@@ -75,8 +75,9 @@ func (e *Engine) newWorker(ctx context.Context, w *wiring, c flow.Component, gro
 	k.outputs, k.loops = withoutLoops(outgoing), slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !l.isLoop() })
 	k.wiring = &session.Wiring{
 		Store: e.store, Actor: &store.Actor{ID: meta.ID, Name: meta.Name, Type: titleOf(c.Kind())},
-		Routes: []session.Route{routeTo(outgoing)}, Yield: time.Second, Scrub: plan.Secrets(nil).Scrub,
+		Routes: []session.Route{routeTo(outgoing)}, Yield: time.Second, Scrub: component.Secrets(nil).Scrub,
 	}
+	k.wiring.Pending, k.wiring.KeepsLoopers = &k.node.pending, e.opts.UntilIdle
 	k.wiring.Committed = func(t *session.Totals) { k.node.stats.add(k.wiring.Routes, t) }
 
 	planned := p.Processors[meta.ID]
@@ -143,6 +144,7 @@ func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*lin
 		names := func(name string) bool { return k.instance.Relationship(name) == r }
 		takes := func(l *link) bool { return slices.ContainsFunc(l.Relationships, names) }
 		w.Routes[i] = routeTo(slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !takes(l) }))
+		w.Routes[i].Loops = slices.ContainsFunc(k.loops, takes)
 		w.Routes[i].Name, w.Routes[i].Retried = r.Name, slices.ContainsFunc(p.Retried, names)
 	}
 	return nil

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"log/slog"
+	"math"
 	"path/filepath"
 	"time"
 
@@ -12,9 +13,9 @@ import (
 
 // The parts of a data folder.
 const (
-	lockFile    = "lock"
-	idFile      = "id"
-	reserveFile = "reserve"
+	lockFile    = "runnel.lock"
+	idFile      = "runnel.id"
+	reserveFile = "runnel.reserve"
 	journalDir  = "journal"
 	runsDir     = "queues"
 	contentDir  = "content"
@@ -68,8 +69,6 @@ func (o Options) withDefaults() Options {
 	}
 	o.Archive = cmp.Or(o.Archive, retention.Policy{MaxAge: day, MaxBytes: 10 << 30})
 	o.Provenance = cmp.Or(o.Provenance, retention.Policy{MaxAge: 30 * day, MaxBytes: 10 << 30})
-	o.MinFree = cmp.Or(o.MinFree, 512<<20)
-	o.Reserve = cmp.Or(o.Reserve, 64<<20)
 
 	o.SegmentBytes = cmp.Or(o.SegmentBytes, 32<<20)
 	o.SegmentFiles = cmp.Or(o.SegmentFiles, 250_000)
@@ -81,5 +80,19 @@ func (o Options) withDefaults() Options {
 	o.LargeContent = cmp.Or(o.LargeContent, 1<<20)
 	o.Inline = cmp.Or(o.Inline, 64<<10)
 	o.Tidy = cmp.Or(o.Tidy, time.Second)
+	return o
+}
+
+// fitted sets the margins of free space, which are smaller on a small volume.
+func (o Options) fitted() Options {
+	capacity, err := o.FS.Capacity(o.Dir)
+	if err != nil || capacity == 0 {
+		capacity = math.MaxInt64
+	}
+	o.MinFree = cmp.Or(o.MinFree, min(512<<20, capacity/8))
+	o.Reserve = cmp.Or(o.Reserve, min(64<<20, capacity/16))
+	// A segment cannot expire while it is written, and recovery copies it.
+	o.SegmentBytes = min(o.SegmentBytes, capacity/32)
+	o.ContentFile = min(o.ContentFile, capacity/32)
 	return o
 }

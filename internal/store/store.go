@@ -33,8 +33,9 @@ type Store struct {
 	history *provenance.Keeper
 	upkeep  *upkeep
 
-	epoch  uint64
-	lastID atomic.Uint64
+	epoch    uint64
+	firstSeq uint64 // of this start
+	lastID   atomic.Uint64
 
 	// steady is held for reading by whatever moves a FlowFile, and for writing by a
 	// checkpoint, which so sees each FlowFile in exactly one place.
@@ -62,6 +63,7 @@ func lockAndOpen(opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts = opts.fitted()
 	opts.Volumes = folder.volumes
 	s, err := open(opts)
 	if vfs.IsFull(err) && opts.FS.Remove(filepath.Join(opts.Dir, reserveFile)) == nil {
@@ -100,6 +102,7 @@ func open(opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.firstSeq = next
 	s.history = provenance.NewKeeper(opts.FS, JournalDir(opts.Dir), opts.Log)
 	s.log = journal.NewLog(journal.Options{
 		FS: opts.FS, Dir: JournalDir(opts.Dir), MaxUnsynced: opts.MaxUnsynced, Linger: opts.Linger,
@@ -132,7 +135,7 @@ func (s *Store) Close() error {
 	err := s.Checkpoint()
 	err = errors.Join(err, s.log.Close(), s.content.Close())
 	if err == nil {
-		s.upkeep.expire(0)
+		s.upkeep.expire(0, 0)
 	}
 	s.history.Close()
 	if failure := s.log.Err(); !errors.Is(failure, journal.ErrClosed) {
@@ -150,8 +153,14 @@ func (s *Store) Err() error { return s.log.Err() }
 // WaitDurable returns once the commit at a position is durable.
 func (s *Store) WaitDurable(ctx context.Context, seq uint64) error { return s.log.Wait(ctx, seq) }
 
+// Position is that of the last commit.
+func (s *Store) Position() uint64 { return s.log.Last() }
+
 // Sync returns once all commits so far are durable.
 func (s *Store) Sync(ctx context.Context) error { return s.log.Wait(ctx, s.log.Last()) }
+
+// Resumed reports whether a FlowFile was queued before the store was opened.
+func (s *Store) Resumed(f *flowfile.FlowFile) bool { return f.Seq < s.firstSeq }
 
 // Short reports whether the disk is so full that sources must pause.
 func (s *Store) Short() bool { return s.upkeep.short.Load() }

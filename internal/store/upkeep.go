@@ -35,6 +35,7 @@ type upkeep struct {
 	started atomic.Bool
 
 	short  atomic.Bool
+	warned atomic.Bool
 	onRoom atomic.Pointer[func()]
 	space  sync.Mutex // guards the reserve
 
@@ -120,12 +121,13 @@ func (u *upkeep) round(busy bool) {
 	if s.spool.Crowded() {
 		s.relieveQueues()
 	}
-	sealAge, wantFree := min(maxOpen, s.opts.Archive.MaxAge), s.opts.MinFree
+	// A short history frees nothing worth having, until the disk is really full.
+	sealAge, wantFree, floor := min(maxOpen, s.opts.Archive.MaxAge), s.opts.MinFree, s.opts.Reserve
 	if u.short.Load() {
-		sealAge, wantFree = 0, max(wantFree, 2*s.opts.Reserve)
+		sealAge, wantFree, floor = 0, max(wantFree, 2*s.opts.Reserve), 0
 	}
 	u.sealContent(sealAge)
-	u.expire(max(0, wantFree-u.free()))
+	u.expire(max(0, wantFree-u.free()), floor)
 	u.tryResume()
 }
 
@@ -147,12 +149,17 @@ func (u *upkeep) free() int64 {
 	return least
 }
 
-// expire applies the retention policies, and sheds at least that many bytes if it can.
-func (u *upkeep) expire(shed int64) int64 {
-	freed := u.expireContent(shed)
-	history := u.store.opts.Provenance
-	history.Shed = shed - freed
-	return freed + u.noteFreed(u.store.history.Expire(history))
+// expire applies the retention policies, and sheds at least that many bytes if it
+// can without cutting provenance below the floor.
+func (u *upkeep) expire(shed, floor int64) int64 {
+	s, freed := u.store, u.expireContent(shed)
+	history := s.opts.Provenance
+	history.Shed, history.Floor = shed-freed, floor
+	more := u.noteFreed(s.history.Expire(history))
+	if more > 0 && history.Shed > 0 && !u.warned.Swap(true) {
+		s.opts.Log.Warn("the disk is nearly full, so provenance is deleted before its time", "data", s.opts.Dir)
+	}
+	return freed + more
 }
 
 func (u *upkeep) expireContent(shed int64) int64 {
@@ -178,7 +185,7 @@ func (u *upkeep) noteFreed(bytes int64, err error) int64 {
 // makeRoom answers a write that found the disk full, and reports whether it freed anything.
 func (u *upkeep) makeRoom() bool {
 	u.sealContent(0)
-	return u.expire(u.store.opts.MinFree) > 0 || u.becomeShort()
+	return u.expire(u.store.opts.MinFree, 0) > 0 || u.becomeShort()
 }
 
 // roomForContent is makeRoom after the content that did not fit was deleted. If

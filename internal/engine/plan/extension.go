@@ -159,3 +159,12 @@ func (p *Plan) missingService(groupID, ref string) error {
 	}
 	return fmt.Errorf("no controller service %q in this group or above it%s", ref, flow.Hint(ref, names))
 }
+
+// Secrets returns the sensitive values of a valid component and of its services.
+func (e *Extension) Secrets() component.Secrets {
+	secrets := append(component.Secrets{}, e.Checked.Secrets...)
+	for _, s := range e.AllServices() {
+		secrets = append(secrets, s.Checked.Secrets...)
+	}
+	return secrets
+}

@@ -47,6 +47,8 @@ func TestProblems(t *testing.T) {
 		read("properties: {Pin: s3cret}"):                                    `property "Pin": the value is not a valid whole number`,
 		read("properties: {Store: nowhere}"):                                 `no controller service "nowhere"`,
 		read("schedule: often"):                                              `run schedule: "often" is not a duration`,
+		read("cron: '0 0 0 30 2 *'"):                                         "a day that never comes",
+		read("schedule: '0 0 0 * * *'"):                                      "needs the cron strategy",
 		read("cron: '* * *'"):                                                "has 3 fields",
 		read("cron: '0 0 0 1 1 ? 2030', bundle: 'org.apache.nifi:a:1.28.1'"): "",
 		"processors: {Read: {terminate: succses}}":                           `"success" is neither connected nor auto-terminated, and there is no "succses"`,

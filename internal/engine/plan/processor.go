@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"runnel.example/runnel/component"
@@ -72,8 +73,13 @@ func (p *Plan) schedule(planned *Processor) {
 	default:
 		planned.Cron, err = cron.Parse(text, cron.Spring)
 	}
-	if err != nil {
+	switch {
+	case err != nil && c.Strategy != flow.CronDriven && len(strings.Fields(text)) >= 5:
+		p.report(c, component.Invalid, "run schedule: %q is a cron expression, which needs the cron strategy (in YAML, the key cron)", text)
+	case err != nil:
 		p.report(c, component.Invalid, "run schedule: %v", err)
+	case planned.Cron != nil && planned.Cron.Next(time.Unix(0, 0)).IsZero():
+		p.report(c, component.Invalid, "run schedule: the cron expression %q names a day that never comes", text)
 	}
 }
 

@@ -260,6 +260,7 @@ func (f *flowFile) Names() iter.Seq[string] {
 func (f *flowFile) UUID() string               { return f.file.UUID() }
 func (f *flowFile) EntryDate() time.Time       { return time.Unix(0, f.file.Entered) }
 func (f *flowFile) LineageStart() time.Time    { return time.Unix(0, f.file.LineageStart) }
+func (f *flowFile) Resumed() bool              { return f.source != nil && f.session.wiring.Store.Resumed(f.file) }
 func (f *flowFile) Penalize()                  { f.penalized = true }
 func (f *flowFile) Session() component.Session { return f.session }
 

@@ -45,6 +45,7 @@ type Session struct {
 	rolledBack       error
 
 	committed  uint64
+	pending    bool
 	due        []outcome   // acknowledgements of committed units
 	handles    []*flowFile // all that were made
 	spare      []*flowFile
@@ -95,6 +96,7 @@ func (s *Session) Close() {
 	for b := range s.holding {
 		b.letGo()
 	}
+	s.setPending(false)
 	s.txn.Close()
 }
 
@@ -178,6 +180,9 @@ func (s *Session) commitFinished() error {
 		d.add(change.State, acks)
 		change.State, acks = nil, nil
 	}
+	if slices.ContainsFunc(acks, outcome.acknowledges) {
+		s.setPending(true)
+	}
 	if len(change.Ops) > 0 || len(change.State) > 0 || s.txn.Staged() {
 		if s.committed, s.err = s.txn.Commit(change); s.err != nil {
 			return s.err
@@ -223,6 +228,7 @@ func later(now int64, d time.Duration) int64 { return max(now+min(int64(d), 1<<6
 // Acknowledge runs the acknowledgements of what was committed, once that is
 // durable or, if the flow tolerates loss, at once.
 func (s *Session) Acknowledge(tolerant bool) error {
+	defer s.setPending(false)
 	if len(s.due) == 0 {
 		return nil
 	}

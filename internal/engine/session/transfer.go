@@ -135,7 +135,7 @@ func (s *Session) settle(f *flowFile, route *Route, index int) {
 		s.unit.output.Add(f.content.Length)
 	}
 	if f.penalized {
-		op.Penalty = later(time.Now().UnixNano(), s.wiring.Penalty)
+		op.Penalty = later(time.Now().UnixNano(), max(s.wiring.Penalty, time.Millisecond))
 	}
 	if len(route.Outlets) > 1 {
 		s.fanOut(f, route, op.Penalty)

@@ -238,7 +238,9 @@ func (s *Session) reject(f *flowFile, err error) {
 	s.totals.Failed++
 	f.revert()
 	route, routeErr := s.route(to)
-	if _, passing := errors.AsType[*component.RetryError](err); passing || routeErr != nil {
+	_, passing := errors.AsType[*component.RetryError](err)
+	looping := s.wiring.failures.looping(f.file.ID)
+	if passing || routeErr != nil || looping && s.wiring.KeepsLoopers {
 		s.rolledBack = err
 		s.putBack(f, max(s.wiring.Penalty, MinPause))
 		return
@@ -251,7 +253,11 @@ func (s *Session) reject(f *flowFile, err error) {
 		f.Set(name, s.wiring.Scrub(value))
 	}
 	f.Set(component.FailureReason, s.reason(err))
-	f.penalized = failure.Penalize || to.Penalizes
+	if route.Loops {
+		s.rolledBack = err
+	}
+	// Without a penalty, a loop would spin as fast as the processor can fail.
+	f.penalized = failure.Penalize || to.Penalizes || looping || route.Loops
 	s.settle(f, route, to.Index)
 }
 
@@ -288,6 +294,7 @@ func (s *Session) retry(f *flowFile) {
 	}
 	backoff = min(backoff, w.Retry.MaxBackoff)
 	f.revert()
+	s.totals.Retried++
 	f.Set(s.retryAttr, strconv.Itoa(attempts+1))
 	if w.Retry.Yields {
 		s.yield, backoff = max(s.yield, backoff, 1), 0

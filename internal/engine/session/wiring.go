@@ -42,6 +42,8 @@ type Route struct {
 	Name    string
 	Outlets []Outlet
 	Retried bool
+	// Loops means that it leads back to the same processor.
+	Loops bool
 }
 
 // HasRoom reports whether none of the route's connections is full.
@@ -77,11 +79,38 @@ type Wiring struct {
 	Log   *slog.Logger
 	// Committed is told what each commit did.
 	Committed func(*Totals)
+	// Pending, if set, is told of commits that are not acknowledged yet.
+	Pending *Pending
+	// KeepsLoopers leaves a FlowFile that has failed here very often in its queue,
+	// so that a run until idle can end.
+	KeepsLoopers bool
 	// Deferred, in a stateless group, keeps state and acknowledgements until the
 	// group's run has succeeded.
 	Deferred *Deferred
 
 	stateLock sync.Mutex
+	failures  failureCounts
+}
+
+// A FlowFile that fails at one processor this often is going round a loop.
+const loopingFailures = 100
+
+// failureCounts is how often the FlowFiles that failed lately have done so.
+type failureCounts struct {
+	mu     sync.Mutex
+	counts map[uint64]uint8
+}
+
+// looping counts one more failure of a FlowFile.
+func (c *failureCounts) looping(id uint64) bool {
+	const remembered = 1 << 16
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.counts == nil || len(c.counts) >= remembered {
+		c.counts = map[uint64]uint8{}
+	}
+	c.counts[id] = min(c.counts[id]+1, loopingFailures)
+	return c.counts[id] == loopingFailures
 }
 
 // Totals is what some units of work did.
@@ -91,11 +120,12 @@ type Totals struct {
 	Out      []store.Size
 	Expired  int64
 	Failed   int64
+	Retried  int64
 	Counters map[string]int64
 }
 
 func (t *Totals) reset() {
 	clear(t.Out)
 	clear(t.Counters)
-	t.In, t.Expired, t.Failed = store.Size{}, 0, 0
+	t.In, t.Expired, t.Failed, t.Retried = store.Size{}, 0, 0, 0
 }

@@ -39,6 +39,10 @@ func (k *Keeper) Expire(policy retention.Policy) (freed int64, err error) {
 		if oldest.number > k.expired && policy.Keeps(k.newestEvent(oldest), total, freed) {
 			break
 		}
+		// A power cut must not bring back an older file, or the history would have a gap.
+		if err := k.fs.SyncDir(k.dir); err != nil {
+			return freed, err
+		}
 		if err := k.fs.Remove(filepath.Join(k.dir, oldest.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return freed, err
 		}

@@ -90,11 +90,20 @@ func (osFS) Lock(path string) (io.Closer, error) {
 }
 
 func (osFS) Free(dir string) (int64, error) {
-	var stat unix.Statfs_t
+	stat, err := statfs(dir)
+	return int64(stat.Bavail * uint64(stat.Bsize)), err
+}
+
+func (osFS) Capacity(dir string) (int64, error) {
+	stat, err := statfs(dir)
+	return int64(stat.Blocks * uint64(stat.Bsize)), err
+}
+
+func statfs(dir string) (stat unix.Statfs_t, err error) {
 	if err := unix.Statfs(dir, &stat); err != nil {
-		return 0, &os.PathError{Op: "statfs", Path: dir, Err: err}
+		return stat, &os.PathError{Op: "statfs", Path: dir, Err: err}
 	}
-	return int64(stat.Bavail * uint64(stat.Bsize)), nil
+	return stat, nil
 }
 
 type osFile struct{ *os.File }

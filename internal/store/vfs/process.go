@@ -187,6 +187,13 @@ func (p *Process) Free(dir string) (free int64, err error) {
 	return free, err
 }
 
+// Capacity implements [FS].
+func (p *Process) Capacity(string) (int64, error) {
+	p.disk.mu.Lock()
+	defer p.disk.mu.Unlock()
+	return p.disk.capacity, nil
+}
+
 type memLock struct {
 	p    *Process
 	path string

@@ -35,6 +35,8 @@ type FS interface {
 	Lock(path string) (io.Closer, error)
 	// Free returns how many more bytes a directory's volume takes.
 	Free(dir string) (int64, error)
+	// Capacity returns the size of a directory's volume.
+	Capacity(dir string) (int64, error)
 }
 
 // File is an open file.

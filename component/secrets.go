@@ -1,18 +1,9 @@
-package plan
+package component
 
 import "strings"
 
 // Secrets are values to keep out of messages.
 type Secrets []string
-
-// Secrets returns the sensitive values of a valid component and of its services.
-func (e *Extension) Secrets() Secrets {
-	secrets := append(Secrets{}, e.Checked.Secrets...)
-	for _, s := range e.AllServices() {
-		secrets = append(secrets, s.Checked.Secrets...)
-	}
-	return secrets
-}
 
 // Scrub hides the secrets in a message. Very short ones are left, since hiding
 // every "a" would give the secret away.
