@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"runnel.example/runnel/component"
 )
 
@@ -38,6 +40,8 @@ type item struct {
 	file *os.File
 	// written is false for a FlowFile that gave way to an existing file.
 	written bool
+	// redelivered is true if that file is taken to be its own, from before a crash.
+	redelivered bool
 }
 
 func (d *delivery) run(ctx context.Context, batch []component.Parcel) error {
@@ -73,7 +77,7 @@ func (d *delivery) write(ctx context.Context, it *item) error {
 	if name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\x00") {
 		return fmt.Errorf("the filename %q is not a plain name, and could lead out of the directory", name)
 	}
-	if isTemporary(name) {
+	if isTemporary(name) || isClaim(name) {
 		return fmt.Errorf("the filename %q is of the form kept for temporary files, which may be removed", name)
 	}
 	st, err := d.metadata.eval(it.FlowFile)
@@ -194,6 +198,9 @@ func (d *delivery) publish(it *item) error {
 		d.entries[it.dir] = others + 1
 	case errors.Is(err, fs.ErrExist) && !replace:
 		return d.giveWay(it)
+	case errors.Is(err, unix.ENAMETOOLONG):
+		name := it.Get("filename")
+		return fmt.Errorf("the filename is too long, at %d bytes: %q cannot be written to %q", len(name), name, it.dir)
 	}
 	return err
 }
@@ -204,10 +211,13 @@ func (d *delivery) giveWay(it *item) error {
 	switch {
 	case d.conflict.Get() == conflictIgnore:
 		return nil
-	case hasContent(it.path, it.FlowFile):
+	case !hasContent(it.path, it.FlowFile):
+		return fmt.Errorf("the file %q already exists", it.path)
+	case !it.Resumed():
 		return fmt.Errorf("the file %q already exists, with the same content", it.path)
 	}
-	return fmt.Errorf("the file %q already exists", it.path)
+	it.redelivered = true
+	return syncPath(it.path) // another program may have written it, without a sync
 }
 
 // confirm syncs the directory of an ignored FlowFile too: the existing file may be
@@ -222,7 +232,7 @@ func (d *delivery) confirm(items []item) {
 		if it.Err != nil {
 			continue
 		}
-		if it.Route = d.success; it.written {
+		if it.Route = d.success; it.written || it.redelivered {
 			it.Report(component.Event{Type: component.Send, URI: fileURI(it.path)})
 		}
 	}

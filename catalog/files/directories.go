@@ -59,7 +59,7 @@ func (d *directories) sync(path string, synced map[string]error) error {
 	once := func(dir string) error {
 		err, done := synced[dir]
 		if !done {
-			if err = syncDirectory(dir); errors.Is(err, fs.ErrPermission) && checkWritable(dir) == nil {
+			if err = syncPath(dir); errors.Is(err, fs.ErrPermission) && checkWritable(dir) == nil {
 				unix.Sync() // the only way to sync a drop box, which cannot be opened
 				err = nil
 			}

@@ -57,14 +57,14 @@ func exists(path string) bool {
 	return uninterrupted(func() error { return unix.Lstat(path, &st) }) == nil
 }
 
-// syncDirectory makes a directory's entries durable, where its file system has a way to.
-func syncDirectory(path string) error {
-	dir, err := os.Open(path)
+// syncPath makes a file or a directory's entries durable, where its file system has a way to.
+func syncPath(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	if err := dir.Sync(); !isUnsupported(err) {
+	defer file.Close()
+	if err := file.Sync(); !isUnsupported(err) {
 		return err
 	}
 	return nil

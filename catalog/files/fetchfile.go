@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"os"
 	"path/filepath"
+	"sync"
 
 	"runnel.example/runnel/component"
 )
@@ -20,6 +20,9 @@ const fetchFileDetails = `The file is moved or deleted only once its FlowFile is
 modification time are still those that were read. A crash between the two leaves it in place. If moving or deleting
 fails, the file stays, the error is logged and the FlowFile still goes to success. So it is when two FlowFiles of
 one batch move files to the same name under ` + "`Fail`" + `. A move to another file system syncs the copy before it removes the original.
+
+The file is first renamed to ` + "`.runnel.claim-NUMBER-NAME`" + ` and checked there, so a new version that arrives at that instant is
+never touched. If a crash leaves it so, the next listing puts it back, and so does FetchFile when it first misses a file in that directory.
 
 If the file changes while it is read, the FlowFile waits out its penalty and tries again; with no completion, a file
 that only grew is taken as far as it was read. On a local Linux file system, a file that is to be moved or deleted also
@@ -54,6 +57,9 @@ type fetcher struct {
 	success, notFound, denied  *component.Relationship
 
 	directories directories
+	// searched holds the directories that have been searched for claims since the start.
+	searched  map[string]bool
+	searching sync.Mutex
 }
 
 func fetchFile(s *component.Spec) component.TransformFunc {
@@ -97,7 +103,7 @@ func (c *fetcher) fetch(ctx context.Context, f component.FlowFile) (*component.R
 	if err != nil {
 		return nil, err
 	}
-	file, err := stat(path)
+	file, err := c.find(ctx, path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return c.turnAway(ctx, f, c.notFound, c.notFoundLevel.Get(), err), nil
@@ -116,7 +122,7 @@ func (c *fetcher) fetch(ctx context.Context, f component.FlowFile) (*component.R
 	use := peek
 	if complete != nil {
 		use = consume
-		f.Session().AfterCommit(func() error { return ifUnchanged(path, file.version, complete) })
+		f.Session().AfterCommit(complete)
 	}
 	switch err := readFile(f, path, file.version, use); {
 	case errors.Is(err, errBusy):
@@ -128,6 +134,27 @@ func (c *fetcher) fetch(ctx context.Context, f component.FlowFile) (*component.R
 	}
 	f.Report(component.Event{Type: component.Fetch, URI: fileURI(path)})
 	return c.success, nil
+}
+
+// find looks for a missing file among the claims that a crash left, since the flow may have no listing to do so.
+func (c *fetcher) find(ctx context.Context, path string) (info, error) {
+	const maxSearched = 10_000
+	file, err := stat(path)
+	if !errors.Is(err, fs.ErrNotExist) || c.completion.Get() == completeNone {
+		return file, err
+	}
+	c.searching.Lock()
+	defer c.searching.Unlock()
+	if dir, _ := filepath.Split(path); !c.searched[dir] {
+		if c.searched == nil || len(c.searched) >= maxSearched {
+			c.searched = map[string]bool{}
+		}
+		c.searched[dir] = true
+		if err := unlessGone(releaseClaims(ctx, c.spec.Log(), dir)); err != nil {
+			c.spec.Log().Warn("could not look for files whose removal was cut short", "error", err)
+		}
+	}
+	return stat(path)
 }
 
 // turnAway does what returning an error would, but logs at the level that was asked for.
@@ -148,7 +175,7 @@ func (c *fetcher) planCompletion(f component.FlowFile, path string, file *info) 
 	case completeNone:
 		return nil, nil
 	case completeDelete:
-		return func() error { return os.Remove(path) }, nil
+		return func() error { return removeIfUnchanged(path, file.version) }, nil
 	}
 	dir, err := c.destination.Eval(f)
 	if err != nil {

@@ -191,3 +191,38 @@ func TestRenameByLinkNeverReplaces(t *testing.T) {
 	must(t, renameByLink(dir+"/a", dir+"/c"))
 	wantTree(t, dir, "b", "two", "c", "one")
 }
+
+func TestSourcesStayOutOfDataFolders(t *testing.T) {
+	for _, source := range []*component.Type{GetFile, ListFile} {
+		dir := t.TempDir()
+		data := []string{component.DataFolderMark, "", "journal/1", "precious"}
+		write(t, dir, "a", "")
+		write(t, dir+"/state", data...)
+		run := componenttest.New(t, source, "Input Directory", dir)
+		wantNames(t, run, "a")
+		wantLogged(t, run, 1, "data folder")
+
+		run = componenttest.New(t, source, "Input Directory", dir+"/state")
+		wantNames(t, run)
+		wantLogged(t, run, 1, "data folder")
+		wantTree(t, dir+"/state", data...)
+	}
+}
+
+func TestALineBreakInANameIsReported(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "new\nline.log", "", "other\n.txt", "")
+	run := componenttest.New(t, GetFile, "Input Directory", dir, "Polling Interval", "0 sec", "File Filter", `.*\.log`)
+	wantNames(t, run)
+	wantNames(t, run)
+	wantLogged(t, run, 1, "WARN passing over")
+	run.Set("File Filter", `(?s).*\.log`).Restart()
+	wantNames(t, run, "new\nline.log")
+}
+
+func TestATildeIsRefused(t *testing.T) {
+	componenttest.New(t, GetFile, "Input Directory", "~/in").Invalid("${user.home}")
+	componenttest.New(t, ListFile, "Input Directory", "~").Invalid("${user.home}")
+	componenttest.New(t, PutFile, "Directory", "~/out").Invalid("${user.home}")
+	componenttest.New(t, FetchFile, "Move Destination Directory", "~/done").Invalid("${user.home}")
+}

@@ -1,12 +1,18 @@
 package files
 
 import (
+	"errors"
 	"fmt"
-	"path/filepath"
+	"strings"
 	"time"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression/javaregex"
+)
+
+var (
+	errLineBreak = errors.New(`its name has a line break, which "." in File Filter matches only after (?s)`)
+	lineBreaks   = strings.NewReplacer("\n", "_", "\r", "_", "\u0085", "_", "\u2028", "_", "\u2029", "_")
 )
 
 // filter is the properties with which GetFile and ListFile choose files. The two
@@ -20,7 +26,7 @@ type filter struct {
 }
 
 func (c *filter) declareDirectory(s *component.Spec) {
-	c.directory = component.Prop(s, "Input Directory", component.Convert(component.Directory, filepath.Abs),
+	c.directory = component.Prop(s, "Input Directory", existingDirectory,
 		"The directory to look in.").Environment()
 }
 
@@ -60,7 +66,16 @@ func (c *filter) acceptsName(name string) (bool, error) {
 	if c.ignoreHidden.Get() && name[0] == '.' {
 		return false, nil
 	}
-	return c.name.Get().Matches(name)
+	if ok, err := c.name.Get().Matches(name); ok || err != nil {
+		return ok, err
+	}
+	// Nobody who writes .* means to leave such a file behind.
+	if plain := lineBreaks.Replace(name); plain != name {
+		if ok, _ := c.name.Get().Matches(plain); ok {
+			return false, errLineBreak
+		}
+	}
+	return false, nil
 }
 
 func (c *filter) accepts(file *info) bool {

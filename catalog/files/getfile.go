@@ -17,6 +17,8 @@ var GetFile = component.Source(nifiPackage+"GetFile", "Moves files from a direct
 
 const getFileDetails = `A file is removed only once its FlowFile is durable, and only if its inode, size and
 modification time are still those that were read. A crash between the two gives a duplicate, never a loss.
+The file is first renamed to ` + "`.runnel.claim-NUMBER-NAME`" + ` and checked there, so a new version that arrives at that instant is
+never removed. If a crash leaves it so, the next listing puts it back, with a UUID before the extension if its name is taken.
 
 A file that changes while it is read is left for a later listing. On a local Linux file system, so is one that a
 program still has open for writing, if Runnel runs as the file's owner or as root. Elsewhere a writer that pauses
@@ -24,7 +26,8 @@ looks finished: have it write under a name that starts with a dot and then renam
 
 Files are taken in order of name, a directory's own before its subdirectories'. Symbolic links are followed, and
 removing a linked file removes the link. Pipes, sockets, devices and PutFile's temporary files are passed over.
-A file that cannot be read, or whose directory cannot be written to, gets one warning and holds up no other.
+A file that cannot be read, or whose directory cannot be written to, gets one error and holds up no other.
+A data folder of Runnel is never entered. It gets one warning, as does a name that misses File Filter only by a line break.
 One that was read but cannot be removed is not read again until it changes or the processor restarts.
 
 The names of one listing are kept in memory until all are taken. One task runs, whatever the flow asks for.`
@@ -106,7 +109,7 @@ func (g *getter) list(ctx context.Context) error {
 		return err
 	}
 	g.warnings.nextListing()
-	w := walk{filter: &g.filter, wants: g.wants, failed: g.warn}
+	w := walk{filter: &g.filter, log: g.spec.Log(), wants: g.wants, failed: g.warn}
 	found, err := w.run(ctx)
 	if err != nil {
 		return err

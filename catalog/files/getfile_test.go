@@ -120,7 +120,7 @@ func TestGetFilePassesOverWhatItCannotTake(t *testing.T) {
 	run := componenttest.New(t, GetFile, "Input Directory", dir, "Polling Interval", "0 sec", "Batch Size", "1")
 	wantNames(t, run, "b", "open/e")
 	wantNames(t, run)
-	wantLogged(t, run, 3, "WARN passing over")
+	wantLogged(t, run, 3, "ERROR passing over")
 	chmod(t, dir+"/a", 0o644)
 	wantNames(t, run, "a")
 }

@@ -22,11 +22,12 @@ or with the same time as another, and a crash neither repeats nor skips one. No 
 
 A file that is gone is forgotten, and is new if it comes back. That holds for a whole volume too: do not list a mount point
 that may be unmounted, but a directory inside it. What is below a directory that cannot be read is remembered.
-A change of directory, filters, ages, sizes or strategy forgets everything.
+A change of directory, filters, ages, sizes or strategy forgets everything, with a warning.
 
 Files come oldest first. A listing that back pressure cuts short goes on where it stopped. State is kept in memory
 as well as on disk, one entry for each file. Symbolic links are followed. Pipes, sockets, devices, files that cannot be
-read and PutFile's temporary files are passed over.
+read and PutFile's temporary files are passed over, and a data folder of Runnel is never entered. A file that
+GetFile or FetchFile was removing at a crash is put back under its name.
 
 A file is listed even if it is still being written, and again once it has changed. To avoid that, write it under a name that
 starts with a dot and then rename it, or set Minimum File Age.`

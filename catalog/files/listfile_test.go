@@ -76,7 +76,7 @@ func TestListFileRemembersWhatItCannotSee(t *testing.T) {
 	wantNames(t, run, "sub/a", "sub/deep/b")
 	chmod(t, dir+"/in/sub", 0)
 	wantNames(t, run)
-	wantLogged(t, run, 2, "WARN passing over")
+	wantLogged(t, run, 2, "ERROR passing over")
 	must(t, os.Rename(dir+"/in", dir+"/away"))
 	wantNames(t, run)
 	must(t, os.Rename(dir+"/away", dir+"/in"))
@@ -99,6 +99,7 @@ func TestListFileStartsAgainWhenItsSettingsChange(t *testing.T) {
 		run.Set(name, value).Restart()
 		wantNames(t, run, "a")
 	}
+	wantLogged(t, run, 7, "so files will be listed again")
 	run.Set("Listing Strategy", noTracking).Restart()
 	wantNames(t, run, "a")
 	wantNames(t, run, "a")

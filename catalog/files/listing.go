@@ -51,7 +51,7 @@ func (l *lister) list(ctx context.Context, out component.Emitter) ([]candidate, 
 	defer l.stopwatch.startListing()()
 	l.warnings.nextListing()
 	var unseen []string
-	w := walk{filter: &l.filter, wants: l.matchesPath, failed: func(relative string, err error) {
+	w := walk{filter: &l.filter, log: l.spec.Log(), wants: l.matchesPath, failed: func(relative string, err error) {
 		unseen = append(unseen, relative)
 		l.warn(relative, err)
 	}}
@@ -94,9 +94,10 @@ func presence(found []*folder, unseen []string) func(key string) bool {
 // forget drops the files that are gone or, if this is the first listing with these settings, all.
 func (l *lister) forget(out component.Emitter, present func(key string) bool) (first bool, err error) {
 	var gone []string
+	var stored string
 	err = out.Do(func(s component.Session) error {
 		state := l.state(s)
-		if stored, _ := state.Get(settingsKey); stored != l.settings() {
+		if stored, _ = state.Get(settingsKey); stored != l.settings() {
 			first = true
 			state.Delete(settingsKey)
 		}
@@ -109,6 +110,10 @@ func (l *lister) forget(out component.Emitter, present func(key string) bool) (f
 	})
 	if err != nil {
 		return false, err
+	}
+	if first && stored != "" && len(gone) > 0 {
+		l.spec.Log().Warn("the directory, a filter or the strategy has changed, so files will be listed again",
+			"forgotten", len(gone), "before", stored, "now", l.settings())
 	}
 	return first, inUnits(l, out, gone, component.State.Delete)
 }

@@ -6,10 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"golang.org/x/sys/unix"
 )
 
@@ -24,13 +22,36 @@ type move struct {
 }
 
 func (m *move) run() error {
-	err := m.place(m.from)
-	if !errors.Is(err, unix.EXDEV) {
+	here, hereErr := stat(filepath.Dir(m.from))
+	there, thereErr := stat(m.dir)
+	switch {
+	case hereErr != nil || thereErr != nil:
+		return cmp.Or(unlessGone(hereErr), thereErr)
+	case here.identity == there.identity && m.conflict == moveRename: // the file conflicts with itself
+		return ifUnchanged(m.from, m.file.version, m.placeBeside)
+	case here.identity == there.identity:
+		return nil
+	case here.device == there.device:
+		// Two mounts of one device allow no rename between them.
+		if err := ifUnchanged(m.from, m.file.version, m.place); !errors.Is(err, unix.EXDEV) {
+			return err
+		}
+	}
+	return m.copyAndRemove()
+}
+
+func (m *move) copyAndRemove() error {
+	source, err := os.OpenFile(m.from, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return unlessGone(err)
+	}
+	defer source.Close()
+	if now, err := statOpen(source); err != nil || now.version != m.file.version {
 		return err
 	}
 	temporary := temporaryPath(m.dir, m.uuid)
 	defer discard(temporary)
-	if err := m.copyTo(temporary); err != nil {
+	if err := m.copyTo(temporary, source); err != nil {
 		return err
 	}
 	if err := m.place(temporary); err != nil {
@@ -44,34 +65,25 @@ func (m *move) run() error {
 
 // place gives a file its name in the destination, or removes it in favour of the one there.
 func (m *move) place(source string) error {
-	name := filepath.Base(m.from)
-	err := rename(source, join(m.dir, name), m.conflict == moveReplace)
+	err := rename(source, join(m.dir, filepath.Base(m.from)), m.conflict == moveReplace)
 	if !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	switch m.conflict {
 	case moveRename:
-		extension := filepath.Ext(name)
-		return rename(source, join(m.dir, strings.TrimSuffix(name, extension)+"-"+uuid.NewString()+extension), false)
+		return m.placeBeside(source)
 	case moveKeep:
-		// The existing file may be the fetched one itself.
-		here, hereErr := stat(filepath.Dir(m.from))
-		there, thereErr := stat(m.dir)
-		if err := cmp.Or(hereErr, thereErr); err != nil || here.identity == there.identity {
-			return err
-		}
 		return os.Remove(source)
 	}
 	return err
 }
 
+func (m *move) placeBeside(source string) error {
+	return rename(source, join(m.dir, uniqueName(filepath.Base(m.from))), false)
+}
+
 // copyTo makes a durable copy, with the permissions, the time and, if allowed, the owner.
-func (m *move) copyTo(path string) error {
-	source, err := os.Open(m.from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
+func (m *move) copyTo(path string, source *os.File) error {
 	mode := fs.FileMode(m.file.mode).Perm()
 	target, err := createTemporary(path, mode)
 	if err != nil {

@@ -19,9 +19,9 @@ The ` + "`filename`" + ` attribute must be a plain name. One with a slash in it 
 name counts as an existing file and is never written through. To write into subdirectories, put them in Directory.
 That property is taken as it evaluates, so do not build it from attributes that a stranger can set.
 
-After a crash the last batch is delivered again, and reuses its temporary files. A file that had already got its name
-is then a conflict. With ` + "`fail`" + ` its FlowFile goes to failure, with a reason that ends in "with the same content";
-` + "`replace` and `ignore`" + ` send it to success. If Directory has no expression, temporary files more than a day old are
+After a crash the last batch is delivered again, and reuses its temporary files. A FlowFile that was waiting before the start,
+and whose file exists with the same content, goes to success even with ` + "`fail`" + `. Any other duplicate is a conflict.
+If Directory has no expression, temporary files more than a day old are
 removed from it at the start.
 
 A time, an owner or a group that cannot be set gives a warning, and the file is still delivered.`

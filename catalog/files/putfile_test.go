@@ -186,7 +186,7 @@ func TestPutFileFailsOnlyWhatItCannotWrite(t *testing.T) {
 		run.Enqueue("new", "dir", pair[0], "filename", pair[1])
 	}
 	run.Drain()
-	for _, reason := range []string{"not a directory", "permission denied", "is a directory", "name too long"} {
+	for _, reason := range []string{"not a directory", "permission denied", "is a directory", "name is too long"} {
 		run.Next("failure").Reason(reason)
 	}
 	wantTree(t, root, "file", "", "fixed/x", "", "ok/taken/x", "", "ok/"+longest, "new")
@@ -242,4 +242,39 @@ func TestNewParentsAreSyncedOnce(t *testing.T) {
 	check(syncs(root+"/a/b"), root+"/a/b")
 	must(t, os.Remove(root+"/a/b"))
 	check(syncs(root+"/a/b"), root+"/a", root+"/a/b")
+}
+
+type resumed struct{ component.FlowFile }
+
+func (resumed) Resumed() bool { return true }
+
+func TestPutFileAcceptsItsOwnFileAfterARestart(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "done", "whole", "other", "whale")
+	run := componenttest.New(t, component.Sink("test.Resuming", "", func(s *component.Spec) component.SinkFunc {
+		deliver := putFile(s)
+		return func(ctx context.Context, batch []component.Parcel) error {
+			for i := range batch {
+				f := batch[i].FlowFile
+				batch[i].FlowFile = resumed{f}
+				defer func() { batch[i].FlowFile = f }()
+			}
+			return deliver(ctx, batch)
+		}
+	}), "Directory", dir)
+	run.Enqueue("whole", "filename", "done")
+	run.Enqueue("whole", "filename", "other")
+	run.Drain()
+	run.Next("success").Attr("filename", "done")
+	run.Next("failure").Attr("filename", "other")
+	wantTree(t, dir, "done", "whole", "other", "whale")
+}
+
+func TestPutFileNamesAFilenameThatIsTooLong(t *testing.T) {
+	dir, name := t.TempDir(), fmt.Sprintf("%0256d", 1)
+	run := componenttest.New(t, PutFile, "Directory", dir)
+	run.Enqueue("x", "filename", name)
+	run.Drain()
+	run.Next("failure").Attr(component.FailureReason, fmt.Sprintf("the filename is too long, at 256 bytes: %q cannot be written to %q", name, dir))
+	wantTree(t, dir)
 }

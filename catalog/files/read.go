@@ -48,20 +48,3 @@ func readFile(f component.FlowFile, path string, want version, use usage) error 
 	}
 	return err
 }
-
-// ifUnchanged calls act if the path still holds the version that was read. Any
-// other version has data that is not in the flow yet.
-func ifUnchanged(path string, read version, act func() error) error {
-	now, err := stat(path)
-	if err == nil && now.version == read {
-		return act()
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
-
-func removeIfUnchanged(path string, read version) error {
-	return ifUnchanged(path, read, func() error { return os.Remove(path) })
-}

@@ -11,7 +11,11 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"runnel.example/runnel/component"
 )
+
+var errDataFolder = errors.New("it is a data folder of Runnel, since it holds " + component.DataFolderMark)
 
 // folder is a directory at or below the input directory, with the names in it
 // that the filter accepts, sorted.
@@ -24,6 +28,7 @@ type folder struct {
 // walk is one listing. It reads names only, and asks about no ordinary file.
 type walk struct {
 	*filter
+	log *slog.Logger
 	// wants says whether the files of a directory count. Those below it may, either way.
 	wants func(dir *folder) (bool, error)
 	// failed is told of a directory or a name that had to be left out.
@@ -44,10 +49,20 @@ func (w *walk) visit(ctx context.Context, dir *folder) error {
 	if err != nil || slices.Contains(w.parents, about.identity) { // a link back up the tree
 		return err
 	}
+	if exists(dir.absolute + component.DataFolderMark) {
+		return &fs.PathError{Op: "list", Path: dir.absolute, Err: errDataFolder}
+	}
 	w.parents = append(w.parents, about.identity)
 	defer func() { w.parents = w.parents[:len(w.parents)-1] }()
 
-	children, err := w.read(ctx, dir)
+	children, abandoned, err := w.read(ctx, dir)
+	if err == nil && abandoned {
+		if err := releaseClaims(ctx, w.log, dir.absolute); err != nil {
+			w.failed(dir.relative+claimPrefix, err)
+		}
+		dir.names = nil
+		children, _, err = w.read(ctx, dir)
+	}
 	if err != nil {
 		return err
 	}
@@ -69,11 +84,12 @@ func (w *walk) visit(ctx context.Context, dir *folder) error {
 	return nil
 }
 
-// read fills in a directory's names, and returns those of its subdirectories.
-func (w *walk) read(ctx context.Context, dir *folder) (children []string, err error) {
+// read fills in a directory's names, and returns those of its subdirectories and
+// whether it has abandoned claims.
+func (w *walk) read(ctx context.Context, dir *folder) (children []string, abandoned bool, err error) {
 	wanted, err := w.wants(dir)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	err = eachEntry(ctx, dir.absolute, func(entry fs.DirEntry) {
 		name, isDir := entry.Name(), entry.IsDir()
@@ -82,6 +98,8 @@ func (w *walk) read(ctx context.Context, dir *folder) (children []string, err er
 			isDir = err == nil && target.isDir()
 		}
 		switch {
+		case isClaim(name):
+			abandoned = abandoned || isAbandonedClaim(name)
 		case isDir && w.recurse.Get():
 			children = append(children, name)
 		case wanted && !isDir && !isTemporary(name):
@@ -92,7 +110,7 @@ func (w *walk) read(ctx context.Context, dir *folder) (children []string, err er
 			}
 		}
 	})
-	return children, err
+	return children, abandoned, err
 }
 
 // eachEntry reads a directory a part at a time, since it may be huge.
@@ -132,7 +150,11 @@ func (w *warnings) nextListing() { w.previous, w.current = w.current, map[string
 
 func (w *warnings) add(log *slog.Logger, relative string, err error) {
 	if !w.previous[relative] && !w.current[relative] {
-		log.Warn("passing over a file or directory until it can be used", "path", relative, "error", err)
+		report := log.Error
+		if errors.Is(err, errDataFolder) || errors.Is(err, errLineBreak) { // left out by the rules, not by a fault
+			report = log.Warn
+		}
+		report("passing over a file or directory until it can be used", "path", relative, "error", err)
 	}
 	w.current[relative] = true
 }
