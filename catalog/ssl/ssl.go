@@ -22,13 +22,24 @@ type provider struct {
 	// trusted is nil for the system's authorities.
 	trusted *x509.CertPool
 	newest  uint16
+	// byDefault is known from validation on.
+	byDefault bool
 }
+
+// TrustsByDefault reports whether the system's authorities are trusted only because
+// no others were named. That suits a client, but must not decide who may call a server.
+func (p *provider) TrustsByDefault() bool { return p.byDefault }
 
 // provide runs load in validation, so that a wrong password is known before any
 // data moves, and again at the start, when the files may have been renewed.
 func provide(s *component.Spec, load func(*provider) error) service.TLSProvider {
 	p := new(provider)
-	s.Validate(func() error { return load(new(provider)) })
+	s.Validate(func() error {
+		var trial provider
+		err := load(&trial)
+		p.byDefault = trial.byDefault
+		return err
+	})
 	s.OnStart(func(context.Context) error { return load(p) })
 	return p
 }

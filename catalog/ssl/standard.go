@@ -34,7 +34,7 @@ func declareStores(s *component.Spec, protocols component.Kind[uint16]) service.
 	keyPassword := component.Prop(s, "Key Password", component.NonEmpty, "Opens the private key, if its password is not the store's.").
 		Optional().Sensitive().Formerly("key-password")
 	keyType := component.Prop(s, "Keystore Type", storeType, typeDoc).Optional()
-	trustFile := component.Prop(s, "Truststore Filename", component.File, "The file with the certificates to trust. Without one, the system's authorities are trusted.").
+	trustFile := component.Prop(s, "Truststore Filename", component.File, "The file with the certificates to trust. Without one, the system's authorities are trusted for servers, and no client can be verified.").
 		Optional().Environment()
 	trustPassword := component.Prop(s, "Truststore Password", component.String, "Opens the trust store.").Optional().Sensitive()
 	trustType := component.Prop(s, "Truststore Type", storeType, typeDoc).Optional()
@@ -66,6 +66,7 @@ func declareStores(s *component.Spec, protocols component.Kind[uint16]) service.
 		case trustFile.IsSet() != trustType.IsSet():
 			return trustFile.Invalidf("set this and %q together, or neither", trustType.Name())
 		case !trustFile.IsSet():
+			p.byDefault = true
 			return nil
 		}
 		store, err := openStore(trustFile.Get(), trustPassword.Get())

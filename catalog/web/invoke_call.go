@@ -27,6 +27,8 @@ import (
 const (
 	// errorBodySize is how much of an unsuccessful response its request keeps by default.
 	errorBodySize = 256
+	// secretSlack is how much more is read, to recognise a secret that the cut would halve.
+	secretSlack = 4 << 10
 	// worthDraining is the largest unwanted body that is read to keep its connection.
 	worthDraining = 64 << 10
 )
@@ -88,13 +90,13 @@ func (v *invoker) invoke(ctx context.Context, s component.Session, input compone
 
 	request, err := c.newRequest(ctx)
 	if err != nil {
-		return nil, failureOf("java.lang.IllegalArgumentException", err)
+		return nil, v.failureOf("java.lang.IllegalArgumentException", err)
 	}
 	if err := c.exchange(request); err != nil {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return nil, failureOf(exceptionClass(err), fmt.Errorf("%s %s: %w", request.Method, c.target.shown, err))
+		return nil, v.failureOf(exceptionClass(err), fmt.Errorf("%s %s: %w", request.Method, c.target.shown, err))
 	}
 	return c.route(), nil
 }
@@ -111,12 +113,12 @@ func (c *call) exchange(request *http.Request) (err error) {
 		_, message, _ = strings.Cut(c.reply.Status, " ")
 	}
 	c.status = [][2]string{
-		{attrStatusCode, strconv.Itoa(c.reply.StatusCode)}, {attrStatusMessage, message},
-		{attrRequestURL, c.target.shown}, {attrResponseURL, c.reply.Request.URL.String()},
+		{attrStatusCode, strconv.Itoa(c.reply.StatusCode)}, {attrStatusMessage, c.scrub(message)},
+		{attrRequestURL, c.scrub(c.target.shown)}, {attrResponseURL, c.scrub(c.reply.Request.URL.String())},
 		{attrDuration, strconv.FormatInt(time.Since(began).Milliseconds(), 10)}, {attrTransaction, uuid.NewString()},
 	}
 	if slices.Contains(bodyMethods, request.Method) {
-		c.input.Report(component.Event{Type: component.Send, URI: c.target.shown})
+		c.input.Report(component.Event{Type: component.Send, URI: c.target.shown, Details: "status " + strconv.Itoa(c.reply.StatusCode)})
 	}
 	if err := c.receive(request.Method); err != nil {
 		return err
@@ -139,9 +141,9 @@ func (c *call) Read(p []byte) (n int, err error) {
 func (c *call) receive(method string) (err error) {
 	var start []byte
 	toAttribute := c.input != nil && !c.ignoreBody.Get() && (c.bodyAttribute.IsSet() || !c.succeeded())
+	limit := min(cmp.Or(c.bodyAttributeSize.Get(), errorBodySize), component.MaxAttributeBytes+1)
 	if toAttribute {
-		limit := min(cmp.Or(c.bodyAttributeSize.Get(), errorBodySize), component.MaxAttributeBytes+1)
-		if start, err = io.ReadAll(io.LimitReader(c, int64(limit))); err != nil {
+		if start, err = c.readStart(limit); err != nil {
 			return err
 		}
 	}
@@ -162,7 +164,15 @@ func (c *call) receive(method string) (err error) {
 		if err != nil {
 			return err
 		}
-		c.input.Set(cmp.Or(name, attrResponseBody), decodeText(start, c.reply.Header.Get("Content-Type")))
+		contentType := c.reply.Header.Get("Content-Type")
+		text := decodeText(start[:min(limit, len(start))], contentType)
+		if name == "" {
+			whole := decodeText(start, contentType)
+			if clean := c.scrub(whole); clean != whole {
+				text = strings.ToValidUTF8(clean[:min(len(clean), limit)], "")
+			}
+		}
+		c.input.Set(cmp.Or(name, attrResponseBody), text)
 	}
 	if c.headersToRequest.Get() {
 		prefix, err := c.headerPrefix.Eval(c.input)
@@ -172,6 +182,18 @@ func (c *call) receive(method string) (err error) {
 		c.setHeaders(c.input, strings.TrimSpace(prefix))
 	}
 	return nil
+}
+
+// readStart reads the part of the body that goes in an attribute, and more if it is to be scrubbed.
+func (c *call) readStart(limit int) ([]byte, error) {
+	if c.bodyAttribute.IsSet() {
+		return io.ReadAll(io.LimitReader(c, int64(limit)))
+	}
+	start, err := io.ReadAll(io.LimitReader(c, int64(limit+secretSlack)))
+	if len(start) >= limit && !c.alwaysRespond.Get() {
+		return start, nil // what was wanted has come
+	}
+	return start, err
 }
 
 func (c *call) emitResponse(method string, body io.Reader) error {
@@ -237,24 +259,32 @@ func decodeText(body []byte, contentType string) string {
 }
 
 func (c *call) route() *component.Relationship {
-	switch {
-	case c.succeeded():
+	const message = "the server did not answer with success"
+	if c.succeeded() {
 		return c.original
-	case c.input == nil:
-		c.spec.Log().Warn("the server did not answer with success", "url", c.target.shown, "status", c.reply.StatusCode)
+	}
+	if c.input == nil {
+		c.spec.Log().Warn(message, "url", c.target.shown, "status", c.reply.StatusCode)
 		c.session.Yield()
 		return nil
-	case c.reply.StatusCode/100 == 5:
-		c.input.Penalize()
-		return c.retry
-	case c.penalizeNoRetry.Get():
+	}
+	to := c.noRetry
+	if c.reply.StatusCode/100 == 5 {
+		to = c.retry
+	}
+	if to == c.retry || c.penalizeNoRetry.Get() {
 		c.input.Penalize()
 	}
-	return c.noRetry
+	c.spec.Log().Warn(message, "url", c.target.shown, "status", c.reply.StatusCode, "route", to.Name,
+		"filename", c.input.Get("filename"), "uuid", c.input.UUID())
+	return to
 }
 
-func failureOf(class string, err error) error {
-	return &component.Failure{Err: err, Attributes: map[string]string{attrExceptionClass: class, attrExceptionMessage: err.Error()}}
+// scrub hides secrets in what is quoted from the request or the server.
+func (v *invoker) scrub(text string) string { return v.spec.Scrub(v.encoded.Scrub(text)) }
+
+func (v *invoker) failureOf(class string, err error) error {
+	return &component.Failure{Err: err, Attributes: map[string]string{attrExceptionClass: class, attrExceptionMessage: v.scrub(err.Error())}}
 }
 
 func isA[E error](err error) bool {

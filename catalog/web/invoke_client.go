@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/base64"
 	"errors"
 	"maps"
 	"net/http"
@@ -102,6 +103,7 @@ func (v *invoker) authenticated(anonymous http.RoundTripper) (http.RoundTripper,
 		if err != nil {
 			return nil, err
 		}
+		v.encoded = component.Secrets{base64.StdEncoding.EncodeToString([]byte(pair))}
 		username, password, _ := strings.Cut(pair, ":")
 		named = roundTripFunc(func(request *http.Request) (*http.Response, error) {
 			request = request.Clone(request.Context())

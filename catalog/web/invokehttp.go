@@ -24,6 +24,7 @@ var InvokeHTTP = component.Transform("org.apache.nifi.processors.standard.Invoke
 		v.declareRoutes(s)
 		describeInvoke(s)
 		s.Migrate(migrateInvoke)
+		s.Migrate(func(stored map[string]string) { _, v.passwordGiven = stored[v.password.Name()] })
 		s.Validate(v.validate)
 		s.OnStart(func(context.Context) error { return v.connect() })
 		s.OnStop(v.disconnect)
@@ -58,6 +59,11 @@ type invoker struct {
 	cookies, naming                                                 *component.Property[string]
 
 	original, response, retry, noRetry, failure *component.Relationship
+
+	// passwordGiven is true even if the password is a parameter without a value, which reads as not set.
+	passwordGiven bool
+	// encoded is the password as basic authentication sends it, and as a server may quote it.
+	encoded component.Secrets
 
 	client
 }
@@ -193,6 +199,9 @@ func (v *invoker) validate() error {
 	if strings.Contains(v.username.Get(), ":") {
 		problems = append(problems, v.username.Invalidf("must not hold a colon"))
 	}
+	if v.username.IsSet() && v.passwordGiven && !v.password.IsSet() {
+		problems = append(problems, v.password.Invalidf("is needed for %q", v.username.Name()))
+	}
 	if v.idleTimeout.Get() < time.Millisecond {
 		problems = append(problems, v.idleTimeout.Invalidf("must be at least 1 ms"))
 	}
@@ -249,6 +258,8 @@ Bodies are streamed both ways. A response may have 256 KB of headers and 100 GB 
 A header value must be printable ASCII, or the request goes to Failure unsent. Encode other text, as in ´${filename:urlEncode()}´.
 
 **Redirects.** 302 and 303 are followed with GET; 307 and 308 repeat the method and the body. A 301 in answer to POST, PUT or PATCH goes to No Retry, because following it would drop the content. Another scheme, host or port gets no password and none of your headers except ´Accept´, ´Accept-Encoding´, ´Accept-Language´, ´Cache-Control´, ´Range´ and ´User-Agent´, and a form with ´post:form:´ fields is not sent on to it. The step from http to https on the same host counts as staying.
+
+**Diagnostics.** A request that goes to Retry or No Retry logs a warning, and a SEND event has the status in its details. Sensitive values are masked in the ´invokehttp.*´ attributes. The response's content and headers, and the attribute that Response Body Attribute Name names, are data and stay as they came.
 
 **Without input**, methods that send content cannot be used. A status other than 2xx is logged, and the processor yields.
 

@@ -183,7 +183,7 @@ func TestInvokeKeepsCredentialsFromOtherOrigins(t *testing.T) {
 		run := invoke(t, url+"/?to="+to, append([]string{"Request Username", "u", "Request Password", "pw", "Cookie", "c=1", "Accept", "a/b"}, more...)...)
 		return once(run.SetSensitive("x-key", "secret"), "").Next("No Retry")
 	}
-	call("/here").Attr(attrResponseBody, "[Basic dTpwdw== secret c=1  a/b]")
+	call("/here").Attr(attrResponseBody, "[Basic ******** ******** c=1  a/b]")
 	call(other).Attr(attrResponseBody, "[    a/b]")
 	call(other, "Request Digest Authentication Enabled", "true").Attr(attrResponseBody, "[    a/b]")
 	call(other, "HTTP Method", "POST", "Request Body Enabled", "false", "post:form:password", "pw").Attr(attrStatusCode, "307")

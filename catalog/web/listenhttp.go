@@ -110,7 +110,7 @@ func declareListen(s *component.Spec) *listenSettings {
 		component.Choice{Value: authWant, Doc: "A certificate is optional, and must be trusted if given."},
 		component.Choice{Value: authRequired, Doc: "Every client needs a trusted certificate."},
 		component.Choice{Value: authNever, Doc: "No certificate is asked for."},
-	), "Whether clients present a certificate.").Optional().Default(authAuto).When(c.tls).Formerly("client-authentication")
+	), "Whether clients present a certificate. WANT and REQUIRED need a service that says whom to trust.").Optional().Default(authAuto).When(c.tls).Formerly("client-authentication")
 	c.subjects = component.Prop(s, "Authorized Subject DN Pattern", component.Regex,
 		"A client whose certificate has a subject that does not match gets 403. Names read like `CN=alice, O=Example`. Clients without a certificate are not checked.").
 		Default(".*").Formerly("Authorized DN Pattern")
@@ -138,10 +138,20 @@ func declareListen(s *component.Spec) *listenSettings {
 		if c.healthPort.Get() != 0 && c.healthPort.Get() == c.port.Get() {
 			return c.healthPort.Invalidf("must differ from %q", c.port.Name())
 		}
+		if auth := c.clientAuth.Get(); (auth == authRequired || auth == authWant) && !choosesTrust(c.tls.Get()) {
+			return c.clientAuth.Invalidf("%s needs a service with a trust store, or any certificate from a public authority would pass; "+
+				"to allow that, use a PEMEncodedSSLContextProvider whose Certificate Authorities Source is SYSTEM", auth)
+		}
 		return nil
 	})
 	c.success = s.Relationship("success", "What was received.")
 	return &c
+}
+
+// choosesTrust is false for a service that only falls back on the system's authorities.
+func choosesTrust(provider service.TLSProvider) bool {
+	fallible, ok := provider.(interface{ TrustsByDefault() bool })
+	return !ok || !fallible.TrustsByDefault()
 }
 
 // The attributes that ListenHTTP writes.

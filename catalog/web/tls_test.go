@@ -51,3 +51,19 @@ func TestOneNameCannotPassForSeveral(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestListenVerifiesClientsOnlyAgainstChosenAuthorities(t *testing.T) {
+	for auth, valid := range map[string]bool{authRequired: false, authWant: false, authAuto: true, authNever: true} {
+		listener := func() *componenttest.Run { return newListener(t, ListenHTTP, "Client Authentication", auth) }
+		run := listener().Service("SSL Context Service", ssl.StandardSSLContextService,
+			"Keystore Filename", keys+"key.p12", "Keystore Password", "storepass", "Keystore Type", "PKCS12")
+		if !valid {
+			run.Invalid("public authority")
+		} else if problems := run.Problems(); len(problems) > 0 {
+			t.Errorf("%s: %v", auth, problems)
+		}
+		if problems := withTLS(listener(), "Certificate Authorities Source", "SYSTEM").Problems(); len(problems) > 0 {
+			t.Errorf("%s with the system's authorities: %v", auth, problems)
+		}
+	}
+}
