@@ -88,6 +88,11 @@ func (d *Document) Path(id string) string {
 		return id
 	}
 	names := []string{d.title(c)}
+	// Not part of the title, by which Diff matches: an edit nearby would change it.
+	if c, ok := c.(*Connection); ok {
+		source := d.endTitle(c, c.SourceID)
+		names[0] = source + d.after(c.SourceID) + strings.TrimPrefix(names[0], source) + d.before(c.DestinationID)
+	}
 	groupID := c.Info().GroupID
 	if remote, ok := d.Get(groupID).(*RemoteGroup); ok {
 		names, groupID = append(names, d.title(remote)), remote.GroupID
@@ -103,7 +108,30 @@ func (d *Document) Path(id string) string {
 
 // Describe gives a component's kind and path: processor "Ingest/GetFile".
 func (d *Document) Describe(c Component) string {
-	return fmt.Sprintf("%s %q", c.Kind(), d.Path(c.Info().ID))
+	id := c.Info().ID
+	return fmt.Sprintf("%s %q", c.Kind(), d.Path(id)+cmp.Or(d.after(id), d.before(id)))
+}
+
+// after and before place a funnel, which has no name, by a neighbour. For anything else they are empty.
+func (d *Document) after(id string) string {
+	return d.beside(id, " after ", d.Incoming(id), func(c *Connection) string { return c.SourceID })
+}
+
+func (d *Document) before(id string) string {
+	return d.beside(id, " before ", d.Outgoing(id), func(c *Connection) string { return c.DestinationID })
+}
+
+func (d *Document) beside(id, word string, connections iter.Seq[*Connection], end func(*Connection) string) string {
+	if funnel, ok := d.Get(id).(*Funnel); ok && funnel.Name == "" {
+		// Only the first is looked at, since a funnel may have thousands.
+		for c := range connections {
+			if neighbour := d.Get(end(c)); neighbour != nil && neighbour.Info().Name != "" {
+				return word + d.endTitle(c, end(c))
+			}
+			break
+		}
+	}
+	return ""
 }
 
 // title is a component's name, or what stands in for one.

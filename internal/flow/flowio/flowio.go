@@ -60,6 +60,9 @@ func Read(name string, data []byte, catalog flow.Catalog) (*flow.Document, error
 
 var minifiConfig = regexp.MustCompile(`(?m)^(MiNiFi Config Version|Flow Controller):`)
 
+// commentedJSON is comments, and then an object with a quoted key. After # that may be good YAML.
+var commentedJSON = regexp.MustCompile(`\A(?:\s*(?://.*\n|#.*\n|/\*(?s:.*?)\*/))+\s*\{\s*"`)
+
 func read(data []byte, catalog flow.Catalog) (*flow.Document, error) {
 	switch {
 	case len(data) > flow.MaxBytes:
@@ -87,7 +90,11 @@ func read(data []byte, catalog flow.Catalog) (*flow.Document, error) {
 	case minifiConfig.Match(data):
 		return nil, errors.New("MiNiFi's config.yml is not supported; use the flow definition JSON that it was made from")
 	default:
-		return flowyaml.Read(data, catalog)
+		d, err := flowyaml.Read(data, catalog)
+		if err != nil && commentedJSON.Match(data) && (start[0] == '/' || bytes.Contains(data, []byte(`"flowContents"`))) {
+			return nil, errors.New("the file is JSON that starts with a comment, and JSON has no comments; remove what comes before the first {")
+		}
+		return d, err
 	}
 }
 

@@ -67,6 +67,9 @@ func TestOtherFormsAreNamed(t *testing.T) {
 		"<?xml version=\"1.0\"?><template/>": "f: XML, such as a NiFi 1.x template or flow.xml, is not supported",
 		"# c\nMiNiFi Config Version: 3\n":    "f: MiNiFi's config.yml is not supported",
 		"name: a\ncomments: caf\xe9":         "f:2: the file is not UTF-8 text",
+		"// mine\n{\"flowContents\": {}}":    "f: the file is JSON that starts with a comment",
+		"/* a\nb */ {\"flowContents\": {}}":  "f: the file is JSON that starts with a comment",
+		"# mine\n{\"flowContents\": {}}":     "f: the file is JSON that starts with a comment",
 		" \n":                                "f: the file is empty",
 		"name: a\nnane: b":                   `f:2: group "a": unknown key "nane"`,
 	} {
@@ -101,5 +104,14 @@ processors:
 	}
 	if value, _ := flowtest.Find[*flow.Processor](t, d, "Theirs").Properties.Get("key"); value != "hunter6" {
 		t.Error("writing changed the document")
+	}
+}
+
+func TestFunnelsAreNamedByTheirNeighbours(t *testing.T) {
+	d := read(t, []byte("funnels: {F: {to: B}}\nprocessors: {A: {type: x.A, to: F}, B: {type: x.B}}"), nil)
+	flowtest.Find[*flow.Connection](t, d, "A -[success]-> funnel before B")
+	flowtest.Find[*flow.Connection](t, d, "funnel after A -> B")
+	if got := d.Describe(flowtest.Find[*flow.Funnel](t, d, "funnel")); got != `funnel "funnel after A"` {
+		t.Errorf("got %s", got)
 	}
 }
