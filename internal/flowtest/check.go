@@ -39,6 +39,9 @@ func (r *run) check(want round, got *Outcome) {
 	if queued := want.goal().Queued; got.Queued != queued {
 		r.fail(want.line, "FlowFiles still queued: %d, want %d", got.Queued, queued)
 	}
+	if isRunnel(r.target) {
+		r.checkFailed(want, got)
+	}
 	for _, name := range sortedKeys(want.Counters) {
 		if got.Counters[name] != want.Counters[name] {
 			r.fail(want.line, "the counter %q is %d, want %d", name, got.Counters[name], want.Counters[name])
@@ -56,6 +59,30 @@ func (r *run) check(want round, got *Outcome) {
 	for i, c := range want.Send {
 		r.report("the reply", c.Reply.compare(c.line, got.Replies[i]))
 	}
+}
+
+// checkFailed counts the failures that the test does not see. Watching a relationship
+// that is connected too makes a copy, which answers for the one that goes on.
+func (r *run) checkFailed(want round, got *Outcome) {
+	seen := map[string]bool{}
+	for _, samples := range got.Out {
+		for _, sample := range samples {
+			seen[sample.Attributes[component.FailureReason]] = true
+		}
+	}
+	unseen := slices.DeleteFunc(slices.Clone(got.Failed), func(f Failure) bool { return seen[f.Reason] })
+	expected := 0
+	if want.Failed != nil {
+		expected = *want.Failed
+	}
+	if len(unseen) == expected {
+		return
+	}
+	var some strings.Builder
+	for _, f := range unseen[:min(len(unseen), 5)] {
+		fmt.Fprintf(&some, "\n    at %q (%s)", f.At, f.Reason)
+	}
+	r.fail(want.line, `FlowFiles that failed and were terminated: %d, want %d; list them under "out", or give "failed"%s`, len(unseen), expected, &some)
 }
 
 func (r *run) checkOutlet(name string, round round, got []engine.Sample) {

@@ -96,6 +96,8 @@ const (
 	toPort = "processor: Refuse, properties: {Port: $TEST_PORT}, "
 	chain  = "processor: null, flow: {inputPorts: {in: {to: Upper}}, outputPorts: [done], processors: " +
 		"{Upper: {to: Send, terminate: failure}, Send: {type: Deliver, properties: {To: $TEST_DIR/a}, to: done}}}, "
+	handled = "processor: null, stubs: {Send: {}}, flow: {inputPorts: {in: {to: Upper}}, processors: " +
+		"{Upper: {penalty: 0 sec, to: {failure: Send}, terminate: success}, Send: {type: Deliver, properties: {To: a}, terminate: success}}}, "
 )
 
 // Each test is one line, with the part of its only failure that matters, or "" if it passes.
@@ -146,6 +148,13 @@ func TestVerdicts(t *testing.T) {
 
 		{chain + "in: a", `["Send"] may reach outside`},
 		{chain + "allow: Send, in: [a, bad], out: {done: A, Upper/failure: bad}, filesAfter: {a: A}", ""},
+		{chain + "stubs: {Send: {}}, in: bad, out: {}", `at "Upper/failure" (it is bad)`},
+		{chain + "stubs: {Send: {}}, in: [bad, bad], failed: 2, then: [{in: a, out: {done: A}}, {in: bad, failed: 1}]", ""},
+		{chain + "stubs: {Send: {}}, in: a, out: {done: A}, failed: 1", "terminated: 0, want 1"},
+		{handled + "in: bad", `at "Send/success" (it is bad)`},
+		{handled + "in: bad, out: {Upper/failure: bad}", ""},
+		{"ordered: true", "no input and expects nothing"},
+		{"out: {}", ""},
 		{chain + "stubs: {Send: canned}, in: a, out: {done: canned}, filesAfter: {}", ""},
 		{chain + "stubs: {Send: {}}, in: {to: Send, content: a}, out: {done: a}", ""},
 		{chain + "stubs: {Sent: {}}", `did you mean "Send"`},

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,7 +81,11 @@ type step struct {
 	FilesAfter map[string]fileWant `key:"filesAfter"`
 	Counters   map[string]int64    `key:"counters"`
 	Queued     *int                `key:"queued"`
+	Failed     *int                `key:"failed"`
 }
+
+// blank reports whether a round gives nothing and expects nothing.
+func (s step) blank() bool { return reflect.ValueOf(s).IsZero() }
 
 // setting is the value of a property or a parameter.
 type setting struct {

@@ -17,8 +17,11 @@ import (
 	"runnel.example/runnel/internal/flow"
 )
 
-// Suffix ends the name of every test file.
-const Suffix = ".test.yaml"
+// Suffix ends the name of a test file, unless shortSuffix does.
+const (
+	Suffix      = ".test.yaml"
+	shortSuffix = ".test.yml"
+)
 
 const maxFileBytes = 32 << 20
 
@@ -50,12 +53,12 @@ func Find(path string) (files []string, err error) {
 		return []string{path}, err
 	}
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
+		switch lower := strings.ToLower(name); {
 		case err != nil:
 			return err
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case !entry.IsDir() && strings.HasSuffix(strings.ToLower(name), Suffix):
+		case !entry.IsDir() && (strings.HasSuffix(lower, Suffix) || strings.HasSuffix(lower, shortSuffix)):
 			files = append(files, filepath.Join(path, name))
 		}
 		return nil

@@ -79,6 +79,15 @@ func enclose(doc *flow.Document) *flow.Document {
 	return flow.New(outer, parts...).With(&root).WithHeader(doc.Header())
 }
 
+// path is a component's path as a test writes it, which leaves out an enclosed root.
+func (r *Rig) path(id string) string {
+	path := r.Document.Path(id)
+	for root := range flow.In[*flow.Group](r.Document, outerID) {
+		path = strings.TrimPrefix(path, r.Document.Path(root.ID)+"/")
+	}
+	return path
+}
+
 func (w *wiring) dropSchedules() {
 	for p := range flow.All[*flow.Processor](w.doc) {
 		eager := *p

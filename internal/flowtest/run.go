@@ -54,9 +54,17 @@ type Outcome struct {
 	Out      map[string][]engine.Sample
 	Queued   int
 	Counters map[string]int64
+	// Failed is the FlowFiles that failed and ended inside the flow. Only Runnel gives it.
+	Failed []Failure
 
 	Files             map[string]File
 	Requests, Replies []Message
+}
+
+// Failure is a FlowFile that failed, and was then terminated.
+type Failure struct {
+	// At is the path of the processor and the relationship where it ended.
+	At, Reason string
 }
 
 // Result is how one test went.
@@ -150,6 +158,9 @@ func (r *run) play(ctx context.Context, c *Case, catalog *plan.Catalog) (err err
 		}
 		r.Rounds = append(r.Rounds, outcome)
 		r.check(round, outcome)
+	}
+	if r.Failures == nil && !slices.ContainsFunc(s.rounds(), func(each round) bool { return !each.blank() }) {
+		r.fail(r.Line, `the test has no input and expects nothing; give it "in" or "out"`)
 	}
 	return nil
 }

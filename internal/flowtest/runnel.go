@@ -3,10 +3,13 @@ package flowtest
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"strings"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/provenance"
 	"runnel.example/runnel/internal/store/vfs"
 )
 
@@ -19,6 +22,10 @@ type runnel struct {
 	engine *engine.Engine
 	log    strings.Builder // read only once the engine has stopped
 	begun  bool
+
+	history *provenance.Reader
+	// lastDrop is the newest DROP event of the earlier rounds.
+	lastDrop uint64
 }
 
 func isRunnel(t Target) bool {
@@ -36,7 +43,9 @@ func (r *runnel) Start(ctx context.Context, rig *Rig) (err error) {
 	if problems != nil {
 		return Refusal(strings.Join(problems, "\n"))
 	}
-	if r.store, err = store.Open(store.Options{FS: vfs.NewDisk().Start(nil), Dir: "data"}); err != nil {
+	options := store.Options{FS: vfs.NewDisk().Start(nil), Dir: "data"}
+	r.history = provenance.NewReader(options.FS, store.JournalDir(options.Dir))
+	if r.store, err = store.Open(options); err != nil {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(&r.log, &slog.HandlerOptions{Level: slog.LevelWarn, ReplaceAttr: withoutTime}))
@@ -85,7 +94,31 @@ func (r *runnel) End(ctx context.Context, goal Goal) (_ *Outcome, err error) {
 	}
 	status := r.engine.Status()
 	outcome.Queued, outcome.Counters = int(status.Queued.Count), status.Counters
-	return outcome, nil
+	if slices.ContainsFunc(status.Processors, func(p engine.ProcessorStatus) bool { return p.Failed > 0 }) {
+		outcome.Failed, err = r.failures(ctx)
+	}
+	return outcome, err
+}
+
+// failures finds, in provenance, the failed FlowFiles that processors have terminated in this round.
+func (r *runnel) failures(ctx context.Context) (failed []Failure, _ error) {
+	if err := r.store.Sync(ctx); err != nil {
+		return nil, err
+	}
+	since := r.lastDrop
+	for query := (provenance.Query{Type: provenance.Drop, Limit: provenance.MaxLimit}); ; {
+		events, err := r.history.Search(ctx, query)
+		for _, e := range events {
+			reason, hasFailed := e.Attributes[component.FailureReason]
+			if hasFailed && e.ID > since && e.Relationship != "" && r.rig.Processors[e.Component.ID] != nil {
+				failed = append(failed, Failure{r.rig.path(e.Component.ID) + "/" + e.Relationship, reason})
+			}
+			r.lastDrop, query.Before = max(r.lastDrop, e.ID), e.ID
+		}
+		if err != nil || len(events) < query.Limit || query.Before <= since {
+			return failed, err
+		}
+	}
 }
 
 func (r *runnel) Stop() (log string, err error) {
