@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -38,7 +39,9 @@ func Run(args []string, types []*component.Type) int {
 	root.SetArgs(args)
 	// Cobra's own errors have no type. They are the ones that come before a command starts.
 	started := false
-	for _, cmd := range root.Commands() {
+	for commands := root.Commands(); len(commands) > 0; {
+		cmd := commands[0]
+		commands = slices.Concat(commands[1:], cmd.Commands())
 		if work := cmd.RunE; work != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				started = true
@@ -79,8 +82,8 @@ The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.AddCommand(
 		runCommand(catalog), validateCommand(catalog), convertCommand(catalog), diffCommand(catalog),
-		evalCommand(), componentsCommand(catalog), provenanceCommand(), testCommand(catalog),
-		versionCommand(),
+		evalCommand(), componentsCommand(catalog), provenanceCommand(catalog), testCommand(catalog),
+		queueCommand(), versionCommand(),
 	)
 	// Left to itself, this command answers a wrong shell with its help and status 0.
 	root.InitDefaultCompletionCmd()

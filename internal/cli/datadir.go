@@ -2,10 +2,13 @@ package cli
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"runnel.example/runnel/internal/store"
 )
 
 // defaultDataDir names a flow file's own data folder, without making it. The key is
@@ -37,4 +40,26 @@ func defaultDataDir(flowFile string) (string, error) {
 	name := filepath.Base(path)
 	key := sha256.Sum256([]byte(filepath.Join(folder, name)))
 	return filepath.Join(state, "runnel", "flows", fmt.Sprintf("%.40s-%x", strings.TrimSuffix(name, filepath.Ext(name)), key[:6])), nil
+}
+
+// usedDataDir is the folder given by --data, or else that of the flow file among
+// args. A flow must have run with it.
+func usedDataDir(dir string, args []string) (_ string, err error) {
+	if dir == "" && len(args) == 0 {
+		return "", usagef("give a FLOW or --data")
+	}
+	if dir == "" {
+		if dir, err = defaultDataDir(args[0]); err != nil {
+			return "", err
+		}
+	}
+	if !holdsJournal(dir) {
+		return "", fmt.Errorf("no flow has run with the data folder %s; if the run had --data, give the same here", dir)
+	}
+	return dir, nil
+}
+
+func holdsJournal(dir string) bool {
+	_, err := os.Stat(store.JournalDir(dir))
+	return !errors.Is(err, os.ErrNotExist)
 }

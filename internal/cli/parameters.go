@@ -34,17 +34,20 @@ func (f *parameterFlags) declare(cmd *cobra.Command) {
 type parameters struct {
 	// named is by the parameter's name, and wins over variables, which is by the variable's.
 	named, variables map[string]string
+	// lines is the FILE:LINE of each name that came from a file. Messages give that and
+	// not the name, which may be a stray piece of a secret.
+	lines map[string]string
 }
 
 func (f *parameterFlags) read() (parameters, error) {
-	p := parameters{named: map[string]string{}, variables: map[string]string{}}
+	p := parameters{named: map[string]string{}, variables: map[string]string{}, lines: map[string]string{}}
 	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, parameterPrefix) {
 			p.variables[name] = value
 		}
 	}
 	for _, path := range f.files {
-		if err := readParameterFile(path, p.named); err != nil {
+		if err := p.readFile(path); err != nil {
 			return p, err
 		}
 	}
@@ -53,7 +56,7 @@ func (f *parameterFlags) read() (parameters, error) {
 	return p, err
 }
 
-func readParameterFile(path string, into map[string]string) error {
+func (p parameters) readFile(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -76,8 +79,9 @@ func readParameterFile(path string, into map[string]string) error {
 		if name == "" || !found {
 			return fmt.Errorf("%s:%d: the line is not NAME=VALUE", path, i+1)
 		}
-		if into[name], found = unquote(strings.TrimSpace(value)); !found {
-			return fmt.Errorf("%s:%d: the # in the value of %q may start a comment; quote the value, and put comments on their own lines", path, i+1, name)
+		p.lines[name] = fmt.Sprintf("%s:%d", path, i+1)
+		if p.named[name], found = unquote(strings.TrimSpace(value)); !found {
+			return fmt.Errorf("%s:%d: the # in the value may start a comment; quote the value, and put comments on their own lines", path, i+1)
 		}
 	}
 	return nil
@@ -95,8 +99,10 @@ func unquote(value string) (_ string, ok bool) {
 // none: they are no error, since several flows may share an environment.
 func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string, err error) {
 	values, takenBy := maps.Clone(p.named), map[string]string{}
+	var known []string
 	for context := range flow.All[*flow.ParameterContext](doc) {
 		for _, parameter := range context.Parameters {
+			known = append(known, parameter.Name)
 			variable := parameterVariable(parameter.Name)
 			value, set := p.variables[variable]
 			if !set {
@@ -112,6 +118,9 @@ func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if line := p.lines[name]; line != "" && !slices.Contains(known, name) {
+			return nil, nil, usagef("%s: the flow has no parameter of the name on this line%s", line, flow.Hint(name, known))
+		}
 		if doc, err = doc.WithParameter(name, values[name]); err != nil {
 			return nil, nil, usageError{err}
 		}

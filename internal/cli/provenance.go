@@ -4,13 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/flow/flowio"
 	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/provenance"
 	"runnel.example/runnel/internal/store/vfs"
 )
@@ -23,6 +29,8 @@ var eventTypes = []string{
 
 // inquiry is one `runnel provenance`.
 type inquiry struct {
+	catalog    *plan.Catalog
+	flowFile   string
 	dir        string
 	query      provenance.Query
 	attributes []string
@@ -31,8 +39,8 @@ type inquiry struct {
 	asJSON     bool
 }
 
-func provenanceCommand() *cobra.Command {
-	q := &inquiry{}
+func provenanceCommand(catalog *plan.Catalog) *cobra.Command {
+	q := &inquiry{catalog: catalog}
 	cmd := &cobra.Command{
 		Use:   "provenance [FLOW]",
 		Short: "Search what happened to FlowFiles",
@@ -74,7 +82,7 @@ as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
 	flags.IntVar(&q.query.Limit, "limit", 50, "list at most `N` events")
 	flags.Uint64Var(&q.query.Before, "before", 0, "only events older than the one with this `ID`")
 	flags.Uint64Var(&q.event, "event", 0, "show the event with this `ID`, with the attributes before and after")
-	flags.StringVar(&q.lineage, "lineage", "", "draw the ancestors and descendants of the FlowFile with this `UUID`")
+	flags.StringVar(&q.lineage, "lineage", "", "draw the ancestors and descendants of the FlowFile with this `UUID`, or of the newest with this filename")
 	flags.BoolVar(&q.asJSON, "json", false, "print JSON")
 	for _, other := range []string{"component", "type", "since", "until", "uuid", "filename", "attr", "limit", "before"} {
 		cmd.MarkFlagsMutuallyExclusive("event", "lineage", other)
@@ -82,19 +90,15 @@ as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
 	return cmd
 }
 
-func (q *inquiry) open(args []string) (_ *provenance.Reader, err error) {
-	if q.dir == "" && len(args) == 0 {
-		return nil, usagef("give a FLOW or --data")
+func (q *inquiry) open(args []string) (*provenance.Reader, error) {
+	dir, err := usedDataDir(q.dir, args)
+	if err != nil {
+		return nil, err
 	}
-	if q.dir == "" {
-		if q.dir, err = defaultDataDir(args[0]); err != nil {
-			return nil, err
-		}
+	if len(args) > 0 {
+		q.flowFile = args[0]
 	}
-	if _, err := os.Stat(store.JournalDir(q.dir)); errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("no flow has run with the data folder %s; if the run had --data, give the same here", q.dir)
-	}
-	return provenance.NewReader(vfs.OS, store.JournalDir(q.dir)), nil
+	return provenance.NewReader(vfs.OS, store.JournalDir(dir)), nil
 }
 
 // search, like showLineage, prints what could be read before it returns the damage.
@@ -112,13 +116,42 @@ func (q *inquiry) search(ctx context.Context, reader *provenance.Reader) (err er
 		err = sayJSON(eventsForJSON(events), "  ")
 	case len(events) > 0:
 		err = say(eventTable(events))
+		if q.query.Filename != "" {
+			tell("to follow the newest FlowFile of this name through splits, merges and new names, use --lineage %q", q.query.Filename)
+		}
 	case damage == nil:
-		tell("no event matches")
+		tell("no event matches%s%s", q.componentHint(), wildcardHint(append(slices.Collect(maps.Values(q.query.Attributes)), q.query.Filename, q.query.Component)...))
 	}
 	if len(events) == q.query.Limit {
 		tell("these are the newest %d; for older events, add --before %d", len(events), events[0].ID)
 	}
 	return errors.Join(damage, err)
+}
+
+// componentHint suggests a name, if the flow is known and has no component that --component means.
+func (q *inquiry) componentHint() string {
+	if q.query.Component == "" || q.flowFile == "" {
+		return ""
+	}
+	doc, err := flowio.Load(q.flowFile, q.catalog)
+	if err != nil || doc.Get(q.query.Component) != nil {
+		return ""
+	}
+	var names []string
+	for p := range flow.All[*flow.Processor](doc) {
+		names = append(names, p.Name, component.ShortName(p.Type), p.Type)
+	}
+	if slices.Contains(names, q.query.Component) {
+		return ""
+	}
+	return fmt.Sprintf("\nThe flow has no processor %q%s", q.query.Component, flow.Hint(q.query.Component, names))
+}
+
+func wildcardHint(values ...string) string {
+	if !slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, "*") }) {
+		return ""
+	}
+	return "\nValues are matched exactly: * is not a wildcard."
 }
 
 func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) error {
@@ -133,7 +166,18 @@ func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) erro
 }
 
 func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) error {
-	lineage, damage := reader.Lineage(ctx, q.lineage)
+	uuid := q.lineage
+	lineage, damage := reader.Lineage(ctx, uuid)
+	if len(lineage.Events) == 0 && uuid != "" {
+		// A filename may look like a uuid, and by default is one.
+		named, err := reader.Search(ctx, provenance.Query{Filename: q.lineage, Limit: 1})
+		if len(named) > 0 {
+			uuid = named[0].UUID
+			lineage, damage = reader.Lineage(ctx, uuid)
+		} else if _, _, isUUID := flowfile.ParseUUID(uuid); !isUUID && err == nil {
+			damage = fmt.Errorf("a FlowFile with the uuid or filename %q is %w%s", uuid, provenance.ErrNotFound, wildcardHint(uuid))
+		}
+	}
 	if len(lineage.Events) == 0 {
 		return damage
 	}
@@ -143,7 +187,7 @@ func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) er
 	if q.asJSON {
 		return errors.Join(damage, sayJSON(map[string]any{"events": eventsForJSON(lineage.Events), "truncated": lineage.Truncated}, "  "))
 	}
-	return errors.Join(damage, say(drawLineage(lineage.Events, q.lineage)))
+	return errors.Join(damage, say(drawLineage(lineage.Events, uuid)))
 }
 
 // moment is a flag's point in time.

@@ -19,6 +19,7 @@ import (
 	"runnel.example/runnel/internal/cli/console"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/engine/session"
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/store"
 )
@@ -94,6 +95,7 @@ func (r *runner) run(catalog *plan.Catalog) error {
 	if err != nil {
 		return err
 	}
+	r.warnOfStrayState(s, p.Document)
 	e := engine.New(s, engine.Options{Log: r.log, UntilIdle: r.untilIdle})
 	began := time.Now()
 	if err := e.Apply(ctx, p); err != nil {
@@ -111,8 +113,7 @@ func (r *runner) run(catalog *plan.Catalog) error {
 	hideProgress()
 	status := e.Status()
 	if err := s.Close(); err != nil {
-		outcome = advise(fmt.Errorf("the data folder %s can no longer be written: %w", r.storage.Dir, err),
-			"What was acknowledged is kept. Mend the cause and run the flow again to go on.")
+		outcome = r.explainFailure(err)
 	}
 	return errors.Join(outcome, r.report(status, time.Since(began)))
 }
@@ -161,9 +162,32 @@ func (r *runner) explainStart(err error) error {
 	err = fmt.Errorf("%s: %w", r.file, err)
 	if errors.Is(err, engine.ErrOrphans) {
 		return advise(err, "The data is kept in "+r.storage.Dir+".\n"+
-			"Run the earlier flow until those connections are empty, or put them back, or start afresh with another --data.")
+			"To hand it to a new connection, give that connection the old one's id (in YAML, list it under \"connections\" with \"id\").\n"+
+			"To see, export or drop it, use 'runnel queue --data "+r.storage.Dir+"'.\n"+
+			"Or run the earlier flow until those connections are empty, or start afresh with another --data.")
 	}
 	return err
+}
+
+func (r *runner) explainFailure(err error) error {
+	err = fmt.Errorf("the data folder %s can no longer be written: %w", r.storage.Dir, err)
+	if segments, unread := os.ReadDir(store.JournalDir(r.storage.Dir)); errors.Is(unread, os.ErrNotExist) || unread == nil && len(segments) == 0 {
+		return advise(err, "The folder or its journal is gone, and with it the queued data and the state.\n"+
+			"If it was moved or unmounted, put it back before the next run, which would otherwise start empty.")
+	}
+	return advise(err, "What was acknowledged is kept, as long as the folder's files are. Mend the cause and run the flow again to go on.")
+}
+
+// warnOfStrayState tells of state whose component has gone, or has a new id and so starts afresh.
+func (r *runner) warnOfStrayState(s *store.Store, doc *flow.Document) {
+	for _, name := range s.StateNames() {
+		for _, scope := range []component.Scope{component.Local, component.Cluster} {
+			if id, ok := strings.CutSuffix(name, session.StateName("", scope)); ok && doc.Get(id) == nil {
+				r.log.Warn("the data folder holds state for a component that the flow no longer has; "+
+					"if its key was changed, it starts afresh and may repeat work, unless it is given this id", "id", id)
+			}
+		}
+	}
 }
 
 // wait returns when the run should stop. If the store fails, closing it says why.
@@ -200,12 +224,15 @@ func (r *runner) report(status engine.Status, took time.Duration) (err error) {
 	return err
 }
 
-// untilSignal returns a context that the first SIGINT or SIGTERM ends. The second
-// ends the process, which the store survives as it does a crash.
+// untilSignal returns a context that the first SIGINT, SIGTERM or SIGHUP ends. The
+// second ends the process, which the store survives as it does a crash.
 func untilSignal(log *slog.Logger) (ctx context.Context, release func()) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		first, ok := <-signals
 		if !ok {
@@ -215,8 +242,10 @@ func untilSignal(log *slog.Logger) (ctx context.Context, release func()) {
 			log.Info("stopping; a second signal exits at once")
 			cancel(fmt.Errorf("signal: %v", first))
 		}()
-		if _, ok := <-signals; ok {
-			os.Exit(exitFailure)
+		for next := range signals {
+			if next != syscall.SIGHUP { // a terminal that closes may send two
+				os.Exit(exitFailure)
+			}
 		}
 	}()
 	return ctx, func() {

@@ -31,6 +31,7 @@ type processorSummary struct {
 	In        amount            `json:"in"`
 	Out       map[string]amount `json:"out"`
 	Failed    int64             `json:"failed"`
+	Retried   int64             `json:"retried"`
 	Expired   int64             `json:"expired"`
 	Errors    int64             `json:"errors"`
 	LastError string            `json:"lastError,omitempty"`
@@ -62,7 +63,7 @@ func writeSummary(path string, status engine.Status, took time.Duration, dataDir
 		}
 		s.Processors = append(s.Processors, processorSummary{
 			ID: p.ID, Name: p.Path, Type: p.Type, In: amount(p.In), Out: out,
-			Failed: p.Failed, Expired: p.Expired, Errors: p.Errors, LastError: p.LastError, Counters: p.Counters,
+			Failed: p.Failed, Retried: p.Retried, Expired: p.Expired, Errors: p.Errors, LastError: p.LastError, Counters: p.Counters,
 		})
 	}
 	for _, c := range status.Connections {
@@ -78,17 +79,22 @@ func writeSummary(path string, status engine.Status, took time.Duration, dataDir
 // maxIdleRows is how many processors that did nothing the final table lists by name.
 const maxIdleRows = 10
 
+// errorColumns is the width of the final table's last errors.
+const errorColumns = 80
+
+func troubled(p engine.ProcessorStatus) bool { return p.Failed+p.Retried+p.Expired+p.Errors > 0 }
+
 // finalReport says what went where.
 func finalReport(status engine.Status, took time.Duration) string {
 	busy := slices.DeleteFunc(slices.Clone(status.Processors), func(p engine.ProcessorStatus) bool {
-		return p.In.Count == 0 && len(p.Out) == 0 && p.Failed+p.Expired+p.Errors == 0
+		return p.In.Count == 0 && len(p.Out) == 0 && !troubled(p)
 	})
 	idle := len(status.Processors) - len(busy)
 	if idle <= maxIdleRows {
 		busy, idle = status.Processors, 0
 	}
 	processors := console.NewTable("PROCESSOR", "TYPE", ">IN", ">OUT", ">SIZE", "RELATIONSHIP")
-	troubles := console.NewTable("PROCESSOR", ">FAILED", ">EXPIRED", ">ERRORS", "LAST ERROR")
+	troubles := console.NewTable("PROCESSOR", ">FAILED", ">RETRIED", ">EXPIRED", ">ERRORS", "LAST ERROR")
 	for _, p := range busy {
 		lead := []string{p.Path, p.Type, console.Count(p.In.Count)}
 		if len(p.Out) == 0 {
@@ -98,8 +104,13 @@ func finalReport(status engine.Status, took time.Duration) string {
 			processors.Add(append(lead, console.Count(p.Out[name].Count), console.Bytes(p.Out[name].Bytes), name)...)
 			lead = []string{"", "", ""}
 		}
-		if p.Failed+p.Expired+p.Errors > 0 {
-			troubles.Add(p.Path, console.Count(p.Failed), console.Count(p.Expired), console.Count(p.Errors), console.Clip(console.Line(p.LastError), 120))
+		if troubled(p) {
+			row := []string{p.Path, console.Count(p.Failed), console.Count(p.Retried), console.Count(p.Expired), console.Count(p.Errors)}
+			// Wrapped and not cut, since an error ends with its cause.
+			for line := range strings.SplitSeq(console.Wrap(console.Line(p.LastError), "", errorColumns), "\n") {
+				troubles.Add(append(row, line)...)
+				row = make([]string, len(row))
+			}
 		}
 	}
 	queues := console.NewTable("CONNECTION", ">QUEUED", ">SIZE")

@@ -28,10 +28,10 @@ func testCommand(catalog *plan.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [DIR | FILE]...",
 		Short: "Run flow tests",
-		Long: `Test runs every *` + flowtest.Suffix + ` in and below a directory, by default this one.
-A flow test feeds FlowFiles to a processor or a group, and states what must come
-out where.`,
-		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml"}, cobra.ShellCompDirectiveFilterFileExt),
+		Long: `Test runs every *` + flowtest.Suffix + ` or *.test.yml in and below a directory, by default
+this one. A flow test feeds FlowFiles to a processor or a group, and states what
+must come out where.`,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				paths = []string{"."}

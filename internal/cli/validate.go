@@ -103,7 +103,8 @@ func (v verdict) show() error {
 		} else {
 			note += ", not blocking"
 		}
-		if each.Kind != component.Invalid {
+		// A name with a suggestion is most likely mistyped.
+		if each.Kind != component.Invalid && !strings.Contains(each.Message, "; did you mean ") {
 			lacking++
 		}
 		located := flow.Problem{File: v.File, Line: each.Line, Component: each.Component, Message: each.Message}

@@ -3,6 +3,7 @@ package store
 import (
 	"iter"
 	"maps"
+	"slices"
 	"sync"
 
 	"runnel.example/runnel/internal/store/journal"
@@ -22,6 +23,19 @@ func (s *Store) State(name string) *State {
 		s.states[name] = &State{entries: map[string]string{}}
 	}
 	return s.states[name]
+}
+
+// StateNames returns, in order, the names of the maps that hold anything.
+func (s *Store) StateNames() []string {
+	s.mu.Lock()
+	states := maps.Clone(s.states)
+	s.mu.Unlock()
+	maps.DeleteFunc(states, func(_ string, m *State) bool {
+		m.mu.RLock()
+		defer m.mu.RUnlock()
+		return len(m.entries) == 0
+	})
+	return slices.Sorted(maps.Keys(states))
 }
 
 // Get returns one value.
