@@ -125,7 +125,7 @@ func (s *Session) drain() error {
 // The commit must either carry inline as a journal frame, or have the journal
 // wait for a Sync of the unsynced bytes. inline is valid until the next Flush.
 func (s *Session) Flush() (inline []byte, unsynced int64, err error) {
-	if a := s.appender; a != nil && s.unsynced == 0 && len(a.buffer) > 0 && len(a.buffer) <= s.store.opts.Inline {
+	if a := s.appender; a != nil && s.unsynced == 0 && len(a.buffer) > 0 && len(a.buffer) <= s.store.opts.Inline && a.file.named.Load() {
 		s.inline = wire.AppendString(wire.AppendUint(wire.AppendUint(s.inline[:0], a.file.id), uint64(a.offset)), a.buffer)
 		inline = s.inline
 	}

@@ -9,10 +9,10 @@
 package content
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/internal/store/vfs"
@@ -71,6 +71,9 @@ type file struct {
 	handle vfs.File // of a shared file, until it is full and synced
 	dirty  bool
 	full   bool
+	// named is set once a shared file's name is durable. Only then can recovery be
+	// sure to find it, to restore content that rode in the journal.
+	named atomic.Bool
 }
 
 // Open finds the content files. Until references are restored, all are dead.
@@ -94,7 +97,7 @@ func Open(opts Options) (*Store, error) {
 	return s, nil
 }
 
-// create makes a pinned file whose name is durable.
+// create makes a pinned file. Its name is not durable yet.
 func (s *Store) create() (*file, vfs.File, error) {
 	s.uncacheArchive()
 	s.mu.Lock()
@@ -111,12 +114,10 @@ func (s *Store) create() (*file, vfs.File, error) {
 	s.mu.Lock()
 	s.files[id], s.recent = f, append(s.recent[max(0, len(s.recent)-recentFiles):], f)
 	s.mu.Unlock()
-	if err := s.opts.FS.SyncDir(dir); err != nil {
-		s.unpin(f)
-		return nil, nil, errors.Join(err, handle.Close())
-	}
 	return f, handle, nil
 }
+
+func (s *Store) syncName(f *file) error { return s.opts.FS.SyncDir(filepath.Dir(f.path)) }
 
 // unpin gives a file up to the archive, or deletes it if no commit ever used it.
 func (s *Store) unpin(f *file) {
@@ -160,6 +161,10 @@ func (s *Store) Sync() error {
 	for _, f := range files {
 		if s.syncErr == nil {
 			s.syncErr = f.handle.Sync()
+		}
+		if s.syncErr == nil && !f.named.Load() {
+			s.syncErr = s.syncName(f)
+			f.named.Store(s.syncErr == nil)
 		}
 		s.mu.Lock()
 		if f.full && !f.dirty {

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -169,7 +170,7 @@ func (w *Writer) Finish() (flowfile.Claim, error) {
 	if err := w.drain(); err != nil {
 		return flowfile.Claim{}, err
 	}
-	if err := w.handle.Sync(); err != nil {
+	if err := cmp.Or(w.handle.Sync(), s.store.syncName(w.file)); err != nil {
 		return flowfile.Claim{}, s.fail(err)
 	}
 	s.store.mu.Lock()
