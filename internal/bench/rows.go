@@ -38,7 +38,7 @@ func allLines(o *options) []line {
 	}
 	splitMerge := func(name, method string, defragment bool) line {
 		return line{
-			row: "split-merge", name: name, unit: "lines/s", method: method, sides: engines, nifi: "heap=8g",
+			row: "split-merge", name: name, unit: "lines/s", method: method, sides: engines, nifi: "heap=8g,tasks=4",
 			input:   func(dir, side string) (*input, error) { return linesInput(dir, s, amount(1e6, side), defragment) },
 			measure: measureFiles(flow{Template: "split-merge", Defragment: defragment}, true),
 			targets: []target{faster(sideNiFi, 10), memory(300)},
@@ -53,19 +53,19 @@ func allLines(o *options) []line {
 	const smallBacklog = "backlog, a tenth"
 
 	return []line{{
-		row: "hops", name: "hops", unit: "FlowFiles/s", sides: append(engines, sideBento), bento: "batch=256",
+		row: "hops", name: "hops", unit: "FlowFiles/s", sides: append(engines, sideBento), nifi: "tasks=2", bento: "batch=256",
 		method: fmt.Sprintf("GenerateFlowFile (%d bytes, batches of 1,000) > UpdateAttribute (3 expressions) > RouteOnAttribute > UpdateAttribute > UpdateCounter. "+
 			"The counter's name comes from the expressions, and is checked. Bento works in memory, with all the hops in one mapping.", s.Size),
 		measure: measureHops,
 		targets: []target{faster(sideNiFi, 10), faster(sideBento, 2), contentWritten(s.Size)},
 	}, {
-		row: "ingest", name: "ingest", unit: "requests/s", sides: append(engines, sideBento), bento: "batch=32",
+		row: "ingest", name: "ingest", unit: "requests/s", sides: append(engines, sideBento), nifi: "run=100", bento: "batch=32",
 		method: fmt.Sprintf("POSTs of %d bytes from %d kept connections into ListenHTTP, then the same hops. The rate is of requests that reached the counter, "+
 			"and every 200 must be accounted for. A 503 is retried after 10 ms. Bento uses its SQLite buffer. The load runs on the same cores.", s.Size, connections),
 		measure: measureIngest,
 		targets: []target{faster(sideNiFi, 2), faster(sideBento, 2)},
 	}, {
-		row: "json", name: "json", unit: "records/s", sides: engines,
+		row: "json", name: "json", unit: "records/s", sides: engines, nifi: "tasks=4",
 		method: "GetFile > SplitJson > EvaluateJsonPath (3 paths) > RouteOnAttribute (keeps half) > ReplaceText (a regular expression) > MergeContent (bins of 1,000) > " +
 			"UpdateAttribute (names each bin) > PutFile. Every output line is checked.",
 		input:   func(dir, side string) (*input, error) { return jsonInput(dir, s, amount(1e6, side)) },
@@ -88,7 +88,7 @@ func allLines(o *options) []line {
 			measure: measureFiles(flow{Template: "bulk"}, false),
 			targets: []target{faster(sideNiFi, 1), faster(sideCopy, 0.7)},
 		}, {
-			row: "latency", name: "latency", unit: "ms, p99", isTime: true, sides: engines, nifi: "run=0",
+			row: "latency", name: "latency", unit: "ms, p99", isTime: true, sides: engines, nifi: "run=0,bored=1ms",
 			method: "ListenHTTP > the three middle hops > InvokeHTTP, which posts the content back to the harness. The harness times each FlowFile on its own clock, " +
 				"from sending to receiving, and pauses up to " + longestPause.String() + " before the next. The time includes both HTTP calls and, on Runnel, a sync.",
 			measure: measureLatency,
