@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"testing"
 
@@ -34,6 +35,9 @@ func TestATenGigabyteFileNeedsLittleMemory(t *testing.T) {
 	}
 	must(t, in.Close())
 
+	// On Linux a child's peak starts at its parent's, which other tests have raised.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // without it, the figure is only too high
 	p := start(t, dir, `
 processors:
   GetFile: {properties: {Input Directory: in}, to: PutFile}
