@@ -59,7 +59,7 @@ func allLines(o *options) []line {
 		measure: measureHops,
 		targets: []target{faster(sideNiFi, 10), faster(sideBento, 2), contentWritten(s.Size)},
 	}, {
-		row: "ingest", name: "ingest", unit: "requests/s", sides: append(engines, sideBento), nifi: "run=100", bento: "batch=32",
+		row: "ingest", name: "ingest", unit: "requests/s", sides: append(engines, sideBento), nifi: "run=100", bento: "batch=256,gogc=3200",
 		method: fmt.Sprintf("POSTs of %d bytes from %d kept connections into ListenHTTP, then the same hops. The rate is of requests that reached the counter, "+
 			"and every 200 must be accounted for. A 503 is retried after 10 ms. Bento uses its SQLite buffer. The load runs on the same cores.", s.Size, connections),
 		measure: measureIngest,
