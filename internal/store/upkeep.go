@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"runnel.example/runnel/internal/store/vfs"
 )
 
 const (
@@ -49,10 +51,12 @@ func newUpkeep(s *Store) *upkeep {
 
 func (u *upkeep) start() {
 	u.started.Store(true)
-	if !u.makeReserve() {
+	if err := u.makeReserve(); vfs.IsFull(err) {
 		u.makeRoom()
 		u.becomeShort()
 		u.tryResume()
+	} else if err != nil {
+		u.store.opts.Log.Warn("no space could be set aside for draining a full disk", "error", err)
 	}
 	go u.run()
 }
@@ -225,24 +229,23 @@ func (u *upkeep) becomeShort() bool {
 	return u.store.opts.FS.Remove(u.reservePath()) == nil
 }
 
-func (u *upkeep) makeReserve() bool {
+func (u *upkeep) makeReserve() error {
 	fs := u.store.opts.FS
 	f, err := fs.Edit(u.reservePath())
 	if err != nil {
 		if f, err = fs.Create(u.reservePath()); err != nil {
-			return false
+			return err
 		}
 	}
-	if errors.Join(f.Allocate(u.store.opts.Reserve), f.Close()) != nil {
+	if err = errors.Join(f.Allocate(u.store.opts.Reserve), f.Close()); err != nil {
 		_ = fs.Remove(u.reservePath()) // part of a reserve is no use
-		return false
 	}
-	return true
+	return err
 }
 
 func (u *upkeep) tryResume() {
 	u.space.Lock()
-	resumed := u.short.Load() && u.free() >= 2*u.store.opts.Reserve && u.makeReserve()
+	resumed := u.short.Load() && u.free() >= 2*u.store.opts.Reserve && u.makeReserve() == nil
 	if resumed {
 		u.short.Store(false)
 	}
