@@ -20,8 +20,10 @@ run: build
 test:
 	go test ./...
 
+# The linter's cache names files by absolute path, so one that two checkouts
+# share reports findings from the other.
 lint: $(LINT)
-	$(LINT) run ./...
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.work/lint $(LINT) run ./...
 
 .tools/golangci-lint:
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
