@@ -34,6 +34,12 @@ type server interface {
 	serve(ctx context.Context, dir string, f flow, load func() (int64, error)) (outcome, error)
 }
 
+// A historian tells from its provenance how old, in milliseconds, the FlowFiles
+// were that it has dropped since a time.
+type historian interface {
+	agesAtDrop(ctx context.Context, dir string, since time.Time) ([]float64, error)
+}
+
 // A mover runs a flow until f.In has become that many files in f.Out.
 type mover interface {
 	move(ctx context.Context, dir string, f flow, files int) (outcome, error)

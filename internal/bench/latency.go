@@ -1,96 +1,69 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"net/http"
+	"path/filepath"
 	"slices"
 	"time"
-)
 
-const (
-	// connecting is how many FlowFiles go first, untimed, to open the connections.
-	connecting = 10
-	// longestPause is NiFi's polling period. A random pause up to it keeps the sender from falling into step.
-	longestPause = 10 * time.Millisecond
+	"runnel.example/runnel/internal/peer/nifi"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/provenance"
+	"runnel.example/runnel/internal/store/vfs"
 )
-
-type arrival struct {
-	at   time.Time
-	path string
-	body []byte
-}
 
 func measureLatency(ctx context.Context, t trial) (sample, error) {
-	arrivals := make(chan arrival, 1)
-	callback, stop, err := listenForCalls(func(r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // a short body fails the comparison
-		select {
-		case arrivals <- arrival{time.Now(), r.URL.Path, body}:
-		default: // only in a warm-up is there more than one
-		}
-	})
+	if t.warmUp { // one at a time is too few for the JVM to compile anything
+		return measureHops(ctx, t)
+	}
+	o, err := t.engine.(generator).generate(ctx, t.dir, flow{shape: t.shape, Template: "latency"}, t.duration)
 	if err != nil {
 		return sample{}, err
 	}
-	defer stop()
-	port, err := freePort()
+	n, err := o.counted(t.shape.Result())
 	if err != nil {
 		return sample{}, err
 	}
-	f := flow{shape: t.shape, Template: "latency", Port: port, Callback: callback}
-	var millis []float64
-	o, err := t.engine.(server).serve(ctx, t.dir, f, func() (_ int64, err error) {
-		if t.warmUp { // one at a time is too few for the JVM to compile anything
-			_, err = flood(ctx, f, 4, t.duration)
-		} else {
-			millis, err = timeEach(ctx, f, t.duration, arrivals)
-		}
-		return 0, err
-	})
-	if err != nil || t.warmUp {
+	millis, err := t.engine.(historian).agesAtDrop(ctx, t.dir, time.Now().Add(-t.duration))
+	if err != nil {
 		return sample{}, err
 	}
+	if int64(len(millis)) < n/2 {
+		return sample{}, fmt.Errorf("wrong output: %d FlowFiles were counted, but provenance has only %d", n, len(millis))
+	}
+	return slowest(millis, o), nil
+}
+
+func (runnel) agesAtDrop(ctx context.Context, dir string, since time.Time) (millis []float64, err error) {
+	history := provenance.NewReader(vfs.OS, store.JournalDir(filepath.Join(dir, "data")))
+	events, err := history.Search(ctx, provenance.Query{Type: provenance.Drop, Since: since, Limit: provenance.MaxLimit})
+	for _, e := range events {
+		millis = append(millis, e.Time.Sub(e.LineageStart).Seconds()*1000)
+	}
+	return millis, err
+}
+
+func (n *nifiPeer) agesAtDrop(ctx context.Context, _ string, since time.Time) (millis []float64, err error) {
+	if err := sleep(ctx, 5*time.Second); err != nil { // it indexes in the background
+		return nil, err
+	}
+	events, err := n.SearchProvenance(ctx, nifi.Search{Terms: map[string]string{"EventType": "DROP"}, Since: since, Limit: 10_000})
+	for _, e := range events {
+		if e.ComponentType == "UpdateCounter" { // and not the emptying of a queue
+			millis = append(millis, float64(e.LineageDuration))
+		}
+	}
+	return millis, err
+}
+
+// slowest makes a sample of the 99th percentile.
+func slowest(millis []float64, o outcome) sample {
 	return sample{
 		Value: quantile(millis, 0.99), Units: float64(len(millis)), Seconds: o.elapsed.Seconds(), usage: o.usage,
 		Detail: fmt.Sprintf("median %s ms of %s", number(quantile(millis, 0.5)), number(float64(len(millis)))),
-	}, nil
-}
-
-// timeEach returns the milliseconds from sending each request to getting its body back.
-func timeEach(ctx context.Context, f flow, d time.Duration, arrivals <-chan arrival) ([]float64, error) {
-	p, r := newPoster(f.Port, f.Body()), f.random()
-	defer p.close()
-	var millis []float64
-	for end := time.Now().Add(d); len(millis) <= connecting || time.Now().Before(end); {
-		if err := sleep(ctx, time.Duration(r.Int64N(int64(longestPause)))); err != nil {
-			return nil, err
-		}
-		sent := time.Now()
-		accepted, err := p.post(int64(len(millis)))
-		if err != nil {
-			return nil, err
-		}
-		if !accepted {
-			return nil, errors.New("an idle flow refused a request")
-		}
-		select {
-		case a := <-arrivals:
-			if a.path != "/"+f.Result() || !bytes.Equal(a.body, p.body) {
-				return nil, fmt.Errorf("wrong output: %.20q came to %s, want %.20q at /%s", a.body, a.path, p.body, f.Result())
-			}
-			millis = append(millis, a.at.Sub(sent).Seconds()*1000)
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(replyLimit):
-			return nil, errors.New("an accepted FlowFile never came out")
-		}
 	}
-	return millis[connecting:], nil
 }
 
 // quantile is by nearest rank, so it is always a value that was seen.

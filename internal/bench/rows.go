@@ -89,10 +89,15 @@ func allLines(o *options) []line {
 			targets: []target{faster(sideNiFi, 1), faster(sideCopy, 0.7)},
 		}, {
 			row: "latency", name: "latency", unit: "ms, p99", isTime: true, sides: engines, nifi: "run=0,bored=1ms",
-			method: "ListenHTTP > the three middle hops > InvokeHTTP, which posts the content back to the harness. The harness times each FlowFile on its own clock, " +
-				"from sending to receiving, and pauses up to " + longestPause.String() + " before the next. The time includes both HTTP calls and, on Runnel, a sync.",
+			method: "The five hops, with one FlowFile every 20 ms. Each side's own provenance gives the time from making a FlowFile to dropping it. " +
+				"NiFi's clock counts whole milliseconds.",
 			measure: measureLatency,
 			targets: []target{faster(sideNiFi, 10)},
+		}, {
+			row: "latency", name: "latency, HTTP to HTTP", unit: "ms, p99", isTime: true, sides: engines, nifi: "run=0,bored=1ms",
+			method: "ListenHTTP > the three middle hops > InvokeHTTP, which posts the content back to the harness. The harness times each FlowFile on its own clock, " +
+				"from sending to receiving, and pauses up to " + longestPause.String() + " before the next. The time includes both HTTP calls and, on Runnel, a sync.",
+			measure: measureRoundTrip,
 		},
 		backlog(smallBacklog, "The same as the next, with a tenth as many.", queued/10, []string{sideRunnel}),
 		backlog("backlog", fmt.Sprintf("FlowFiles of %d bytes queue before a disabled processor. The engine gets SIGKILL while it still fills the queue, and starts with the consumer enabled. "+

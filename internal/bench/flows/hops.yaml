@@ -66,6 +66,18 @@ processors:
 {{- define "latency" -}}
 name: latency
 processors:
+  Generate:
+    type: GenerateFlowFile
+    schedule: 20 millis
+    properties: {File Size: "{{.Size}} B"}
+    to: Label
+{{- template "middle" .}}
+{{- template "count" .}}
+{{end}}
+
+{{- define "round-trip" -}}
+name: round-trip
+processors:
 {{- template "listen" .}}
 {{- template "middle" .}}
   Last:
