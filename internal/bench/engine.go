@@ -34,10 +34,10 @@ type server interface {
 	serve(ctx context.Context, dir string, f flow, load func() (int64, error)) (outcome, error)
 }
 
-// A historian tells from its provenance how old, in milliseconds, the FlowFiles
-// were that it has dropped since a time.
-type historian interface {
-	agesAtDrop(ctx context.Context, dir string, since time.Time) ([]float64, error)
+// A timer is a generator that also tells, from its provenance, how old in
+// milliseconds each FlowFile was when it was dropped.
+type timer interface {
+	generateTimed(ctx context.Context, dir string, f flow, d time.Duration) (outcome, []float64, error)
 }
 
 // A mover runs a flow until f.In has become that many files in f.Out.

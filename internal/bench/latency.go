@@ -18,15 +18,11 @@ func measureLatency(ctx context.Context, t trial) (sample, error) {
 	if t.warmUp { // one at a time is too few for the JVM to compile anything
 		return measureHops(ctx, t)
 	}
-	o, err := t.engine.(generator).generate(ctx, t.dir, flow{shape: t.shape, Template: "latency"}, t.duration)
+	o, millis, err := t.engine.(timer).generateTimed(ctx, t.dir, flow{shape: t.shape, Template: "latency"}, t.duration)
 	if err != nil {
 		return sample{}, err
 	}
 	n, err := o.counted(t.shape.Result())
-	if err != nil {
-		return sample{}, err
-	}
-	millis, err := t.engine.(historian).agesAtDrop(ctx, t.dir, time.Now().Add(-t.duration))
 	if err != nil {
 		return sample{}, err
 	}
@@ -36,26 +32,33 @@ func measureLatency(ctx context.Context, t trial) (sample, error) {
 	return slowest(millis, o), nil
 }
 
-func (runnel) agesAtDrop(ctx context.Context, dir string, since time.Time) (millis []float64, err error) {
+func (r runnel) generateTimed(ctx context.Context, dir string, f flow, d time.Duration) (o outcome, millis []float64, err error) {
+	if o, err = r.generate(ctx, dir, f, d); err != nil {
+		return o, nil, err
+	}
 	history := provenance.NewReader(vfs.OS, store.JournalDir(filepath.Join(dir, "data")))
-	events, err := history.Search(ctx, provenance.Query{Type: provenance.Drop, Since: since, Limit: provenance.MaxLimit})
+	events, err := history.Search(ctx, provenance.Query{Type: provenance.Drop, Limit: provenance.MaxLimit})
 	for _, e := range events {
 		millis = append(millis, e.Time.Sub(e.LineageStart).Seconds()*1000)
 	}
-	return millis, err
+	return o, millis, err
 }
 
-func (n *nifiPeer) agesAtDrop(ctx context.Context, _ string, since time.Time) (millis []float64, err error) {
-	if err := sleep(ctx, 5*time.Second); err != nil { // it indexes in the background
-		return nil, err
-	}
-	events, err := n.SearchProvenance(ctx, nifi.Search{Terms: map[string]string{"EventType": "DROP"}, Since: since, Limit: 10_000})
-	for _, e := range events {
-		if e.ComponentType == "UpdateCounter" { // and not the emptying of a queue
+// generateTimed searches while the flow still runs, since NiFi hides the events of
+// a processor that has been deleted. Those of the search's own time are left out.
+func (n *nifiPeer) generateTimed(ctx context.Context, dir string, f flow, d time.Duration) (o outcome, millis []float64, err error) {
+	o, err = n.run(ctx, dir, f, n.steady(ctx), func(outcome) error {
+		search := nifi.Search{Terms: map[string]string{"EventType": "DROP"}, Since: time.Now(), Until: time.Now().Add(d), Limit: 10_000}
+		if err := sleep(ctx, d+2*time.Second); err != nil { // it indexes in the background
+			return err
+		}
+		events, err := n.SearchProvenance(ctx, search)
+		for _, e := range events {
 			millis = append(millis, float64(e.LineageDuration))
 		}
-	}
-	return millis, err
+		return err
+	})
+	return o, millis, err
 }
 
 // slowest makes a sample of the 99th percentile.

@@ -162,15 +162,18 @@ func (n *nifiPeer) awaitCount(ctx context.Context, before outcome, more int64) e
 	})
 }
 
+// steady waits until a flow that makes its own data has queues of their steady length.
+func (n *nifiPeer) steady(ctx context.Context) func(before outcome) error {
+	return func(before outcome) error {
+		if err := n.awaitCount(ctx, before, 1); err != nil {
+			return err
+		}
+		return sleep(ctx, 2*time.Second)
+	}
+}
+
 func (n *nifiPeer) generate(ctx context.Context, dir string, f flow, d time.Duration) (outcome, error) {
-	return n.run(ctx, dir, f,
-		func(before outcome) error {
-			if err := n.awaitCount(ctx, before, 1); err != nil {
-				return err
-			}
-			return sleep(ctx, 2*time.Second) // until the queues are at their steady length
-		},
-		func(outcome) error { return sleep(ctx, d) })
+	return n.run(ctx, dir, f, n.steady(ctx), func(outcome) error { return sleep(ctx, d) })
 }
 
 func (n *nifiPeer) serve(ctx context.Context, dir string, f flow, load func() (int64, error)) (outcome, error) {

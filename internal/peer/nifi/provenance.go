@@ -11,8 +11,9 @@ import (
 type Search struct {
 	// Terms maps the ids of searchable fields to values.
 	Terms map[string]string
-	Since time.Time
-	Limit int
+	// Since and Until count in whole seconds, and may be zero.
+	Since, Until time.Time
+	Limit        int
 }
 
 // Event is a provenance event.
@@ -29,8 +30,10 @@ func (c *Client) SearchProvenance(ctx context.Context, s Search) ([]Event, error
 		terms[field] = Object{"value": value}
 	}
 	request := Object{"searchTerms": terms, "maxResults": s.Limit, "summarize": false, "incrementalResults": false}
-	if !s.Since.IsZero() {
-		request["startDate"] = s.Since.UTC().Format("01/02/2006 15:04:05 MST")
+	for name, t := range map[string]time.Time{"startDate": s.Since, "endDate": s.Until} {
+		if !t.IsZero() {
+			request[name] = t.UTC().Format("01/02/2006 15:04:05 MST")
+		}
 	}
 	var reply struct {
 		Provenance struct {
