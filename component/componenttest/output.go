@@ -26,7 +26,7 @@ type Output struct {
 func (r *Run) collect(relationship string) []engine.Sample {
 	r.t.Helper()
 	r.Start()
-	if r.plan.Connections[outputID(relationship)] == nil {
+	if r.plan.Connections.Get(outputID(relationship)) == nil {
 		r.t.Fatalf("the processor has no relationship %q", relationship)
 	}
 	samples, err := r.engine.Collect(outputID(relationship))

@@ -151,13 +151,13 @@ func outputID(relationship string) string { return "output " + relationship }
 
 func (r *Run) newPlan() *plan.Plan {
 	catalog := plan.NewCatalog(r.types...)
-	relationships := plan.New(r.document(nil), catalog).Processors[processorID].Checked.Relationships
+	relationships := plan.New(r.document(nil), catalog).Processors.Get(processorID).Checked.Relationships
 	return plan.New(r.document(relationships), catalog)
 }
 
 // Problems returns what validation finds, each as "kind: message".
 func (r *Run) Problems() (problems []string) {
-	for _, p := range r.newPlan().Problems {
+	for _, p := range r.newPlan().Problems() {
 		problems = append(problems, string(p.Kind)+": "+p.Message)
 	}
 	return problems
@@ -176,7 +176,7 @@ func (r *Run) TryStart() (err error) {
 	if r.engine != nil {
 		return nil
 	}
-	if r.plan = r.newPlan(); len(r.plan.Problems) > 0 {
+	if r.plan = r.newPlan(); len(r.plan.Problems()) > 0 {
 		return errors.New(strings.Join(r.Problems(), "\n"))
 	}
 	if r.store, err = store.Open(store.Options{FS: r.disk.Start(nil), Dir: "data"}); err != nil {

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
-	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flow/flowio"
@@ -20,12 +18,5 @@ func loadPlan(file string, values parameters, catalog *plan.Catalog) (_ *plan.Pl
 	if doc, unused, err = values.apply(doc); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", file, err)
 	}
-	p := plan.New(engine.Started(doc), catalog)
-	if fields := doc.Header().Extra.Unknown(); len(fields) > 0 {
-		p.Problems = append(p.Problems, plan.Problem{
-			Kind: component.Unsupported, ID: doc.Root().ID, Component: doc.Describe(doc.Root()),
-			Message: "not supported: the file's unknown fields " + strings.Join(fields, ", "),
-		})
-	}
-	return p, unused, nil
+	return plan.New(engine.Started(doc), catalog), unused, nil
 }

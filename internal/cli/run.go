@@ -142,14 +142,14 @@ func (r *runner) prepare(catalog *plan.Catalog) (*plan.Plan, error) {
 		}
 		return nil, errors.New(refusal)
 	}
-	for _, problem := range p.Problems {
+	for _, problem := range p.Problems() {
 		r.log.Warn(r.file + ": " + problem.String())
 	}
 	return p, nil
 }
 
 func listeners(p *plan.Plan) (names []string) {
-	for _, each := range p.Processors {
+	for each := range p.Processors.All() {
 		if each.State == flow.Running && each.Checked != nil && each.Checked.Description.Shape == component.ShapeListener {
 			names = append(names, p.Document.Describe(each.Processor))
 		}

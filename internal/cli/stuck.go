@@ -13,7 +13,7 @@ import (
 func stuck(p *plan.Plan, status engine.Status, unfinished []error) (lines []string) {
 	d := diagnosis{Plan: p, full: map[string]string{}, failing: map[string]bool{}}
 	for _, c := range status.Connections {
-		limits, waiting := p.Connections[c.ID], c.Queued.Minus(c.Held)
+		limits, waiting := p.Connections.Get(c.ID), c.Queued.Minus(c.Held)
 		if limits.BackPressureCount > 0 && waiting.Count >= limits.BackPressureCount || limits.MaxBytes > 0 && waiting.Bytes >= limits.MaxBytes {
 			d.full[limits.SourceID] = c.Path
 		}
@@ -41,11 +41,11 @@ type diagnosis struct {
 }
 
 func (d diagnosis) reason(c engine.ConnectionStatus) string {
-	id := d.Connections[c.ID].DestinationID
+	id := d.Connections.Get(c.ID).DestinationID
 	destination := d.Document.Get(id)
-	name, group := d.Document.Describe(destination), d.Groups[destination.Info().GroupID]
+	name, group := d.Document.Describe(destination), d.Groups.Get(destination.Info().GroupID)
 	port, isPort := destination.(*flow.Port)
-	processor := d.Processors[id]
+	processor := d.Processors.Get(id)
 	switch {
 	case processor != nil && processor.State == flow.Disabled, isPort && port.State == flow.Disabled:
 		return name + " is disabled"

@@ -86,7 +86,7 @@ func validate(file string, values parameters, catalog *plan.Catalog) (verdict, e
 		return v, err
 	}
 	v.Loaded = true
-	for _, each := range p.Problems {
+	for _, each := range p.Problems() {
 		v.Problems = append(v.Problems, finding{each.Kind, each.Component, each.Message, each.ID, 0, each.Blocking})
 	}
 	return v, nil

@@ -32,6 +32,10 @@ type consumer struct {
 
 func (c *consumer) run() {
 	defer c.close()
+	if c.once {
+		c.runOnce()
+		return
+	}
 	for more := !c.stopping(); more; {
 		if c.stalled.Load() {
 			more = c.rest(time.Time{}, false)
@@ -87,6 +91,8 @@ func (c *consumer) idleDue() time.Time {
 // runOnce is one scheduled run. It returns false if the task cannot go on until
 // something wakes it.
 func (c *consumer) runOnce() bool {
+	c.active.Add(1)
+	defer c.active.Add(-1)
 	step := c.step
 	if step == nil {
 		step = (*consumer).batch

@@ -1,7 +1,7 @@
 // Package engine runs a planned flow on a store.
 //
-// [Engine.Apply] is the reconciler: it stops what differs from a plan and starts
-// what is missing. Each running processor, port or funnel is a worker with one
+// [Engine.Apply] and [Engine.Change] stop what differs from a plan and start what
+// is missing. Each running processor, port or funnel is a worker with one
 // goroutine for each task. A task sleeps until its queue, its timer or relief of
 // back pressure wakes it, so an idle flow uses no CPU and a slow processor
 // starves no other. When it wakes, it gathers what is waiting into one commit.
@@ -9,8 +9,10 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/internal/engine/plan"
@@ -27,8 +29,8 @@ type Options struct {
 	// Attempts is how many failures in a row make a run until idle give up on a
 	// processor. The default is 3.
 	Attempts int
-	// Grace is how long a stopping processor may finish its work before its context
-	// is cancelled. The default is 10 seconds.
+	// Grace is how long [Engine.Stop] lets a processor finish its work before its context
+	// is cancelled, and how long a cancelled one is waited for. The default is 10 seconds.
 	Grace time.Duration
 	// StatelessPenalty delays the input of a stateless group's failed run. The
 	// default is 30 seconds.
@@ -41,14 +43,16 @@ type Engine struct {
 	opts     Options
 	activity *activity
 
-	// changing is held while components start and stop. mu is taken as well to change
-	// the fields below, so that status can be read meanwhile.
+	// changing is held for a change of plan.
 	changing sync.Mutex
+	current  atomic.Pointer[wiring]
+
 	mu       sync.Mutex
-	plan     *plan.Plan
 	nodes    map[string]*node
-	running  map[string]*running
-	services []*runningService // in the order started
+	units    map[string]*unit
+	services map[string]*runningService
+	// serviceStarted is closed and replaced whenever one has.
+	serviceStarted chan struct{}
 }
 
 // New returns an engine that runs nothing yet.
@@ -59,7 +63,10 @@ func New(s *store.Store, opts Options) *Engine {
 	opts.Attempts = cmp.Or(opts.Attempts, 3)
 	opts.Grace = cmp.Or(opts.Grace, 10*time.Second)
 	opts.StatelessPenalty = cmp.Or(opts.StatelessPenalty, 30*time.Second)
-	e := &Engine{store: s, opts: opts, activity: newActivity(), nodes: map[string]*node{}, running: map[string]*running{}}
+	e := &Engine{
+		store: s, opts: opts, activity: newActivity(), nodes: map[string]*node{}, units: map[string]*unit{},
+		services: map[string]*runningService{}, serviceStarted: make(chan struct{}),
+	}
 	s.OnRoom(func() {
 		for _, w := range e.workers() {
 			w.roomFreed()
@@ -73,18 +80,10 @@ func New(s *store.Store, opts Options) *Engine {
 func Started(doc *flow.Document) *flow.Document {
 	var changed []flow.Component
 	for c := range doc.Components() {
-		switch c := c.(type) {
-		case *flow.Service:
-			enabled := *c
-			enabled.State, changed = flow.Enabled, append(changed, &enabled)
-		case *flow.Processor:
-			if started := *c; c.State != flow.Disabled {
-				started.State, changed = flow.Running, append(changed, &started)
-			}
-		case *flow.Port:
-			if started := *c; c.State != flow.Disabled {
-				started.State, changed = flow.Running, append(changed, &started)
-			}
+		if c.Kind() == flow.KindService {
+			changed = append(changed, flow.WithState(c, flow.Enabled))
+		} else if (c.Kind() == flow.KindProcessor || isPort(c)) && flow.StateOf(c) != flow.Disabled {
+			changed = append(changed, flow.WithState(c, flow.Running))
 		}
 	}
 	return doc.With(changed...)
@@ -95,16 +94,41 @@ func Started(doc *flow.Document) *flow.Document {
 func (e *Engine) Stop() {
 	e.changing.Lock()
 	defer e.changing.Unlock()
-	e.stopExcept(nil)
-	e.stopServices(func(*runningService) bool { return true })
+	var stopping Settling
+	e.mu.Lock()
+	for id := range e.units {
+		stopping = append(stopping, e.want(id, nil))
+	}
+	e.mu.Unlock()
+	defer time.AfterFunc(e.opts.Grace, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		for _, u := range e.units {
+			u.terminate()
+		}
+	}).Stop()
+	// Only a hook that ignores its context takes this long.
+	ctx, cancel := context.WithTimeout(context.Background(), 3*e.opts.Grace)
+	defer cancel()
+	stopping.Wait(ctx)
+}
+
+// Plan returns the plan that the engine runs, or nil before the first.
+func (e *Engine) Plan() *plan.Plan {
+	if w := e.current.Load(); w != nil {
+		return w.plan
+	}
+	return nil
 }
 
 // workers returns the workers that the engine itself schedules.
 func (e *Engine) workers() (all []*worker) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, r := range e.running {
-		all = append(all, r.crew.workers...)
+	for _, u := range e.units {
+		if u.crew != nil {
+			all = append(all, u.crew.workers...)
+		}
 	}
 	return all
 }
@@ -113,7 +137,7 @@ func (e *Engine) node(id string) *node {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.nodes[id] == nil {
-		e.nodes[id] = &node{}
+		e.nodes[id] = &node{seat: make(chan struct{}, 1)}
 	}
 	return e.nodes[id]
 }

@@ -43,7 +43,7 @@ type gate struct {
 	releasing atomic.Bool
 }
 
-func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, ports []flow.Component) (*crew, error) {
+func (e *Engine) newGate(ctx context.Context, w site, group *plan.Group, ports []flow.Component) (*crew, error) {
 	doc := w.plan.Document
 	g := &gate{group: group, node: e.node(group.ID), exits: map[string][]*link{}}
 	for port := range flow.In[*flow.Port](doc, group.ID) {
@@ -57,18 +57,18 @@ func (e *Engine) newGate(ctx context.Context, w *wiring, group *plan.Group, port
 			g.working = append(g.working, l.Queue)
 		}
 	}
-	for _, port := range ports {
-		k, err := e.newWorker(ctx, w, port, nil)
-		if err != nil {
-			return nil, err
-		}
-		if g.ports = append(g.ports, k); port.Kind() == flow.KindInputPort {
+	var err error
+	if g.ports, err = e.newWorkers(ctx, w, ports, nil); err != nil {
+		return nil, err
+	}
+	for i, k := range g.ports {
+		if ports[i].Kind() == flow.KindInputPort {
 			k.step = g.admit
 			g.findUpstream(e, doc, k.inputs)
 		} else if batchesOutput(group) {
 			// Back pressure must not split a batch that the next group waits for whole.
 			k.step, k.unbounded = g.release, &g.releasing
-			g.findDownstream(w.plan, k.outputs)
+			g.findDownstream(k.outputs)
 		}
 	}
 	return &crew{workers: g.ports, begin: func() { g.node.attach(g) }, end: g.endBatch}, nil
@@ -82,9 +82,9 @@ func (g *gate) findUpstream(e *Engine, doc *flow.Document, inputs []*link) {
 	}
 }
 
-func (g *gate) findDownstream(p *plan.Plan, outputs []*link) {
+func (g *gate) findDownstream(outputs []*link) {
 	for _, l := range outputs {
-		if to := p.Document.Get(l.DestinationID); to.Kind() == flow.KindInputPort && p.Groups[to.Info().GroupID].Concurrency == flow.SingleBatch {
+		if l.batched {
 			g.downstream = append(g.downstream, l)
 		}
 	}

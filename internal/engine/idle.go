@@ -128,9 +128,7 @@ func (e *Engine) Quiet(ctx context.Context) error {
 func (e *Engine) Idle(ctx context.Context) error {
 	ctx, cancel := e.untilFailure(ctx)
 	defer cancel()
-	e.mu.Lock()
-	doc := e.plan.Document
-	e.mu.Unlock()
+	doc := e.Plan().Document
 	if err := flushBins(ctx, e.activity, nil, upstreamFirst(doc, e.workers(), func(k *worker) string { return k.id })); err != nil {
 		return err
 	}

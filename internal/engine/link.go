@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"iter"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -17,6 +16,10 @@ type node struct {
 	waker   atomic.Pointer[waker]
 	stats   stats
 	pending session.Pending
+	// seat is taken by its worker, so that the next one starts only after it has stopped.
+	seat      chan struct{}
+	worker    atomic.Pointer[worker]
+	abandoned atomic.Int32
 }
 
 // waker is what runs a node. Its methods must not block.
@@ -46,6 +49,8 @@ type link struct {
 	source, destination *node
 	// gates are the groups around it that wait for their queues to empty.
 	gates []*node
+	// volatile is set in a stateless group, and batched if it feeds one that takes a batch at a time.
+	volatile, batched bool
 }
 
 // Arrived implements [store.Watcher].
@@ -63,48 +68,27 @@ func (l *link) isLoop() bool { return l.source == l.destination }
 
 func (l *link) expired(entered, now int64) bool { return l.MaxAge > 0 && now-entered > int64(l.MaxAge) }
 
-// wiring is the links of one plan.
-type wiring struct {
-	plan  *plan.Plan
-	links map[string]*link
-}
-
-func (e *Engine) wire(p *plan.Plan) *wiring {
-	w := &wiring{plan: p, links: map[string]*link{}}
-	for id, c := range p.Connections {
-		l := &link{Connection: c, source: e.node(c.SourceID), destination: e.node(c.DestinationID)}
-		l.Queue = e.store.Queue(id)
-		// Back pressure could only deadlock a group that lets nothing out until all is done.
-		if g := p.Groups[c.GroupID]; g.Stateless == nil && (!batchesOutput(g) || !endsGroup(p.Document, c.Connection, g)) {
-			l.Limit = store.Size{Count: c.BackPressureCount, Bytes: c.MaxBytes}
+func (e *Engine) newLink(p *plan.Plan, c *plan.Connection) *link {
+	g, to := p.Groups.Get(c.GroupID), p.Document.Get(c.DestinationID)
+	l := &link{Connection: c, source: e.node(c.SourceID), destination: e.node(c.DestinationID), volatile: g.Stateless != nil}
+	l.Queue = e.store.Queue(c.ID)
+	l.batched = to.Kind() == flow.KindInputPort && p.Groups.Get(to.Info().GroupID).Concurrency == flow.SingleBatch
+	// Back pressure could only deadlock a group that lets nothing out until all is done.
+	if !l.volatile && (!batchesOutput(g) || !endsGroup(p.Document, c.Connection, g)) {
+		l.Limit = store.Size{Count: c.BackPressureCount, Bytes: c.MaxBytes}
+	}
+	for g := range p.Document.Lineage(c.GroupID) {
+		if isGated(p.Groups.Get(g.ID)) {
+			l.gates = append(l.gates, e.node(g.ID))
 		}
-		for g := range p.Document.Lineage(c.GroupID) {
-			if isGated(p.Groups[g.ID]) {
-				l.gates = append(l.gates, e.node(g.ID))
-			}
-		}
-		w.links[id] = l
 	}
-	return w
+	return l
 }
 
-func (w *wiring) find(connections iter.Seq[*flow.Connection]) (links []*link) {
-	for c := range connections {
-		links = append(links, w.links[c.ID])
-	}
-	return links
-}
-
-func (w *wiring) incoming(id string) []*link { return w.find(w.plan.Document.Incoming(id)) }
-func (w *wiring) outgoing(id string) []*link { return w.find(w.plan.Document.Outgoing(id)) }
-
-// within returns the links of a group and of the groups inside it.
-func (w *wiring) within(groupID string) []*link {
-	links := w.find(flow.In[*flow.Connection](w.plan.Document, groupID))
-	for g := range flow.In[*flow.Group](w.plan.Document, groupID) {
-		links = append(links, w.within(g.ID)...)
-	}
-	return links
+// alike reports whether what uses a link could go on with it in place of the other.
+func (l *link) alike(other *link) bool {
+	return l.Outlet == other.Outlet && l.volatile == other.volatile && l.batched == other.batched &&
+		slices.Equal(l.gates, other.gates) && flow.RunsAlike(l.Connection.Connection, other.Connection.Connection)
 }
 
 func queuesOf(links []*link) []*store.Queue {

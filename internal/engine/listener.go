@@ -90,6 +90,8 @@ func (in *inlet) Receive(ctx context.Context, work func(component.Session) error
 	if !in.HasRoom() {
 		return component.ErrPause
 	}
+	in.active.Add(1)
+	defer in.active.Add(-1)
 	s := in.borrow()
 	defer in.giveBack(s)
 	if !in.feeds {

@@ -19,17 +19,20 @@ const ComponentKey = "component"
 const bulletinsPerSecond = 20
 
 // logger returns a component's logger. x is nil for one that has no secrets.
-func (e *Engine) logger(p *plan.Plan, c flow.Component, x *plan.Extension) *slog.Logger {
+func (e *Engine) logger(c flow.Component, x *plan.Extension) *slog.Logger {
 	h := &componentHandler{Handler: e.opts.Log.Handler(), limiter: &limiter{}, stats: &e.node(c.Info().ID).stats}
+	// The path is looked up each time, since a group can be renamed while its members run.
+	h.path = func() string { return e.Plan().Document.Path(c.Info().ID) }
 	if x != nil {
 		h.secrets = x.Secrets()
 	}
-	return slog.New(h).With(ComponentKey, p.Document.Path(c.Info().ID))
+	return slog.New(h)
 }
 
 // componentHandler hides a component's secrets, and counts and limits its bulletins.
 type componentHandler struct {
 	slog.Handler
+	path    func() string
 	secrets component.Secrets
 	limiter *limiter
 	stats   *stats
@@ -73,6 +76,7 @@ func (h *componentHandler) Handle(ctx context.Context, r slog.Record) error {
 	if !h.Handler.Enabled(ctx, r.Level) {
 		return nil
 	}
+	clean.AddAttrs(slog.String(ComponentKey, h.path()))
 	if r.Level >= slog.LevelWarn && ctx.Value(unlimitedKey{}) == nil {
 		allowed, skipped := h.limiter.allow(r.Time)
 		if !allowed {

@@ -39,7 +39,9 @@ func (p *producer) run() {
 			break
 		}
 		err := p.runOnce()
-		p.conclude(true, err)
+		if p.conclude(true, err); p.once {
+			break
+		}
 		if p.period > 0 {
 			lastRun = time.Now()
 		}
@@ -74,7 +76,7 @@ func (p *producer) awaitRoom() bool {
 				p.room.ring()
 			}
 			p.open = true
-		} else if !p.rest(time.Time{}, false) {
+		} else if p.once || !p.rest(time.Time{}, false) {
 			return false
 		}
 	}
@@ -82,6 +84,8 @@ func (p *producer) awaitRoom() bool {
 }
 
 func (p *producer) runOnce() error {
+	p.active.Add(1)
+	defer p.active.Add(-1)
 	if !p.feeds {
 		return p.pass()
 	}

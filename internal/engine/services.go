@@ -4,98 +4,111 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
+	"sync"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/engine/session"
-	"runnel.example/runnel/internal/flow"
 )
 
+// runningService stops only once all that use it have.
 type runningService struct {
-	id        string
 	signature signature
 	instance  *component.Instance
-	log       *slog.Logger
+	users     sync.WaitGroup
 }
 
 func serviceSignature(s *plan.Service) signature {
 	return signature{}.withExtension(s.Service, &s.Extension)
 }
 
-// reconcileServices runs the services that are valid and enabled, with all that
-// they use. What refers to one that has changed has stopped already, since a
-// signature includes those of its services.
-func (e *Engine) reconcileServices(ctx context.Context, p *plan.Plan) error {
-	off := func(s *plan.Service) bool { return s.State == flow.Disabled || !p.Valid(s.ID) }
-	e.stopServices(func(r *runningService) bool {
-		s := p.Services[r.id]
-		return s == nil || off(s) || !slices.Equal(r.signature, serviceSignature(s))
-	})
-	for _, id := range slices.Sorted(maps.Keys(p.Services)) {
-		needed := append(p.Services[id].AllServices(), p.Services[id])
-		if slices.ContainsFunc(needed, off) {
-			continue
+func (e *Engine) newService(ctx context.Context, s *plan.Service) (*crew, error) {
+	x, err := e.startExtension(ctx, &s.Extension, plan.Runtime{Log: e.logger(s.Service, &s.Extension)})
+	if err != nil {
+		return nil, fmt.Errorf("%s did not start: %w", e.Plan().Document.Describe(s.Service), err)
+	}
+	r := &runningService{signature: serviceSignature(s), instance: x.Instance}
+	return &crew{
+		begin: func() {
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			e.services[s.ID] = r
+			close(e.serviceStarted)
+			e.serviceStarted = make(chan struct{})
+		},
+		end: func() {
+			e.mu.Lock()
+			delete(e.services, s.ID)
+			e.mu.Unlock()
+			// Its users are stopping too, since a signature includes those of its services.
+			r.users.Wait()
+			x.stop()
+		},
+	}, nil
+}
+
+// useService waits until a service runs as planned, and counts the caller among its users.
+func (e *Engine) useService(ctx context.Context, s *plan.Service) (*runningService, error) {
+	wanted := serviceSignature(s)
+	for {
+		e.mu.Lock()
+		r, started := e.services[s.ID], e.serviceStarted
+		if r != nil && r.signature.equal(wanted) {
+			defer e.mu.Unlock()
+			r.users.Add(1)
+			return r, nil
 		}
-		for _, s := range needed {
-			if e.service(s) != nil {
-				continue
-			}
-			log := e.logger(p, s.Service, &s.Extension)
-			instance, err := e.startExtension(ctx, &s.Extension, plan.Runtime{Log: log})
+		e.mu.Unlock()
+		select {
+		case <-started:
+		case <-ctx.Done():
+			return nil, fmt.Errorf("the controller service %q is not running: %w", s.Name, ctx.Err())
+		}
+	}
+}
+
+// extension is a started processor or service.
+type extension struct {
+	*component.Instance
+	log *slog.Logger
+	// release lets its services stop. It may be called more than once.
+	release func()
+}
+
+// startExtension waits for the services of a valid component, makes an instance
+// and runs its OnStart hooks. The result must be stopped.
+func (e *Engine) startExtension(ctx context.Context, planned *plan.Extension, rt plan.Runtime) (*extension, error) {
+	used := map[string]*runningService{}
+	x := &extension{log: rt.Log, release: sync.OnceFunc(func() {
+		for _, r := range used {
+			r.users.Done()
+		}
+	})}
+	rt.Service = func(s *plan.Service) *component.Instance { return used[s.ID].instance }
+	err := session.Guard(func() (err error) {
+		for _, s := range planned.AllServices() {
+			r, err := e.useService(ctx, s)
 			if err != nil {
-				return fmt.Errorf("%s did not start: %w", p.Document.Describe(s.Service), err)
+				return err
 			}
-			e.mu.Lock()
-			e.services = append(e.services, &runningService{id: s.ID, signature: serviceSignature(s), instance: instance, log: log})
-			e.mu.Unlock()
+			used[s.ID] = r
 		}
-	}
-	return nil
-}
-
-func (e *Engine) stopServices(stale func(*runningService) bool) {
-	for i, r := range slices.Backward(e.services) {
-		if stale(r) {
-			stopExtension(r.instance, r.log)
-			e.mu.Lock()
-			e.services = slices.Delete(e.services, i, i+1)
-			e.mu.Unlock()
-		}
-	}
-}
-
-// service returns the running instance of a service, or nil.
-func (e *Engine) service(s *plan.Service) *component.Instance {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, r := range e.services {
-		if r.id == s.ID {
-			return r.instance
-		}
-	}
-	return nil
-}
-
-// startExtension makes an instance and runs its OnStart hooks.
-func (e *Engine) startExtension(ctx context.Context, x *plan.Extension, rt plan.Runtime) (instance *component.Instance, err error) {
-	rt.Service = e.service
-	err = session.Guard(func() (err error) {
-		if instance, err = x.Instantiate(rt); err != nil {
+		if x.Instance, err = planned.Instantiate(rt); err != nil {
 			return err
 		}
-		return instance.Start(ctx)
+		return x.Start(ctx)
 	})
 	if err != nil {
-		return nil, scrubbedError{err, x.Secrets()}
+		x.release()
+		return nil, scrubbedError{err, planned.Secrets()}
 	}
-	return instance, nil
+	return x, nil
 }
 
-func stopExtension(instance *component.Instance, log *slog.Logger) {
-	if err := session.Guard(instance.Stop); err != nil {
-		log.Warn("it did not stop cleanly", "error", err)
+func (x *extension) stop() {
+	defer x.release()
+	if err := session.Guard(x.Stop); err != nil {
+		x.log.Warn("it did not stop cleanly", "error", err)
 	}
 }
 

@@ -62,7 +62,7 @@ type exit struct {
 	failure bool
 }
 
-func (e *Engine) newStateless(ctx context.Context, w *wiring, group *plan.Group, members []flow.Component) (*crew, error) {
+func (e *Engine) newStateless(ctx context.Context, w site, group *plan.Group, members []flow.Component) (*crew, error) {
 	g := &stateless{
 		Group: group, engine: e, activity: newActivity(), failed: make(chan error, 1), ahead: readAhead,
 		queues: queuesOf(w.within(group.ID)), actor: &store.Actor{ID: group.ID, Name: group.Name, Type: "Stateless Group"},
@@ -96,7 +96,7 @@ func (e *Engine) newStateless(ctx context.Context, w *wiring, group *plan.Group,
 		}
 	}
 	g.boundary = session.New(&session.Wiring{
-		Store: e.store, Actor: g.actor, Log: e.logger(w.plan, group.Group, nil), Committed: func(*session.Totals) {},
+		Store: e.store, Actor: g.actor, Log: e.logger(group.Group, nil), Committed: func(*session.Totals) {},
 	})
 	begin := func() {
 		for _, n := range exits {
@@ -105,18 +105,6 @@ func (e *Engine) newStateless(ctx context.Context, w *wiring, group *plan.Group,
 		g.startWorkers()
 	}
 	return &crew{workers: g.feeders, begin: begin, end: g.end}, nil
-}
-
-func (e *Engine) newWorkers(ctx context.Context, w *wiring, components []flow.Component, g *stateless) (workers []*worker, err error) {
-	for _, c := range components {
-		k, err := e.newWorker(ctx, w, c, g)
-		if err != nil {
-			stopAll(workers)
-			return nil, err
-		}
-		workers = append(workers, k)
-	}
-	return workers, nil
 }
 
 func (g *stateless) startWorkers() {

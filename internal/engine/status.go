@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/engine/session"
 	"runnel.example/runnel/internal/store"
 )
@@ -93,28 +94,25 @@ func (s *stats) read() ProcessorStatus {
 
 // Status returns the figures of the last plan that was applied.
 func (e *Engine) Status() Status {
-	e.mu.Lock()
-	p := e.plan
-	e.mu.Unlock()
+	p := e.Plan()
 	status := Status{Counters: map[string]int64{}}
 	if p == nil {
 		return status
 	}
 	doc := p.Document
 	// The search that orders them puts the last of unrelated components first.
-	byPath := func(a, b string) int { return strings.Compare(doc.Path(b), doc.Path(a)) }
-	for _, id := range upstreamFirst(doc, slices.SortedFunc(maps.Keys(p.Processors), byPath), func(id string) string { return id }) {
-		each := e.node(id).stats.read()
-		each.ID, each.Path, each.Type = id, doc.Path(id), component.ShortName(p.Processors[id].Processor.Type)
+	byPath := func(a, b *plan.Processor) int { return strings.Compare(doc.Path(b.ID), doc.Path(a.ID)) }
+	for _, c := range upstreamFirst(doc, slices.SortedFunc(p.Processors.All(), byPath), func(c *plan.Processor) string { return c.ID }) {
+		each := e.node(c.ID).stats.read()
+		each.ID, each.Path, each.Type = c.ID, doc.Path(c.ID), component.ShortName(c.Processor.Type)
 		status.Processors = append(status.Processors, each)
 		for name, value := range each.Counters {
 			status.Counters[name] += value
 		}
 	}
-	source := func(id string) string { return p.Connections[id].SourceID }
-	for _, id := range upstreamFirst(doc, slices.Sorted(maps.Keys(p.Connections)), source) {
-		q := e.store.Queue(id)
-		each := ConnectionStatus{ID: id, Path: doc.Path(id), Entered: q.Entered()}
+	for _, c := range upstreamFirst(doc, slices.Collect(p.Connections.All()), func(c *plan.Connection) string { return c.SourceID }) {
+		q := e.store.Queue(c.ID)
+		each := ConnectionStatus{ID: c.ID, Path: doc.Path(c.ID), Entered: q.Entered()}
 		each.Queued, each.Held = q.Size()
 		status.Connections, status.Queued = append(status.Connections, each), status.Queued.Plus(each.Queued)
 	}

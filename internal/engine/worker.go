@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -27,13 +28,14 @@ type worker struct {
 	path   string
 	wiring *session.Wiring
 	// instance is nil for a port or a funnel.
-	instance *component.Instance
+	instance *extension
 	timing
 
 	inputs []*link
 	// outputs are the links whose back pressure stops it, and loops those to itself.
 	outputs, loops []*link
 	isSource       bool
+	once           bool
 	tolerant       bool
 	// group is the stateless group that it is in, and feeds whether it starts that
 	// group's runs.
@@ -50,10 +52,13 @@ type worker struct {
 	idleState
 	merger *session.Session // the one session of a processor with bins
 
-	ctx    context.Context
-	cancel context.CancelFunc
-	halt   chan struct{}
-	tasks  sync.WaitGroup
+	ctx     context.Context
+	cancel  context.CancelFunc
+	halt    chan struct{}
+	halting sync.Once
+	tasks   sync.WaitGroup
+	// active is how many tasks are at work.
+	active atomic.Int32
 }
 
 // timing is when, and how much at a time, a worker runs.
@@ -64,12 +69,29 @@ type timing struct {
 	taskCount   int
 }
 
-// newWorker prepares a component to start. It must be started or stopped.
-func (e *Engine) newWorker(ctx context.Context, w *wiring, c flow.Component, group *stateless) (*worker, error) {
+// newWorkers prepares components to start. They must be stopped, started or not.
+func (e *Engine) newWorkers(ctx context.Context, w site, components []flow.Component, g *stateless) (workers []*worker, err error) {
+	for _, c := range components {
+		k, err := e.newWorker(ctx, w, c, g)
+		if err != nil {
+			stopAll(workers)
+			return nil, err
+		}
+		workers = append(workers, k)
+	}
+	return workers, nil
+}
+
+func (e *Engine) newWorker(ctx context.Context, w site, c flow.Component, group *stateless) (*worker, error) {
 	meta, p := c.Info(), w.plan
 	k := &worker{
 		engine: e, node: e.node(meta.ID), id: meta.ID, path: p.Document.Describe(c), timing: timing{taskCount: 1},
-		inputs: w.incoming(meta.ID), tolerant: p.Groups[meta.GroupID].Tolerant, group: group, halt: make(chan struct{}),
+		inputs: w.incoming(meta.ID), tolerant: p.Groups.Get(meta.GroupID).Tolerant, group: group, halt: make(chan struct{}), once: w.once,
+	}
+	select {
+	case k.node.seat <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
 	outgoing := w.outgoing(meta.ID)
 	k.outputs, k.loops = withoutLoops(outgoing), slices.DeleteFunc(slices.Clone(outgoing), func(l *link) bool { return !l.isLoop() })
@@ -80,7 +102,7 @@ func (e *Engine) newWorker(ctx context.Context, w *wiring, c flow.Component, gro
 	k.wiring.Pending, k.wiring.KeepsLoopers = &k.node.pending, e.opts.UntilIdle
 	k.wiring.Committed = func(t *session.Totals) { k.node.stats.add(k.wiring.Routes, t) }
 
-	planned := p.Processors[meta.ID]
+	planned := p.Processors.Get(meta.ID)
 	k.isSource = planned != nil && !p.HasInput(meta.ID)
 	activity := e.activity
 	if group != nil {
@@ -92,14 +114,15 @@ func (e *Engine) newWorker(ctx context.Context, w *wiring, c flow.Component, gro
 		}
 	}
 	k.input, k.room = newAlarm(activity), newAlarm(activity)
-	k.ctx, k.cancel = context.WithCancel(context.WithValue(context.Background(), unlimitedKey{}, true))
+	k.ctx, k.cancel = context.WithCancel(w.life)
 	if planned == nil {
-		k.wiring.Log = e.logger(p, c, nil)
+		k.wiring.Log = e.logger(c, nil)
 		return k, nil
 	}
-	k.wiring.Log = e.logger(p, c, &planned.Extension)
+	k.wiring.Log = e.logger(c, &planned.Extension)
 	if err := k.prepare(ctx, planned, outgoing); err != nil {
 		k.cancel()
+		<-k.node.seat
 		return nil, fmt.Errorf("%s did not start: %w", k.path, err)
 	}
 	return k, nil
@@ -117,6 +140,8 @@ func titleOf(kind flow.Kind) string {
 func (k *worker) schedule(p *plan.Processor) {
 	k.timing = timing{period: p.Period, cron: p.Cron, runDuration: p.RunDuration, taskCount: p.Tasks}
 	switch untilIdle := k.engine.opts.UntilIdle; {
+	case k.once:
+		k.period, k.cron, k.taskCount = math.MaxInt64, nil, 1
 	case k.group != nil && !k.feeds, untilIdle && k.isSource:
 		k.period, k.cron, k.taskCount = 0, nil, 1
 	case k.feeds:
@@ -152,6 +177,7 @@ func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*lin
 
 func (k *worker) start() {
 	k.node.attach(k)
+	k.node.worker.Store(k)
 	in := k.instance
 	switch {
 	case k.isSource && in.Listen != nil:
@@ -175,34 +201,57 @@ func (k *worker) start() {
 	}
 }
 
-// stopAll stops workers side by side. One that outlasts the grace period is
-// cancelled, and one that ignores that for as long again is left behind. Its
-// input stays taken, so it is safe whether it ever finishes or not.
+// haltAll has workers take no more work.
+func haltAll(workers []*worker) {
+	for _, k := range workers {
+		k.halting.Do(func() { close(k.halt) })
+	}
+}
+
+// stopAll stops workers side by side, and waits for as long as their work takes.
+// One that was cancelled and ignores that for the grace period is left behind. It
+// can commit no more, and its input stays taken until it returns.
 func stopAll(workers []*worker) {
+	haltAll(workers)
 	var all sync.WaitGroup
 	for _, k := range workers {
-		close(k.halt)
 		all.Go(k.awaitStop)
 	}
 	all.Wait()
 }
 
 func (k *worker) awaitStop() {
-	grace, stopped := k.engine.opts.Grace, make(chan struct{})
-	defer time.AfterFunc(grace, k.cancel).Stop()
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		k.tasks.Wait()
 		k.cancel()
 		if k.instance != nil {
-			stopExtension(k.instance, k.wiring.Log)
+			k.instance.stop()
 		}
 	}()
+	<-k.ctx.Done()
 	select {
 	case <-stopped:
-	case <-time.After(2 * grace):
-		k.wiring.Log.Error("it does not stop, and is left behind; what it was working on stays queued")
+	case <-time.After(k.engine.opts.Grace):
+		k.abandon(stopped)
 	}
+	k.node.worker.Store(nil)
+	<-k.node.seat
+}
+
+func (k *worker) abandon(stopped <-chan struct{}) {
+	k.wiring.Abandoned.Store(true)
+	k.wiring.Log.Error("it does not stop, and is left behind; what it was working on stays queued")
+	if k.instance != nil {
+		k.instance.release()
+	}
+	tasks := max(1, k.active.Load())
+	k.node.abandoned.Add(tasks)
+	go func() {
+		<-stopped
+		k.node.abandoned.Add(-tasks)
+	}()
 }
 
 func (k *worker) stopping() bool {

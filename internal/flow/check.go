@@ -1,25 +1,69 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 )
 
 // Check returns what is wrong with the document's structure, or nil. It knows no types: whether
 // properties, relationships and durations are valid is for the engine to say.
 // The writers and the engine take only documents that pass, as all that the readers return do.
-func (d *Document) Check() Problems {
+func (d *Document) Check() Problems { return d.checkEach(d.Components()) }
+
+// CheckSince is Check for a document that was made from one that passed. Its cost
+// follows the edit, unless that moves or removes what others lie in or refer to by name.
+func (d *Document) CheckSince(before *Document) Problems {
+	var touched []Component
+	for was, is := range Replaced(before, d) {
+		if reshapes(was, is) {
+			return d.Check()
+		}
+		if is != nil {
+			touched = append(touched, is)
+		}
+		switch id := cmp.Or(is, was).Info().ID; {
+		case is != nil && is.Kind() == KindParameterContext:
+			touched = slices.AppendSeq(touched, d.index.Values(byContextName))
+		case was != nil:
+			touched = slices.AppendSeq(touched, d.index.Values(indexPrefix(bySource, id)))
+			touched = slices.AppendSeq(touched, d.index.Values(indexPrefix(byDestination, id)))
+		}
+	}
+	return d.checkEach(slices.Values(touched))
+}
+
+func reshapes(was, is Component) bool {
+	switch was := was.(type) {
+	case *Group:
+		is, ok := is.(*Group)
+		return !ok || is.GroupID != was.GroupID || is.Engine != was.Engine
+	case *RemoteGroup:
+		is, ok := is.(*RemoteGroup)
+		return !ok || is.GroupID != was.GroupID
+	case *ParameterContext:
+		is, ok := is.(*ParameterContext)
+		return !ok || is.Name != was.Name
+	}
+	return false
+}
+
+func (d *Document) checkEach(components iter.Seq[Component]) Problems {
 	var problems Problems
 	if d.size > MaxComponents {
 		problems.Add(Problem{Message: fmt.Sprintf("the flow has more than %d components", MaxComponents)})
 	}
-	for c := range d.Components() {
+	for c := range components {
 		if problems.Full() {
 			break
 		}
 		if err := d.check(c); err != nil {
-			problems.Add(Problem{ComponentID: c.Info().ID, Component: d.Describe(c), Message: err.Error()})
+			problem := Problem{ComponentID: c.Info().ID, Component: d.Describe(c), Message: err.Error()}
+			if !slices.Contains(problems, problem) {
+				problems.Add(problem)
+			}
 		}
 	}
 	return problems
@@ -53,6 +97,9 @@ func (d *Document) checkOwner(c Component) error {
 		if m.GroupID != "" {
 			return errors.New("it cannot be inside a group")
 		}
+		return nil
+	}
+	if c.Kind() == KindService && m.GroupID == "" {
 		return nil
 	}
 	if _, remote := c.(*RemotePort); remote {

@@ -45,7 +45,7 @@ type Meta struct {
 	// ID is unique in the document.
 	ID string
 	// GroupID is the group that holds the component, or the remote group of a remote port.
-	// It is empty for the root group and for parameter contexts.
+	// It is empty for the root group, parameter contexts and the controller's own services.
 	GroupID  string
 	Name     string `key:"name" nifi:"name"`
 	Comments string `key:"comments" nifi:"comments"`

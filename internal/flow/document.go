@@ -3,7 +3,7 @@ package flow
 import (
 	"iter"
 
-	"runnel.example/runnel/internal/flow/internal/treap"
+	"runnel.example/runnel/internal/treap"
 )
 
 // Limits on a flow. The readers refuse what goes past them.
@@ -144,6 +144,21 @@ func (d *Document) Members(groupID string) iter.Seq[Component] {
 	return d.index.Values(indexPrefix(byGroup, groupID))
 }
 
+// Descendants yields what a group holds at any depth, each group before its members.
+func (d *Document) Descendants(groupID string) iter.Seq[Component] {
+	return func(yield func(Component) bool) { d.descend(groupID, yield) }
+}
+
+func (d *Document) descend(groupID string, yield func(Component) bool) bool {
+	for c := range d.Members(groupID) {
+		holds := c.Kind() == KindGroup || c.Kind() == KindRemoteGroup
+		if !yield(c) || holds && !d.descend(c.Info().ID, yield) {
+			return false
+		}
+	}
+	return true
+}
+
 // Incoming yields the connections that end at a component.
 func (d *Document) Incoming(id string) iter.Seq[*Connection] {
 	return only[*Connection](d.index.Values(indexPrefix(byDestination, id)))
@@ -159,6 +174,11 @@ func All[T Component](d *Document) iter.Seq[T] { return only[T](d.Components()) 
 
 // In yields a group's direct members of one type.
 func In[T Component](d *Document, groupID string) iter.Seq[T] { return only[T](d.Members(groupID)) }
+
+// Under yields a group's members of one type, at any depth.
+func Under[T Component](d *Document, groupID string) iter.Seq[T] {
+	return only[T](d.Descendants(groupID))
+}
 
 func only[T Component](components iter.Seq[Component]) iter.Seq[T] {
 	return func(yield func(T) bool) {

@@ -39,9 +39,9 @@ type Parameter struct {
 	// Value is nil if the parameter is unset or sensitive.
 	Value *string
 	// Secret is the value of a sensitive parameter.
-	Secret      secret.Value
-	Sensitive   bool   `key:"sensitive" nifi:"sensitive"`
-	Description string `key:"description" nifi:"description"`
+	Secret      secret.Value `json:"-"`
+	Sensitive   bool         `key:"sensitive" nifi:"sensitive"`
+	Description string       `key:"description" nifi:"description"`
 	// Provided says that the value comes from a parameter provider.
 	Provided bool `key:"provided" nifi:"provided"`
 	Extra    Extra
@@ -143,13 +143,14 @@ func (d *Document) inheritance(name string) ([]*ParameterContext, error) {
 	return order, err
 }
 
-func (d *Document) contexts() []*ParameterContext {
+// Contexts returns the parameter contexts, in order of name.
+func (d *Document) Contexts() []*ParameterContext {
 	return slices.Collect(only[*ParameterContext](d.index.Values(byContextName)))
 }
 
 func (d *Document) unknownContext(name string) error {
 	var names []string
-	for _, c := range d.contexts() {
+	for _, c := range d.Contexts() {
 		names = append(names, c.Name)
 	}
 	return fmt.Errorf("the flow has no parameter context %q%s", name, Hint(name, names))
@@ -160,7 +161,7 @@ func (d *Document) unknownContext(name string) error {
 func (d *Document) WithParameter(name, value string) (*Document, error) {
 	next := d
 	var names []string
-	for _, c := range d.contexts() {
+	for _, c := range d.Contexts() {
 		for i, p := range c.Parameters {
 			names = append(names, p.Name)
 			if p.Name == name {

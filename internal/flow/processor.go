@@ -1,6 +1,10 @@
 package flow
 
-import "strings"
+import (
+	"strings"
+
+	"runnel.example/runnel/internal/secret"
+)
 
 // Extension is what processors and services share: a type and its configuration.
 type Extension struct {
@@ -9,6 +13,8 @@ type Extension struct {
 	Bundle Bundle
 	// Properties holds values as written: under older names, with references unresolved.
 	Properties Properties
+	// Secrets holds the sensitive values that [Conceal] has taken out of Properties.
+	Secrets map[string]secret.Value `json:"-"`
 	// Descriptors holds what the file says about properties. Most properties need no entry.
 	Descriptors map[string]Descriptor
 	// AnnotationData is XML, such as UpdateAttribute's rules.

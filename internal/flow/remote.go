@@ -15,7 +15,7 @@ type RemoteGroup struct {
 	ProxyPort        int    `key:"proxyPort" nifi:"proxyPort,omitempty"`
 	ProxyUser        string `key:"proxyUser" nifi:"proxyUser,omitempty"`
 	// ProxyPassword is read but never written.
-	ProxyPassword secret.Value `key:"proxyPassword" nifi:"proxyPassword"`
+	ProxyPassword secret.Value `key:"proxyPassword" nifi:"proxyPassword" json:"-"`
 }
 
 // NewRemoteGroup returns a remote group with NiFi's defaults.

@@ -39,11 +39,18 @@ func (d *Document) Engine(groupID string) Engine {
 	return EngineStandard
 }
 
-// VisibleServices yields the services that a group's members may use: its own, then its ancestors'.
+// VisibleServices yields the services that a group's members may use: its own, then its
+// ancestors'. With no group, they are the controller's own, which only see each other.
 func (d *Document) VisibleServices(groupID string) iter.Seq[*Service] {
+	own := func(groupID string) iter.Seq[*Service] {
+		return only[*Service](d.index.Values(indexPrefix(servicesByGroup, groupID)))
+	}
+	if groupID == "" {
+		return own("")
+	}
 	return func(yield func(*Service) bool) {
 		for g := range d.Lineage(groupID) {
-			for s := range only[*Service](d.index.Values(indexPrefix(servicesByGroup, g.ID))) {
+			for s := range own(g.ID) {
 				if !yield(s) {
 					return
 				}
@@ -55,7 +62,7 @@ func (d *Document) VisibleServices(groupID string) iter.Seq[*Service] {
 // Service returns the service that a property value refers to, if it is visible from the group,
 // and otherwise nil. The value may also be an instance id, which is what NiFi leaves in parameters.
 func (d *Document) Service(groupID, ref string) *Service {
-	if s, ok := d.Get(ref).(*Service); ok && d.Within(groupID, s.GroupID) {
+	if s, ok := d.Get(ref).(*Service); ok && (groupID == s.GroupID || d.Within(groupID, s.GroupID)) {
 		return s
 	}
 	for s := range d.VisibleServices(groupID) {

@@ -1,11 +1,8 @@
 package flow
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-
-	"runnel.example/runnel/internal/secret"
 )
 
 // Setting is a property with all that the file and the catalog say about it.
@@ -16,6 +13,8 @@ type Setting struct {
 	Descriptor
 	// Declared is nil for a dynamic property, and for every property of an unknown type.
 	Declared *Property
+
+	concealed bool
 }
 
 // Settings returns the component's properties in the one form that the writers and Diff share,
@@ -23,10 +22,14 @@ type Setting struct {
 // So it does not matter whether a file spells out defaults or leaves them out. The type may be nil.
 func (e *Extension) Settings(t *Type) []Setting {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(e.Properties)), maps.Keys(e.Descriptors))
+	names = slices.AppendSeq(names, maps.Keys(e.Secrets))
 	settings := map[string]Setting{}
 	covered := map[*Property]bool{}
 	for _, name := range names {
 		s := Setting{Name: name, Value: e.Properties[name], Descriptor: e.Descriptors[name], Declared: t.Property(name)}
+		if concealed, ok := e.Secrets[name]; ok {
+			s.Value, s.Sensitive, s.concealed = new(concealed.Reveal()), true, true
+		}
 		if s.Declared != nil {
 			s.Descriptor = s.Declared.describe(s.Descriptor)
 			if s.Value == nil && len(s.Extra) == 0 {
@@ -75,79 +78,41 @@ func (p *Property) describe(written Descriptor) Descriptor {
 // IsSecret reports whether the value is a sensitive literal, as opposed to a parameter reference.
 func (s Setting) IsSecret() bool {
 	if !s.Sensitive || s.Value == nil || *s.Value == "" {
-		return false
+		return s.concealed
 	}
 	_, isReference := WholeReference(*s.Value)
 	return !isReference
 }
 
-// Omission is a secret that a writer left out.
-type Omission struct {
-	// ComponentID is the id of the component that holds it, and Component its kind and path.
-	ComponentID, Component string
-	// Name is the name of the property or parameter.
-	Name string
-}
-
-func (o Omission) String() string {
-	return fmt.Sprintf("%s: the sensitive value of %q is left out", o.Component, o.Name)
-}
-
-// WithoutSecrets returns d lacking the values of sensitive parameters, the literal values of
-// sensitive properties and the proxy passwords of remote groups, and says which those were.
-func (d *Document) WithoutSecrets(catalog Catalog) (*Document, []Omission) {
-	clean := d
-	var omissions []Omission
-	for c := range d.Components() {
-		stripped, names := stripSecrets(c, catalog)
-		if len(names) > 0 {
-			clean = clean.With(stripped)
-		}
-		for _, name := range names {
-			omissions = append(omissions, Omission{ComponentID: c.Info().ID, Component: d.Describe(c), Name: name})
+// Values returns the properties that are set, with secrets revealed.
+func (e *Extension) Values() map[string]string {
+	values := make(map[string]string, len(e.Properties)+len(e.Secrets))
+	for name, value := range e.Properties {
+		if value != nil {
+			values[name] = *value
 		}
 	}
-	return clean, omissions
+	for name, value := range e.Secrets {
+		values[name] = value.Reveal()
+	}
+	return values
 }
 
-func stripSecrets(c Component, catalog Catalog) (stripped Component, names []string) {
-	switch c := c.(type) {
-	case *Processor:
-		p := *c
-		return &p, p.stripSecrets(FindType(catalog, KindProcessor, p.Type))
-	case *Service:
-		s := *c
-		return &s, s.stripSecrets(FindType(catalog, KindService, s.Type))
-	case *RemoteGroup:
-		if c.ProxyPassword.IsSet() {
-			g := *c
-			g.ProxyPassword = secret.Value{}
-			return &g, []string{"proxyPassword"}
-		}
-	case *ParameterContext:
-		context := *c
-		context.Parameters = slices.Clone(c.Parameters)
-		for i, p := range c.Parameters {
-			if p.Sensitive && (p.Secret.IsSet() || p.Value != nil) {
-				context.Parameters[i].Value, context.Parameters[i].Secret = nil, secret.Value{}
-				names = append(names, p.Name)
-			}
-		}
-		return &context, names
+// WithProperties returns e with some properties changed. A nil value removes one.
+func (e Extension) WithProperties(changes Properties) Extension {
+	if len(changes) == 0 {
+		return e
 	}
-	return c, nil
-}
-
-// stripSecrets changes e, which must be a copy, and leaves the original's map alone.
-func (e *Extension) stripSecrets(t *Type) (names []string) {
-	for _, s := range e.Settings(t) {
-		if s.IsSecret() {
-			if names == nil {
-				e.Properties = maps.Clone(e.Properties)
-			}
-			e.Properties[s.Name] = nil
-			names = append(names, s.Name)
+	properties, secrets := Properties{}, maps.Clone(e.Secrets)
+	maps.Copy(properties, e.Properties)
+	for name, value := range changes {
+		delete(secrets, name)
+		if properties[name] = value; value == nil {
+			delete(properties, name)
 		}
 	}
-	return names
+	if e.Properties, e.Secrets = properties, secrets; len(secrets) == 0 {
+		e.Secrets = nil
+	}
+	return e
 }

@@ -53,7 +53,7 @@ func newRig(s *spec, dir string, catalog *plan.Catalog) (*Rig, error) {
 	if s.Flow != nil {
 		w.dropUnusedServices()
 	}
-	if processor := w.bare.Processors[b.id]; processor != nil {
+	if processor := w.bare.Processors.Get(b.id); processor != nil {
 		w.wireProcessor(processor, s)
 	} else if err := w.wireGroup(s); err != nil {
 		return nil, err
@@ -99,12 +99,13 @@ func (w *wiring) dropSchedules() {
 // dropUnusedServices keeps a service of a stubbed processor from connecting to anything.
 func (w *wiring) dropUnusedServices() {
 	used := map[*plan.Service]bool{}
-	for _, p := range w.bare.Processors {
+	for p := range w.bare.Processors.All() {
 		for _, service := range p.AllServices() {
 			used[service] = used[service] || p.State != flow.Disabled
 		}
 	}
-	for id, service := range w.bare.Services {
+	for service := range w.bare.Services.All() {
+		id := service.ID
 		if !used[service] {
 			w.doc = w.doc.Without(id)
 		}
@@ -201,7 +202,7 @@ func (w *wiring) processor(path string) (*plan.Processor, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := w.bare.Processors[id]
+	p := w.bare.Processors.Get(id)
 	if w.doc.Engine(p.GroupID) == flow.EngineStateless {
 		return nil, errors.New("a stateless group can be fed and watched only through its ports")
 	}

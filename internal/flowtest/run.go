@@ -246,9 +246,8 @@ func (r round) lineOf(outlet string) int {
 
 // Sources returns the running processors that have no input.
 func (r *Rig) Sources() (sources []*plan.Processor) {
-	for _, id := range sortedKeys(r.Processors) {
-		p := r.Processors[id]
-		if p.Checked != nil && p.State != flow.Disabled && !r.HasInput(id) && p.Checked.Description.Input != component.InputRequired {
+	for p := range r.Processors.All() {
+		if p.Checked != nil && p.State != flow.Disabled && !r.HasInput(p.ID) && p.Checked.Description.Input != component.InputRequired {
 			sources = append(sources, p)
 		}
 	}

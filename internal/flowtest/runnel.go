@@ -35,8 +35,8 @@ func isRunnel(t Target) bool {
 
 func (r *runnel) Start(ctx context.Context, rig *Rig) (err error) {
 	var problems []string
-	for _, p := range rig.Problems {
-		if p.Blocking || rig.Services[p.ID] != nil {
+	for _, p := range rig.Problems() {
+		if p.Blocking || rig.Services.Get(p.ID) != nil {
 			problems = append(problems, p.String())
 		}
 	}
@@ -110,7 +110,7 @@ func (r *runnel) failures(ctx context.Context) (failed []Failure, _ error) {
 		events, err := r.history.Search(ctx, query)
 		for _, e := range events {
 			reason, hasFailed := e.Attributes[component.FailureReason]
-			if hasFailed && e.ID > since && e.Relationship != "" && r.rig.Processors[e.Component.ID] != nil {
+			if hasFailed && e.ID > since && e.Relationship != "" && r.rig.Processors.Get(e.Component.ID) != nil {
 				failed = append(failed, Failure{r.rig.path(e.Component.ID) + "/" + e.Relationship, reason})
 			}
 			r.lastDrop, query.Before = max(r.lastDrop, e.ID), e.ID

@@ -83,7 +83,8 @@ func (b *subject) checkContained(p *plan.Plan, allow []string) error {
 		allowed[id] = true
 	}
 	var loose []string
-	for id, processor := range p.Processors {
+	for processor := range p.Processors.All() {
+		id := processor.ID
 		if !allowed[id] && processor.State != flow.Disabled && processor.Checked != nil && reachesOutside(processor.Checked) {
 			loose = append(loose, b.doc.Path(id))
 		}

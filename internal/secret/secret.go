@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"reflect"
 )
 
 // Mask is what every rendering of a Value shows.
@@ -14,16 +15,22 @@ const Mask = "********"
 type Value struct {
 	// A pointer, because fmt prints unexported fields without asking their methods.
 	text *string
-	_    [0]func() // == would compare the pointers
+	// locked is what was stored, if no key opens it.
+	locked *[]byte
+	_      [0]func() // == would compare the pointers
 }
 
 // New hides text.
 func New(text string) Value { return Value{text: &text} }
 
 // IsSet reports whether v holds a secret.
-func (v Value) IsSet() bool { return v.text != nil }
+func (v Value) IsSet() bool { return v.text != nil || v.locked != nil }
 
-// Reveal returns the secret, or "" if v is unset. It is the only way to the text.
+// Locked reports whether v was stored under a key that is missing. It has no text
+// then, and is stored again as it was.
+func (v Value) Locked() bool { return v.locked != nil }
+
+// Reveal returns the secret, or "" if v is unset or locked. It is the only way to the text.
 func (v Value) Reveal() string {
 	if v.text == nil {
 		return ""
@@ -31,10 +38,8 @@ func (v Value) Reveal() string {
 	return *v.text
 }
 
-// Equal reports whether both are unset or hold the same text. It is not constant in time.
-func (v Value) Equal(other Value) bool {
-	return v.IsSet() == other.IsSet() && v.Reveal() == other.Reveal()
-}
+// Equal reports whether both are unset or hold the same. It is not constant in time.
+func (v Value) Equal(other Value) bool { return reflect.DeepEqual(v, other) }
 
 // String returns Mask.
 func (Value) String() string { return Mask }

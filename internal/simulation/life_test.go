@@ -159,8 +159,8 @@ func (s *simulation) serve(ctx context.Context, process *vfs.Process, dead func(
 		err = errors.Join(err, st.Close())
 	}()
 	p := plan.New(s.flow.doc, s.world.catalog(dead))
-	if len(p.Problems) > 0 {
-		return fmt.Errorf("the random flow is invalid: %v", p.Problems)
+	if len(p.Problems()) > 0 {
+		return fmt.Errorf("the random flow is invalid: %v", p.Problems())
 	}
 	ctx, cancel := context.WithTimeout(ctx, hangAfter)
 	defer cancel()

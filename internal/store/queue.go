@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -86,6 +87,9 @@ type QueueConfig struct {
 	Volatile bool
 }
 
+// ErrQueueNotEmpty is why [Store.Configure] refuses.
+var ErrQueueNotEmpty = errors.New("only an empty queue can move into or out of a stateless group")
+
 // Configure changes queues durably, all or none. A new order sorts what is queued.
 func (s *Store) Configure(configs ...QueueConfig) error {
 	seq, err := s.configure(configs)
@@ -100,7 +104,7 @@ func (s *Store) configure(configs []QueueConfig) (seq uint64, err error) {
 	defer s.steady.Unlock()
 	for _, c := range configs {
 		if q := c.Queue; c.Volatile != q.volatile && q.size.Count > 0 {
-			return 0, fmt.Errorf("queue %s holds %d FlowFiles, so it cannot move into or out of a stateless group", q.id, q.size.Count)
+			return 0, fmt.Errorf("%w: queue %s holds %d FlowFiles", ErrQueueNotEmpty, q.id, q.size.Count)
 		}
 	}
 	changed := false

@@ -60,7 +60,7 @@ func (t *target) Start(ctx context.Context, rig *flowtest.Rig) (err error) {
 	if t.group, err = t.client.Upload(ctx, nifi.Root, "flow test"+suffix, data); err != nil {
 		return err
 	}
-	if len(rig.Services) > 0 {
+	if !rig.Services.Empty() {
 		err = t.client.EnableServices(ctx, t.group)
 	}
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -74,11 +75,11 @@ func (e *Extension) AllServices() (all []*Service) {
 }
 
 func (p *Plan) service(c *flow.Service) *Service {
-	if s := p.Services[c.ID]; s != nil {
+	if s := p.Services.Get(c.ID); s != nil {
 		return s
 	}
 	s := &Service{Service: c, checking: true}
-	p.Services[c.ID] = s
+	p.Services = p.Services.With(c.ID, s)
 	p.configure(c, &s.Extension)
 	s.checking = false
 	return s
@@ -86,45 +87,64 @@ func (p *Plan) service(c *flow.Service) *Service {
 
 func (p *Plan) configure(c flow.Configurable, e *Extension) {
 	meta, stored := c.Info(), c.Config()
-	found := p.catalog.find(c.Kind(), stored.Type)
+	found := p.Catalog.find(c.Kind(), stored.Type)
 	if found == nil {
-		p.report(c, component.UnknownType, "Runnel has no type %s%s", stored.Type, p.catalog.hint(c.Kind(), stored.Type))
+		p.report(c, component.UnknownType, "Runnel has no type %s%s", stored.Type, p.Catalog.hint(c.Kind(), stored.Type))
 		return
 	}
 	scope := p.scopeOf(meta.GroupID)
 	e.Type, e.Services, e.Parameters = found.Type, map[string]*Service{}, map[string]expression.Parameter{}
 	e.config = component.Config{
-		ID: meta.ID, Name: meta.Name, Properties: map[string]string{}, AnnotationData: stored.AnnotationData,
+		ID: meta.ID, Name: meta.Name, Properties: stored.Values(), AnnotationData: stored.AnnotationData,
 		ParameterNames: scope.names, Expressions: expression.Options{Environment: Environment, Parameters: scope.lookup},
 	}
-	for name, value := range stored.Properties {
-		if value != nil {
-			e.config.Properties[name] = *value
-			e.noteParameters(*value, scope)
-		}
+	for name, value := range e.config.Properties {
+		p.noteParameters(c, e, value)
 		if stored.Descriptors[name].Sensitive {
 			e.config.SensitiveDynamic = append(e.config.SensitiveDynamic, name)
 		}
 	}
-	e.noteParameters(stored.AnnotationData, scope)
+	p.noteParameters(c, e, stored.AnnotationData)
 
 	config := e.config
-	config.Services = func(ref string) (*component.Instance, error) { return p.resolveService(meta.GroupID, ref, e) }
+	config.Services = func(ref string) (*component.Instance, error) {
+		p.noteUse(meta.ID, usesService, ref)
+		return p.resolveService(meta.GroupID, ref, e)
+	}
 	var problems []*component.Problem
 	e.Checked, problems = e.Type.Configure(config)
+	if p.reportLocked(c, e) {
+		return // the other problems follow from the missing values
+	}
 	for _, problem := range problems {
-		p.report(c, problem.Kind, "%s", problem.Error())
+		p.record(c, Problem{Kind: problem.Kind, Property: problem.Property, Message: problem.Error()})
 	}
 }
 
-func (s *scope) lookup(name string) (expression.Parameter, bool) {
-	parameter, ok := s.parameters[name]
-	return parameter, ok
+func (p *Plan) reportLocked(c flow.Configurable, e *Extension) (found bool) {
+	const why = "was stored under a key that is missing; put that key back, or enter the value again"
+	for _, name := range slices.Sorted(maps.Keys(c.Config().Secrets)) {
+		if c.Config().Secrets[name].Locked() {
+			found = true
+			p.record(c, Problem{Kind: component.Invalid, Property: name, Message: fmt.Sprintf("the value of %q %s", name, why)})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Parameters)) {
+		if p.scopeOf(c.Info().GroupID).locked[name] {
+			found = true
+			p.report(c, component.Invalid, "the parameter %q %s", name, why)
+		}
+	}
+	return found
 }
 
-func (e *Extension) noteParameters(text string, s *scope) {
+func (p *Plan) noteParameters(c flow.Component, e *Extension, text string) {
+	if !strings.Contains(text, "#{") {
+		return
+	}
 	for _, name := range append(expression.References(text, true), expression.References(text, false)...) {
-		e.Parameters[name] = s.parameters[name]
+		e.Parameters[name] = p.scopeOf(c.Info().GroupID).parameters[name]
+		p.noteUse(c.Info().ID, usesParameter, name)
 	}
 }
 

@@ -3,62 +3,115 @@
 package plan
 
 import (
-	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"runnel.example/runnel/component"
-	"runnel.example/runnel/expression"
 	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/treap"
 )
 
-// Problem is one reason why part of a flow will not run.
-type Problem struct {
-	Kind component.ProblemKind
-	// ID is the component's id, and Component its kind and path.
-	ID, Component string
-	Message       string
-	// Blocking is false for a part that the rest of the flow can run without: one
-	// that is disabled, a service that nothing running uses, a port left unwired.
-	Blocking bool
-}
-
-func (p Problem) String() string { return p.Component + ": " + p.Message }
-
-// Plan is a document with its settings parsed. A component that has problems is
-// in it too, with Valid unset.
+// Plan is a document with its settings parsed. A component that has problems is in
+// it too. Like the document it is immutable, and [Plan.Next] shares what an edit leaves alone.
 type Plan struct {
 	Document    *flow.Document
-	Processors  map[string]*Processor
-	Services    map[string]*Service
-	Connections map[string]*Connection
-	Groups      map[string]*Group
-	// Problems is in order of component.
-	Problems []Problem
+	Catalog     *Catalog
+	Processors  treap.Map[*Processor]
+	Services    treap.Map[*Service]
+	Connections treap.Map[*Connection]
+	Groups      treap.Map[*Group]
 
-	catalog *Catalog
-	scopes  map[string]*scope // by parameter context
-	invalid map[string]bool
+	// verdicts has every component, and invalid those with problems.
+	verdicts, invalid treap.Map[*verdict]
+	// users maps a name that a component refers to, followed by its id, to that id.
+	users  treap.Map[string]
+	scopes map[string]*scope // by parameter context; used only while the plan is made
+}
+
+// verdict is what planning one component found. It is replaced whenever that is done again.
+type verdict struct {
+	id       string
+	problems []Problem
+	uses     []string // keys of Plan.users
 }
 
 // New plans a document that has passed [flow.Document.Check].
 func New(doc *flow.Document, catalog *Catalog) *Plan {
-	p := &Plan{
-		Document: doc, catalog: catalog, scopes: map[string]*scope{}, invalid: map[string]bool{},
-		Processors: map[string]*Processor{}, Services: map[string]*Service{},
-		Connections: map[string]*Connection{}, Groups: map[string]*Group{},
-	}
+	p := &Plan{Document: doc, Catalog: catalog, scopes: map[string]*scope{}}
 	for c := range doc.Components() {
 		p.add(c)
 	}
-	p.markBlockingServices()
-	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return strings.Compare(a.Component, b.Component) })
 	return p
 }
 
+// Next plans a document that was made from p's. It looks only at what the edit can
+// have affected, and at the components named, whose validity may depend on the machine.
+func (p *Plan) Next(doc *flow.Document, recheck ...string) *Plan {
+	e := effects{before: p, after: doc, stale: map[string]bool{}}
+	e.find(recheck)
+	next := *p
+	next.Document, next.scopes = doc, maps.Clone(p.scopes)
+	if e.parametersChanged {
+		clear(next.scopes)
+	}
+	ids := slices.Sorted(maps.Keys(e.stale))
+	for _, id := range ids {
+		next.forget(id)
+	}
+	for _, id := range ids {
+		if c := doc.Get(id); c != nil {
+			next.add(c)
+		}
+	}
+	return &next
+}
+
+// Replanned yields the ids that p has planned anew, or has dropped, since an
+// earlier plan. Against nil or a plan that it was not made from, that is all of them.
+func (p *Plan) Replanned(since *Plan) iter.Seq[string] {
+	if since == nil {
+		since = &Plan{}
+	}
+	return func(yield func(string) bool) {
+		for was, is := range treap.Diff(since.verdicts, p.verdicts) {
+			if is == nil {
+				is = was
+			}
+			if !yield(is.id) {
+				return
+			}
+		}
+	}
+}
+
+func (p *Plan) forget(id string) {
+	v := p.verdicts.Get(id)
+	if v == nil {
+		return
+	}
+	for _, key := range v.uses {
+		p.users = p.users.Without(key)
+	}
+	p.verdicts, p.invalid = p.verdicts.Without(id), p.invalid.Without(id)
+	p.Processors, p.Services = p.Processors.Without(id), p.Services.Without(id)
+	p.Connections, p.Groups = p.Connections.Without(id), p.Groups.Without(id)
+}
+
+// verdict returns that of a component which is being planned.
+func (p *Plan) verdict(id string) *verdict {
+	v := p.verdicts.Get(id)
+	if v == nil {
+		v = &verdict{id: id}
+		p.verdicts = p.verdicts.With(id, v)
+	}
+	return v
+}
+
 func (p *Plan) add(c flow.Component) {
+	p.verdict(c.Info().ID)
 	switch c := c.(type) {
 	case *flow.Processor:
 		p.addProcessor(c)
@@ -82,63 +135,15 @@ func (p *Plan) add(c flow.Component) {
 	}
 }
 
-// Blocking returns the problems that stop the flow from running.
-func (p *Plan) Blocking() []Problem {
-	return slices.DeleteFunc(slices.Clone(p.Problems), func(problem Problem) bool { return !problem.Blocking })
-}
-
-// Valid reports whether a component has no problems.
-func (p *Plan) Valid(id string) bool { return !p.invalid[id] }
-
-func (p *Plan) report(c flow.Component, kind component.ProblemKind, format string, args ...any) {
-	blocking := true
-	switch c := c.(type) {
-	case *flow.Processor:
-		blocking = c.State != flow.Disabled
-	case *flow.Port:
-		blocking = c.State != flow.Disabled && kind != component.Invalid
-	case *flow.Service:
-		blocking = false // until markBlockingServices finds a use
+// Extension returns the planned configuration of a processor or a service, or nil.
+func (p *Plan) Extension(id string) *Extension {
+	if processor := p.Processors.Get(id); processor != nil {
+		return &processor.Extension
 	}
-	p.invalid[c.Info().ID] = true
-	p.Problems = append(p.Problems, Problem{
-		Kind: kind, ID: c.Info().ID, Component: p.Document.Describe(c), Message: fmt.Sprintf(format, args...), Blocking: blocking,
-	})
-}
-
-func (p *Plan) markBlockingServices() {
-	used := map[string]bool{}
-	for _, processor := range p.Processors {
-		if processor.State != flow.Disabled {
-			for _, service := range processor.AllServices() {
-				used[service.ID] = true
-			}
-		}
+	if service := p.Services.Get(id); service != nil {
+		return &service.Extension
 	}
-	for i, problem := range p.Problems {
-		p.Problems[i].Blocking = problem.Blocking || used[problem.ID]
-	}
-}
-
-// scope is the parameters of one context.
-type scope struct {
-	parameters map[string]expression.Parameter
-	names      []string
-}
-
-func (p *Plan) scopeOf(groupID string) *scope {
-	name := p.Document.Group(groupID).ParameterContext
-	if s := p.scopes[name]; s != nil {
-		return s
-	}
-	s := &scope{parameters: map[string]expression.Parameter{}}
-	parameters, _ := p.Document.Parameters(groupID) // Check has refused what makes it fail
-	for name, parameter := range parameters {
-		value, set := parameter.Text()
-		s.parameters[name] = expression.Parameter{Value: value, Sensitive: parameter.Sensitive, Unset: !set}
-	}
-	s.names, p.scopes[name] = slices.Sorted(maps.Keys(s.parameters)), s
-	return s
+	return nil
 }
 
 // Environment lets expressions read the process's variables, but not Runnel's own,

@@ -73,7 +73,7 @@ func TestProblems(t *testing.T) {
 			continue
 		}
 		var got strings.Builder
-		for _, p := range plan.New(doc, catalog).Problems {
+		for _, p := range plan.New(doc, catalog).Problems() {
 			fmt.Fprintf(&got, "%s%s %s\n", p.Kind, map[bool]string{true: "!"}[p.Blocking], p.Message)
 		}
 		if !strings.Contains(got.String(), want) || want == "" && got.Len() > 0 {

@@ -30,7 +30,7 @@ type Processor struct {
 
 func (p *Plan) addProcessor(c *flow.Processor) {
 	planned := &Processor{Processor: c, Tasks: max(1, c.ConcurrentTasks), RunDuration: time.Duration(c.RunDurationMillis) * time.Millisecond}
-	p.Processors[c.ID] = planned
+	p.Processors = p.Processors.With(c.ID, planned)
 	p.configure(c, &planned.Extension)
 	if planned.Checked == nil {
 		return
@@ -59,7 +59,7 @@ func (p *Plan) duration(c flow.Component, setting, text string) time.Duration {
 
 func (p *Plan) schedule(planned *Processor) {
 	c, scope := planned.Processor, p.scopeOf(planned.GroupID)
-	planned.noteParameters(c.Schedule, scope)
+	p.noteParameters(c, &planned.Extension, c.Schedule)
 	text, err := expression.Substitute(c.Schedule, func(name string) (expression.Parameter, bool) {
 		parameter, ok := scope.lookup(name)
 		return parameter, ok && !parameter.Sensitive

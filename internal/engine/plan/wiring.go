@@ -26,7 +26,7 @@ var prioritizers = map[string]lane.Order{
 
 func (p *Plan) addConnection(c *flow.Connection) {
 	planned := &Connection{Connection: c, MaxAge: p.duration(c, "expiration", c.Expiration)}
-	p.Connections[c.ID] = planned
+	p.Connections = p.Connections.With(c.ID, planned)
 	var err error
 	if planned.MaxBytes, err = component.ParseDataSize(c.BackPressureSize); err != nil {
 		p.report(c, component.Invalid, "back pressure size: %v", err)
@@ -52,7 +52,7 @@ type Group struct {
 
 func (p *Plan) addGroup(c *flow.Group) {
 	planned := &Group{Group: c}
-	p.Groups[c.ID] = planned
+	p.Groups = p.Groups.With(c.ID, planned)
 	for g := range p.Document.Lineage(c.ID) {
 		planned.Tolerant = planned.Tolerant || g.LossTolerant
 		if g.Engine == flow.EngineStateless {
@@ -62,9 +62,11 @@ func (p *Plan) addGroup(c *flow.Group) {
 	if planned.Stateless == c {
 		planned.Timeout = p.duration(c, "stateless timeout", c.StatelessTimeout)
 	}
-	for processor := range flow.In[*flow.Processor](p.Document, c.ID) {
-		if planned.Stateless != nil && processor.State == flow.Disabled && p.HasInput(processor.ID) {
-			p.report(c, component.Invalid, "a stateless group runs only as a whole, and %q is disabled", processor.Name)
+	if planned.Stateless != nil {
+		for processor := range flow.In[*flow.Processor](p.Document, c.ID) {
+			if processor.State == flow.Disabled && p.HasInput(processor.ID) {
+				p.report(c, component.Invalid, "a stateless group runs only as a whole, and %q is disabled", processor.Name)
+			}
 		}
 	}
 	if len(c.Variables) > 0 {

@@ -171,6 +171,9 @@ func (s *Session) Commit() error {
 
 // commitFinished commits all before the mark, and keeps the current unit open.
 func (s *Session) commitFinished() error {
+	if s.wiring.Abandoned.Load() {
+		s.err = errors.New("the processor was terminated")
+	}
 	if s.Err() != nil {
 		return s.err
 	}

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/component"
@@ -87,6 +88,8 @@ type Wiring struct {
 	// Deferred, in a stateless group, keeps state and acknowledgements until the
 	// group's run has succeeded.
 	Deferred *Deferred
+	// Abandoned is set once the flow has gone on without the component, which may then commit no more.
+	Abandoned atomic.Bool
 
 	stateLock sync.Mutex
 	failures  failureCounts

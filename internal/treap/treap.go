@@ -114,6 +114,12 @@ func join[V comparable](before, after *node[V]) *node[V] {
 	}
 }
 
+// All yields every value, in key order.
+func (m Map[V]) All() iter.Seq[V] { return m.Values("") }
+
+// Empty reports whether m has no keys.
+func (m Map[V]) Empty() bool { return m.root == nil }
+
 // Values yields the values whose keys start with prefix, in key order.
 func (m Map[V]) Values(prefix string) iter.Seq[V] {
 	return func(yield func(V) bool) { m.root.walk(prefix, yield) }
