@@ -1,0 +1,15 @@
+// Package api gathers the routes of the REST API. Each package below it serves some
+// resources, and only translates: between wire types and calls on the node.
+package api
+
+import (
+	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/node"
+)
+
+// Register adds the routes that reach the flow.
+func Register(r *rest.Router, n *node.Node) {
+	for _, register := range []func(*rest.Router, *node.Node){} {
+		register(r, n)
+	}
+}

@@ -1,0 +1,107 @@
+package rest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runnel.example/runnel/internal/refusal"
+)
+
+// Call is one request.
+type Call struct {
+	*http.Request
+	Reply http.ResponseWriter
+	// User is empty on a public route.
+	User string
+
+	route  *Route
+	values []string
+	query  url.Values
+}
+
+// Var returns the value of a variable in the route's path.
+func (c *Call) Var(name string) string { return c.values[slices.Index(c.route.Variables, name)] }
+
+// Queries returns all values of a query parameter.
+func (c *Call) Queries(name string) []string {
+	if !slices.ContainsFunc(c.route.Queries, func(q Query) bool { return q.Name == name }) {
+		panic(fmt.Sprintf("%s %s does not declare the query parameter %s", c.route.Method, c.route.Path, name))
+	}
+	if c.query == nil {
+		c.query = c.URL.Query()
+	}
+	return c.query[name]
+}
+
+// Query returns a query parameter, or "".
+func (c *Call) Query(name string) string {
+	if values := c.Queries(name); len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// Bool returns a query parameter. As in NiFi, all but "true" in any case is false.
+func (c *Call) Bool(name string, otherwise bool) bool {
+	if text := c.Query(name); text != "" {
+		return strings.EqualFold(text, "true")
+	}
+	return otherwise
+}
+
+// Int returns a query parameter.
+func (c *Call) Int(name string, otherwise int64) (int64, error) {
+	text := c.Query(name)
+	if text == "" {
+		return otherwise, nil
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, refusal.Invalid.Errorf("%s must be a whole number, not %q", name, text)
+	}
+	return n, nil
+}
+
+func (c *Call) decode(in any) error {
+	body, err := io.ReadAll(c.Body)
+	if err != nil {
+		return refusal.Invalid.Errorf("the request did not arrive whole: %w", err)
+	}
+	if len(bytes.TrimSpace(body)) == 0 {
+		return nil
+	}
+	if media, _, _ := strings.Cut(c.Header.Get("Content-Type"), ";"); media != "" && !strings.EqualFold(strings.TrimSpace(media), "application/json") {
+		return statusError{http.StatusUnsupportedMediaType, fmt.Sprintf("the Content-Type must be application/json, not %s", media)}
+	}
+	err = json.Unmarshal(body, in)
+	// The messages quote no value, which could be a secret.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		kind, _, _ := strings.Cut(wrong.Value, " ")
+		return refusal.Invalid.Errorf("the field %q cannot take this JSON %s", wrong.Field, kind)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return refusal.Invalid.Errorf("the request is not valid JSON at byte %d", syntax.Offset)
+	}
+	return refusal.Invalid.Wrap(err)
+}
+
+// JSON writes the reply.
+func (c *Call) JSON(status int, out any) error {
+	body, err := json.Marshal(out)
+	if err != nil {
+		return err
+	}
+	c.Reply.Header().Set("Content-Type", "application/json")
+	c.Reply.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	c.Reply.WriteHeader(status)
+	_, _ = c.Reply.Write(body) // a client that has left needs no answer
+	return nil
+}

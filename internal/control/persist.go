@@ -1,0 +1,90 @@
+package control
+
+import (
+	"fmt"
+
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/store/kv"
+)
+
+// The document is stored a component at a time, so an edit writes only what it changed.
+const (
+	componentsTable = "components"
+	flowTable       = "flow"
+	rootKey         = "root"
+)
+
+// load returns nil if no flow is stored.
+func (c *Control) load() (doc *flow.Document, err error) {
+	var rootID string
+	var root *flow.Group
+	var components []flow.Component
+	err = c.opts.KV.View(func(r kv.Reader) error {
+		rootID = string(r.Get(flowTable, rootKey))
+		for id, data := range r.Ascend(componentsTable, "") {
+			component, err := c.codec.decode(data)
+			if err != nil {
+				return fmt.Errorf("the stored component %s does not read: %w", id, err)
+			}
+			if components = append(components, component); id == rootID {
+				root, _ = component.(*flow.Group)
+			}
+		}
+		return nil
+	})
+	switch {
+	case err != nil || rootID == "":
+		return nil, err
+	case root == nil:
+		return nil, fmt.Errorf("the stored flow lacks its root group %s", rootID)
+	}
+	doc = flow.New(root, components...)
+	if problems := doc.Check(); len(problems) > 0 {
+		return nil, fmt.Errorf("the stored flow is damaged: %w", problems)
+	}
+	return doc, nil
+}
+
+func (c *Control) initialize(root *flow.Group) error {
+	data, err := c.codec.encode(root)
+	if err != nil {
+		return err
+	}
+	return c.opts.KV.Update(func(w kv.Writer) error {
+		w.Put(flowTable, rootKey, []byte(root.ID))
+		w.Put(componentsTable, root.ID, data)
+		return nil
+	})
+}
+
+// persist stores an edit and its record in one transaction, so the history misses none.
+func (c *Control) persist(before, after *flow.Document, r *Record) (err error) {
+	for was, is := range flow.Replaced(before, after) {
+		var e Entry
+		if is != nil {
+			e = entryOf(after, is.Info().ID)
+		} else {
+			e = entryOf(before, was.Info().ID)
+		}
+		if e.Before, err = c.codec.encode(was); err != nil {
+			return err
+		}
+		if e.After, err = c.codec.encode(is); err != nil {
+			return err
+		}
+		r.Entries = append(r.Entries, e)
+	}
+	if len(r.Entries) == 0 {
+		return nil
+	}
+	return c.opts.KV.Update(func(w kv.Writer) error {
+		for _, e := range r.Entries {
+			if e.After == nil {
+				w.Delete(componentsTable, e.ID)
+			} else {
+				w.Put(componentsTable, e.ID, e.After)
+			}
+		}
+		return appendRecord(w, r)
+	})
+}

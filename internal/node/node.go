@@ -1,0 +1,97 @@
+// Package node puts a server's parts together on one data folder.
+package node
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"runnel.example/runnel/internal/control"
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/kv"
+)
+
+// The files that a server adds to a data folder.
+const (
+	settingsFile = "settings.db"
+	keyFile      = "sensitive.key"
+)
+
+// Options set up a [Node].
+type Options struct {
+	Store   store.Options
+	Catalog *plan.Catalog
+	Log     *slog.Logger
+	// KeyFile holds the keys for sensitive values. By default it is in the data
+	// folder, and is made if it is missing.
+	KeyFile    string
+	Authorizer control.Authorizer
+	// Version is Runnel's own.
+	Version string
+}
+
+// Node is a running flow, and all that an API needs to reach it.
+type Node struct {
+	Options
+	Started time.Time
+	Data    *store.Store
+	KV      kv.Store
+	Engine  *engine.Engine
+	Control *control.Control
+
+	closers []func() error
+}
+
+// Open recovers a data folder, and resumes what was running.
+func Open(opts Options) (*Node, error) {
+	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	opts.Store.Log = opts.Log
+	n := &Node{Options: opts, Started: time.Now()}
+	if err := n.open(); err != nil {
+		return nil, errors.Join(err, n.Close())
+	}
+	return n, nil
+}
+
+func (n *Node) open() (err error) {
+	// The store comes first, since it holds the lock on the folder.
+	if n.Data, err = store.Open(n.Store); err != nil {
+		return err
+	}
+	n.OnClose(n.Data.Close)
+	if n.KV, err = kv.Open(filepath.Join(n.Store.Dir, settingsFile)); err != nil {
+		return err
+	}
+	n.OnClose(n.KV.Close)
+	keys, err := n.loadKeys()
+	if err != nil {
+		return err
+	}
+	n.Engine = engine.New(n.Data, engine.Options{Log: n.Log})
+	n.OnClose(func() error { n.Engine.Stop(); return nil })
+	n.Control, err = control.Open(control.Options{
+		KV: n.KV, Keys: keys, Engine: n.Engine, Catalog: n.Catalog, Authorizer: n.Authorizer, Log: n.Log,
+	})
+	if err != nil {
+		return err
+	}
+	n.OnClose(func() error { n.Control.Close(); return nil })
+	return nil
+}
+
+// OnClose adds something to end before all that was added earlier. It is for setting up.
+func (n *Node) OnClose(end func() error) { n.closers = append(n.closers, end) }
+
+// Close stops the flow, lets open batches commit, and frees the data folder.
+func (n *Node) Close() (err error) {
+	for _, end := range slices.Backward(n.closers) {
+		err = errors.Join(err, end())
+	}
+	n.closers = nil
+	return err
+}
