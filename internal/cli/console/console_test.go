@@ -54,9 +54,9 @@ func TestTable(t *testing.T) {
 
 func TestLogHandler(t *testing.T) {
 	var out strings.Builder
-	log := slog.New(&LogHandler{Out: &out, TimeLayout: "-", SubjectKey: "who"}).With("who", "A\nB", "n", 1)
+	log := slog.New(&LogHandler{Out: &out, TimeLayout: "-", SubjectKey: "who"}).With("n", 1)
 	log.Debug("hidden")
-	log.WithGroup("g").Warn("first\nERROR forged\x1b\n", "err", errors.New("a b"), slog.Group("h", "k", ""), "text", "1\n2\n")
+	log.WithGroup("g").Warn("first\nERROR forged\x1b\n", "who", "A\nB", "err", errors.New("a b"), slog.Group("h", "k", ""), "text", "1\n2\n")
 	if want := "- WARN  A\\nB: first n=1 g.err=\"a b\" g.h.k=\"\"\n    ERROR forged\\x1b\n    g.text:\n      1\n      2\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}

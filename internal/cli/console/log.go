@@ -24,11 +24,11 @@ type LogHandler struct {
 	Level      slog.Level
 	TimeLayout string
 	Color      bool
-	// SubjectKey is the attribute whose value goes before the message.
+	// SubjectKey is the attribute whose value goes before the message, if it is the record's first.
 	SubjectKey string
 
-	subject, group string
-	attrs          []byte
+	group string
+	attrs []byte
 }
 
 // Enabled implements [slog.Handler].
@@ -48,11 +48,7 @@ func (h *LogHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	next := *h
 	next.attrs = slices.Clip(h.attrs)
 	for _, a := range attrs {
-		if a.Key == h.SubjectKey && next.subject == "" {
-			next.subject = Line(a.Value.String()) + ": "
-		} else {
-			next.attrs = appendAttr(next.attrs, h.group, a)
-		}
+		next.attrs = appendAttr(next.attrs, h.group, a)
 	}
 	return &next
 }
@@ -62,10 +58,19 @@ func (h *LogHandler) Handle(_ context.Context, r slog.Record) error {
 	first, rest, _ := strings.Cut(strings.Trim(Block(r.Message), "\n"), "\n")
 	line := r.Time.AppendFormat(make([]byte, 0, 256+len(r.Message)), h.TimeLayout)
 	line = h.appendLevel(append(line, ' '), r.Level)
-	line = append(append(append(line, h.subject...), first...), h.attrs...)
+	subject := false
+	r.Attrs(func(a slog.Attr) bool {
+		if subject = a.Key == h.SubjectKey; subject {
+			line = append(append(line, Line(a.Value.String())...), ": "...)
+		}
+		return false
+	})
+	line = append(append(line, first...), h.attrs...)
 	below := appendIndented(nil, rest, "    ")
 	r.Attrs(func(a slog.Attr) bool {
-		if a.Value.Kind() == slog.KindString && strings.Contains(a.Value.String(), "\n") {
+		if subject {
+			subject = false
+		} else if a.Value.Kind() == slog.KindString && strings.Contains(a.Value.String(), "\n") {
 			below = appendIndented(below, Line(h.group+a.Key)+":", "    ")
 			below = appendIndented(below, Block(a.Value.String()), "      ")
 		} else {

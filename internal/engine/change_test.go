@@ -1,0 +1,157 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/flow"
+)
+
+// change edits the running flow as a server does, and waits a second at most for what must stop.
+func (r *rig) change(doc *flow.Document, persist error) error {
+	next := plan.New(doc, r.catalog)
+	if now := r.engine.Plan(); now != nil {
+		next = now.Next(doc)
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), time.Second)
+	defer cancel()
+	_, err := r.engine.Change(ctx, next, func() error { return persist })
+	if err == nil {
+		r.doc = doc
+	}
+	return err
+}
+
+func (r *rig) setState(name string, state flow.State) {
+	r.Helper()
+	r.must(r.change(r.doc.With(flow.WithState(r.named(name), state)), nil))
+}
+
+func (r *rig) is(name string, phase engine.Phase, active int) {
+	r.Helper()
+	wait(time.Millisecond)
+	if got := r.engine.Condition(r.named(name).Info().ID); got.Phase != phase || got.Active != active {
+		r.Errorf("%s is %+v, want phase %d with %d active", name, got, phase, active)
+	}
+}
+
+func (r *rig) withoutOutput() *flow.Document {
+	a := flow.Copy(r.named("A").(*flow.Processor))
+	a.AutoTerminated = []string{"success"}
+	return r.doc.Without(r.into("Out")).With(a)
+}
+
+func (r *rig) takes(d time.Duration) {
+	r.step = func(string, component.FlowFile) (string, error) { wait(d); return "success", nil }
+}
+
+func TestAFailedStartIsRetriedWhileOthersRun(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.must(r.change(r.load(`
+services: {G: {type: Greeter, properties: {Greeting: hi}}}
+funnels: {In: {to: A}}
+processors:
+	A: {type: Step, to: Broken}
+	Broken: {type: Step, terminate: success, properties: {Greeter: G}}`), nil))
+		wait(3500 * time.Millisecond)
+		r.noted("enable:hi start:Broken:hi start:Broken:hi start:Broken:hi")
+		r.is("A", engine.Running, 0)
+		if c := r.engine.Condition(r.named("Broken").Info().ID); c.Phase != engine.Starting || c.Failure == nil {
+			t.Errorf("Broken is %+v", c)
+		}
+		r.setState("Broken", flow.Enabled)
+		wait(time.Minute)
+		r.noted("")
+	})
+}
+
+func TestASlowProcessorFinishesItsWorkAndHoldsUpNoEdit(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.takes(time.Hour)
+		r.run(oneStep("", ""))
+		r.feed("A", "a")
+		r.is("A", engine.Running, 1)
+		r.setState("A", flow.Enabled)
+		r.is("A", engine.Stopping, 1)
+		if err := r.change(r.withoutOutput(), nil); !errors.Is(err, engine.ErrBusy) {
+			t.Errorf("removing its output: %v", err)
+		}
+		r.setState("A", flow.Running)
+		r.is("A", engine.Starting, 1)
+		if r.elapsed() > 2*time.Second {
+			t.Errorf("the edits took %s", r.elapsed())
+		}
+		wait(3 * time.Hour)
+		r.is("A", engine.Running, 0)
+		r.got("Out", "a")
+	})
+}
+
+func TestATerminatedProcessorCommitsNothingLater(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.takes(time.Hour)
+		r.run(oneStep("", ""))
+		r.feed("A", "a")
+		r.is("A", engine.Running, 1)
+		r.setState("A", flow.Enabled)
+		id := r.named("A").Info().ID
+		r.engine.Terminate(id).Wait(r.Context())
+		if c := r.engine.Condition(id); c != (engine.Condition{Abandoned: 1}) {
+			t.Errorf("it is %+v", c)
+		}
+		wait(2 * time.Hour)
+		r.got("Out")
+		r.queued("A", 1)
+	})
+}
+
+func TestRunOnceTakesOneRun(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run(oneStep("", ""))
+		id := r.named("A").Info().ID
+		if _, err := r.engine.RunOnce(id); err == nil {
+			t.Error("it ran once while it was running")
+		}
+		r.setState("A", flow.Enabled)
+		r.feed("A", "a", "b")
+		r.is("A", engine.Stopped, 0)
+		_, err := r.engine.RunOnce(id)
+		r.must(err)
+		r.is("A", engine.Stopped, 0)
+		r.got("Out", "a")
+	})
+}
+
+func TestLooksRestartNothing(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run("services: {G: {type: Greeter, properties: {Greeting: hi}}}\n" + oneStep("properties: {Greeter: G}", ""))
+		r.noted("enable:hi start:A:hi")
+		doc := r.doc
+		for c := range r.doc.Components() {
+			c = flow.Copy(c)
+			c.Info().Position, c.Info().Comments = &flow.Point{X: 1}, "moved"
+			doc = doc.With(c)
+		}
+		r.must(r.change(doc, nil))
+		wait(time.Second)
+		r.noted("")
+	})
+}
+
+func TestAChangeThatIsNotStoredIsTakenBack(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run(oneStep("", ""))
+		full := errors.New("no space")
+		if err := r.change(r.withoutOutput(), full); !errors.Is(err, full) {
+			t.Fatal(err)
+		}
+		r.feed("A", "a")
+		wait(time.Second)
+		r.got("Out", "a")
+	})
+}
