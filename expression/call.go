@@ -44,6 +44,9 @@ func (c *call) compile() (node, error) {
 	}
 	n := f.build(c)
 	n.kind, n.attribute = f.result, false
+	if c.Trial != nil {
+		n.eval = c.Trial.watched(c, n.eval)
+	}
 	if n.group == nil && !n.reduced {
 		n.group = c.subject.group
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	Environment func(name string) (string, bool)
 	// Location is the time zone of dates that name none. Nil means time.Local.
 	Location *time.Location
+	// Trial is set for an expression that is only being tried out.
+	Trial *Trial
 }
 
 // Expr is a compiled property value. It is safe for concurrent use.

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -23,7 +22,7 @@ var systemFunctions = []*function{
 		"The subject evaluated as a property value. It sees the same attributes, but no parameters."),
 	none.fn("getStateValue", text.arg("name")).gives(text, ofArgument(null, getStateValue),
 		"A value from the processor's state. It is an error where no state is stored."),
-	none.fn("nextInt").gives(whole, generator(func() value { return wholeValue(sequence.Add(1) - 1) }),
+	none.fn("nextInt").gives(whole, nextInt,
 		"The next number of a counter that the whole process shares. It starts at 0 on each start."),
 	none.fn("UUID").gives(text, generator(func() value { return textValue(uuid.NewString()) }),
 		"A random (version 4) UUID."),
@@ -34,8 +33,6 @@ var systemFunctions = []*function{
 	none.fn("thread").gives(text, generator(thread),
 		"A name for the goroutine that evaluates the expression, such as `goroutine-42`."),
 }
-
-var sequence atomic.Int64
 
 // generator builds a function with no subject and no arguments.
 func generator(f func() value) func(*call) node {

@@ -81,6 +81,9 @@ func declareMergeContent(s *component.Spec) component.TransformFunc {
 	s.Validate(p.validate)
 	bins := &binSet{newBin: s.NewBin, groups: map[group][]*bin{}}
 	s.OnStart(func(context.Context) error {
+		if s.Previewed() && p.delimiters.Get() == delimitersInFiles {
+			return p.delimiters.Invalidf("a preview reads no files; try the delimiters as text")
+		}
 		bins.limits, m.format, m.keepUnique = p.limits(), p.newFormat(), p.attributes.Get() == keepUnique
 		return nil
 	})

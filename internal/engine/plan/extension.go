@@ -23,6 +23,8 @@ type Extension struct {
 	Services map[string]*Service
 	// Parameters are those that it reads. If one changes, it must restart.
 	Parameters map[string]expression.Parameter
+	// Configured means that its properties have no problems, whatever its wiring and schedule have.
+	Configured bool
 
 	config component.Config
 }
@@ -40,6 +42,8 @@ type Runtime struct {
 	Scheduled bool
 	NewBin    func() component.Bin
 	Service   func(*Service) *component.Instance
+	// Trial is set for a preview.
+	Trial *expression.Trial
 }
 
 // Instantiate returns a new instance to start. It can fail where the plan did
@@ -47,6 +51,7 @@ type Runtime struct {
 func (e *Extension) Instantiate(rt Runtime) (*component.Instance, error) {
 	config := e.config
 	config.Log, config.Scheduled, config.NewBin = rt.Log, rt.Scheduled, rt.NewBin
+	config.Expressions.Trial = rt.Trial
 	config.Services = func(ref string) (*component.Instance, error) {
 		if service := e.Services[ref]; service != nil {
 			return rt.Service(service), nil
@@ -116,6 +121,7 @@ func (p *Plan) configure(c flow.Configurable, e *Extension) {
 	if p.reportLocked(c, e) {
 		return // the other problems follow from the missing values
 	}
+	e.Configured = len(problems) == 0
 	for _, problem := range problems {
 		p.record(c, Problem{Kind: problem.Kind, Property: problem.Property, Message: problem.Error()})
 	}
