@@ -59,12 +59,14 @@ type flow struct {
 	queue    *Queue
 	in, out  Size
 	arrivals []*flowfile.FlowFile
+	staged   []flowfile.FlowFile // see stageForTaps
 }
 
 func (e *effects) reset() {
 	e.tally.Reset()
 	for i := range e.flows {
 		clear(e.flows[i].arrivals)
+		e.flows[i].staged = nil
 	}
 	e.flows, e.known = e.flows[:0], 0
 }
@@ -195,6 +197,7 @@ func (t *Txn) encode(kind journal.Kind, r *journal.Record, ops []Op) journal.Fra
 func (s *Store) publish(e *effects, c Change, seq uint64, now time.Time) {
 	s.content.Apply(&e.tally, seq, now)
 	s.applyState(c.State)
+	s.showTaps(e)
 	for i := range e.flows {
 		if f, q := &e.flows[i], e.flows[i].queue; f.in.Count > 0 {
 			q.mu.Lock()

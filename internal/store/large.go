@@ -74,6 +74,7 @@ func (l *largeCommit) spool(s *Store, f *flow, now int64) {
 	if len(f.arrivals) == 0 {
 		return
 	}
+	s.stageForTaps(f)
 	staged, ok := l.staged[f.queue]
 	if !ok {
 		f.queue.mu.Lock()

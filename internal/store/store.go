@@ -36,6 +36,7 @@ type Store struct {
 	epoch    uint64
 	firstSeq uint64 // of this start
 	lastID   atomic.Uint64
+	taps     atomic.Pointer[[]*Tap] // nil while none is open
 
 	// steady is held for reading by whatever moves a FlowFile, and for writing by a
 	// checkpoint, which so sees each FlowFile in exactly one place.
