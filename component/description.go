@@ -19,6 +19,10 @@ type Description struct {
 	Reads         []AttributeDoc  `json:"readsAttributes,omitempty"`
 	Writes        []AttributeDoc  `json:"writesAttributes,omitempty"`
 	State         *StateDoc       `json:"state,omitempty"`
+	// Provides has the full names of NiFi's interfaces that a service stands for.
+	Provides []string `json:"provides,omitempty"`
+	// Verifies has the names of its verification steps.
+	Verifies []string `json:"verifies,omitempty"`
 
 	Input            Input  `json:"input,omitempty"`
 	FreeOfEffects    bool   `json:"freeOfEffects,omitempty"`
@@ -86,6 +90,8 @@ type Descriptor struct {
 // Choice is one allowed value.
 type Choice struct {
 	Value string `json:"value"`
+	// Label is what a form shows, where the value would not do.
+	Label string `json:"label,omitempty"`
 	Doc   string `json:"description,omitempty"`
 }
 

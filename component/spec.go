@@ -17,6 +17,7 @@ type Spec struct {
 	dynamic    dynamicSetting
 	migrations []func(map[string]string)
 	validators []func() error
+	checks     []Check
 	onStart    []func(context.Context) error
 	onStop     []func() error
 	endless    func() bool
@@ -58,6 +59,12 @@ func (s *Spec) Writes(name, doc string) string {
 // Stateful declares the scopes that [Session.State] may be asked for.
 func (s *Spec) Stateful(doc string, scopes ...Scope) {
 	s.instance.Description.State = &StateDoc{Scopes: scopes, Doc: doc}
+}
+
+// Provides names the APIs, as given to [ServiceOf], of the properties that a service
+// is offered for in forms.
+func (s *Spec) Provides(apis ...string) {
+	s.instance.Description.Provides = append(s.instance.Description.Provides, apis...)
 }
 
 // FreeOfEffects promises that the processor changes nothing outside the flow,

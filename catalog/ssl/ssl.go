@@ -34,6 +34,7 @@ func (p *provider) TrustsByDefault() bool { return p.byDefault }
 // data moves, and again at the start, when the files may have been renewed.
 func provide(s *component.Spec, load func(*provider) error) service.TLSProvider {
 	p := new(provider)
+	s.Provides(service.TLSAPI)
 	s.Validate(func() error {
 		var trial provider
 		err := load(&trial)

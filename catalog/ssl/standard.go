@@ -18,7 +18,10 @@ var StandardSSLContextService = component.Service("org.apache.nifi.ssl.StandardS
 // StandardRestrictedSSLContextService is a type of its own in NiFi, with fewer protocols to choose from.
 var StandardRestrictedSSLContextService = component.Service("org.apache.nifi.ssl.StandardRestrictedSSLContextService",
 	"Does what StandardSSLContextService does. It is here for the flows that name it.",
-	func(s *component.Spec) service.TLSProvider { return declareStores(s, modernProtocol) }).In(artifact)
+	func(s *component.Spec) service.TLSProvider {
+		s.Provides("org.apache.nifi.ssl.RestrictedSSLContextService")
+		return declareStores(s, modernProtocol)
+	}).In(artifact)
 
 var storeType = component.Convert(component.OneOf("BCFKS", "PKCS12", "JKS"), func(name string) (string, error) {
 	if name == "BCFKS" {
@@ -39,6 +42,7 @@ func declareStores(s *component.Spec, protocols component.Kind[uint16]) service.
 	trustPassword := component.Prop(s, "Truststore Password", component.String, "Opens the trust store.").Optional().Sensitive()
 	trustType := component.Prop(s, "Truststore Type", storeType, typeDoc).Optional()
 	newest := component.Prop(s, "TLS Protocol", protocols, protocolDoc).Optional().Default("TLS").Formerly("SSL Protocol")
+	s.Provides("org.apache.nifi.ssl.SSLContextService")
 	s.Tags("certificate", "jks", "keystore", "p12", "pkcs12", "ssl", "tls", "truststore")
 	s.Details("The files are read when the service is enabled; enable it again after renewing them. " +
 		"A PKCS12 key store must hold one private key, under the store's password. A JKS store may hold several, and the one that suits the peer is used. " +

@@ -21,5 +21,8 @@ type TLSProvider interface {
 	ServerConfig() (*tls.Config, error)
 }
 
+// TLSAPI is NiFi's name for a [TLSProvider].
+const TLSAPI = "org.apache.nifi.ssl.SSLContextProvider"
+
 // TLS is the kind of a property that refers to a [TLSProvider].
-var TLS = component.ServiceOf[TLSProvider]("org.apache.nifi.ssl.SSLContextProvider")
+var TLS = component.ServiceOf[TLSProvider](TLSAPI)
