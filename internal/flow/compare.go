@@ -21,7 +21,7 @@ func RunsAlike(a, b Component) bool {
 func withoutLooks(c Component) Component {
 	c = Copy(c)
 	m := c.Info()
-	m.Position, m.Comments = nil, ""
+	m.Position, m.Comments, m.VersionedID = nil, "", ""
 	switch c := c.(type) {
 	case *Processor:
 		c.Style = nil

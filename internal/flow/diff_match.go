@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,17 @@ type matcher struct {
 	before, after  side
 	pairs          [][2]Component
 	removed, added []Component
+}
+
+// Match yields the components of a and b that [Diff] takes for the same, unless they are one pointer.
+func Match(a, b *Document, catalog Catalog) iter.Seq2[Component, Component] {
+	return func(yield func(Component, Component) bool) {
+		for _, pair := range newMatcher(a, b, catalog).pairs {
+			if !yield(pair[0], pair[1]) {
+				return
+			}
+		}
+	}
 }
 
 func newMatcher(a, b *Document, catalog Catalog) *matcher {

@@ -14,8 +14,8 @@ import (
 
 // The grid leaves room for NiFi's boxes (a group is 384 by 176) and a connection's label.
 const (
-	columnWidth = 520
-	rowHeight   = 280
+	ColumnWidth = 520
+	RowHeight   = 280
 )
 
 // Layout is the arrangement of one group.
@@ -45,14 +45,14 @@ func Of(d *flow.Document, groupID string) Layout {
 	rowOf, filled := map[flow.Component]int{}, map[int]int{}
 	for _, c := range l.Order {
 		row := rowOf[c]
-		l.Places[c.Info().ID] = flow.Point{X: float64(filled[row] * columnWidth), Y: float64(row * rowHeight)}
+		l.Places[c.Info().ID] = flow.Point{X: float64(filled[row] * ColumnWidth), Y: float64(row * RowHeight)}
 		filled[row]++
 		for _, next := range feeds[c] {
 			rowOf[next] = max(rowOf[next], row+1)
 		}
 	}
 	for row, c := range labels {
-		l.Places[c.Info().ID] = flow.Point{X: -columnWidth, Y: float64(row * rowHeight)}
+		l.Places[c.Info().ID] = flow.Point{X: -ColumnWidth, Y: float64(row * RowHeight)}
 	}
 	return l
 }
