@@ -18,6 +18,8 @@ const (
 // Condition is what a processor, a port or a service is doing now.
 type Condition struct {
 	Phase Phase
+	// Once is set while a processor makes the one run of [Engine.RunOnce]. Its phase is then Stopping.
+	Once bool
 	// Failure is why its last start failed, while it is being tried again.
 	Failure error
 	// Active is how many of its tasks are at work, and Abandoned how many were
@@ -43,7 +45,7 @@ func (e *Engine) Condition(id string) (c Condition) {
 	switch u := e.units[unitID]; {
 	case u == nil:
 	case u.wanted == nil || u.wanted.once:
-		c.Phase = Stopping
+		c.Phase, c.Once = Stopping, u.wanted != nil
 	case unitID != id && !w.runs(w.plan.Document.Get(id)):
 	case u.crew == nil || u.outdated:
 		c.Phase, c.Failure = Starting, u.failure
