@@ -27,6 +27,9 @@ type View struct {
 	User string
 	// Base is the URL by which the caller reaches the server, with no slash at its end.
 	Base string
+
+	// claimed is what the edit that led to this view has claimed.
+	claimed Claims
 }
 
 type baseKey struct{}
@@ -36,11 +39,16 @@ func WithBase(ctx context.Context, url string) context.Context {
 	return context.WithValue(ctx, baseKey{}, url)
 }
 
+// Base returns what [WithBase] noted.
+func Base(ctx context.Context) string {
+	base, _ := ctx.Value(baseKey{}).(string)
+	return base
+}
+
 // Look returns a view of the flow as it is now. Every call starts with one, and so
 // needs the right to see the flow at all.
 func Look(n *node.Node, c *rest.Call) (View, error) {
-	base, _ := c.Context().Value(baseKey{}).(string)
-	v := View{Snapshot: n.Control.Snapshot(), Node: n, User: c.User, Base: base}
+	v := View{Snapshot: n.Control.Snapshot(), Node: n, User: c.User, Base: Base(c.Context())}
 	return v, v.Allow(control.Flow.Read(""))
 }
 
@@ -63,6 +71,7 @@ func (v View) Edit(ctx context.Context, e control.Edit) (View, error) {
 	if err != nil {
 		return v, err
 	}
+	v.claimed = e.Claims
 	return v.At(result.After), nil
 }
 
@@ -73,6 +82,7 @@ func (v View) Operate(ctx context.Context, op control.Operation) (View, error) {
 	if err != nil {
 		return v, err
 	}
+	v.claimed = op.Claims
 	return v.At(s), nil
 }
 

@@ -10,9 +10,12 @@ import (
 // Claims is the revisions that an edit quotes, by id.
 type Claims = map[string]control.Claim
 
-// WireRevision returns a component's revision.
+// WireRevision returns a component's revision. As in NiFi, only the reply to an edit names who made it.
 func (v View) WireRevision(id string) *wire.Revision {
 	r := v.Revision(id)
+	if _, edited := v.claimed[id]; !edited {
+		r.User = ""
+	}
 	return &wire.Revision{ClientID: r.ClientID, Version: &r.Version, LastModifier: r.User}
 }
 
