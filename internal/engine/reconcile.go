@@ -62,7 +62,7 @@ func (e *Engine) Change(ctx context.Context, p *plan.Plan, persist func() error)
 
 func (e *Engine) change(ctx context.Context, p *plan.Plan, persist func() error, l *launch) (Settling, error) {
 	before := e.current.Load()
-	r := e.rewire(before, p)
+	r := e.rewire(before, p, e.newLink)
 	// A first look, so that an edit which is sure to be refused stops nothing.
 	if err := e.checkDrained(r); err != nil {
 		return nil, err
@@ -146,7 +146,7 @@ func (e *Engine) orphans(p *plan.Plan, queues []*store.Queue) (orphans []Orphan)
 
 // CheckDrained returns the [ErrOrphans] that a change to a plan would meet now, if any.
 func (e *Engine) CheckDrained(p *plan.Plan) error {
-	return e.checkDrained(e.rewire(e.current.Load(), p))
+	return e.checkDrained(e.rehearse(e.current.Load(), p))
 }
 
 func (e *Engine) checkDrained(r *rewiring) error {

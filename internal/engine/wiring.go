@@ -39,7 +39,7 @@ type rewiring struct {
 }
 
 // rewire changes nothing in the engine. before is nil for the first plan.
-func (e *Engine) rewire(before *wiring, p *plan.Plan) *rewiring {
+func (e *Engine) rewire(before *wiring, p *plan.Plan, newLink func(*plan.Plan, *plan.Connection) *link) *rewiring {
 	r := &rewiring{wiring: &wiring{plan: p}, units: map[string]bool{}, held: map[string]bool{}}
 	if before == nil {
 		before = &wiring{}
@@ -52,7 +52,7 @@ func (e *Engine) rewire(before *wiring, p *plan.Plan) *rewiring {
 		old, mustHold := before.links.Get(id), true
 		if c := p.Connections.Get(id); c != nil {
 			r.connections = append(r.connections, id)
-			l := e.newLink(p, c)
+			l := newLink(p, c)
 			if old != nil && old.alike(l) {
 				continue
 			}
