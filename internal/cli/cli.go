@@ -83,7 +83,7 @@ The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
 	root.AddCommand(
 		runCommand(catalog), validateCommand(catalog), convertCommand(catalog), diffCommand(catalog),
 		evalCommand(), componentsCommand(catalog), provenanceCommand(catalog), testCommand(catalog),
-		queueCommand(), versionCommand(),
+		queueCommand(), versionCommand(), serveCommand(catalog), resetPasswordCommand(), openAPICommand(),
 	)
 	// Left to itself, this command answers a wrong shell with its help and status 0.
 	root.InitDefaultCompletionCmd()

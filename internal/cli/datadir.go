@@ -29,6 +29,17 @@ func defaultDataDir(flowFile string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	state, err := stateDir()
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Base(path)
+	key := sha256.Sum256([]byte(filepath.Join(folder, name)))
+	return filepath.Join(state, "flows", fmt.Sprintf("%.40s-%x", strings.TrimSuffix(name, filepath.Ext(name)), key[:6])), nil
+}
+
+// stateDir holds the default data folders.
+func stateDir() (string, error) {
 	state := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
 		home, err := os.UserHomeDir()
@@ -37,9 +48,7 @@ func defaultDataDir(flowFile string) (string, error) {
 		}
 		state = filepath.Join(home, ".local", "state")
 	}
-	name := filepath.Base(path)
-	key := sha256.Sum256([]byte(filepath.Join(folder, name)))
-	return filepath.Join(state, "runnel", "flows", fmt.Sprintf("%.40s-%x", strings.TrimSuffix(name, filepath.Ext(name)), key[:6])), nil
+	return filepath.Join(state, "runnel"), nil
 }
 
 // usedDataDir is the folder given by --data, or else that of the flow file among

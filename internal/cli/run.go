@@ -135,17 +135,22 @@ func (r *runner) prepare(catalog *plan.Catalog) (*plan.Plan, error) {
 		return nil, usagef("%s: --until-idle cannot tell when a listener is done: %s\nUse --for, or stop the run with a signal.",
 			r.file, strings.Join(names, ", "))
 	}
+	return p, refuseBlocked(p, r.file, r.log)
+}
+
+// refuseBlocked fails for the problems that keep a flow from running, and logs the others.
+func refuseBlocked(p *plan.Plan, file string, log *slog.Logger) error {
 	if blocking := p.Blocking(); len(blocking) > 0 {
 		refusal := fmt.Sprintf("the flow was not started, because of %s", console.Plural(int64(len(blocking)), "problem"))
 		for _, problem := range blocking {
-			refusal += "\n" + console.Line(r.file+": "+problem.String())
+			refusal += "\n" + console.Line(file+": "+problem.String())
 		}
-		return nil, errors.New(refusal)
+		return errors.New(refusal)
 	}
 	for _, problem := range p.Problems() {
-		r.log.Warn(r.file + ": " + problem.String())
+		log.Warn(file + ": " + problem.String())
 	}
-	return p, nil
+	return nil
 }
 
 func listeners(p *plan.Plan) (names []string) {

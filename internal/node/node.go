@@ -9,18 +9,26 @@ import (
 	"slices"
 	"time"
 
+	"runnel.example/runnel/internal/asset"
 	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/monitor"
 	"runnel.example/runnel/internal/store"
 	"runnel.example/runnel/internal/store/kv"
+	"runnel.example/runnel/internal/store/provenance"
 )
 
 // The files that a server adds to a data folder.
 const (
 	settingsFile = "settings.db"
 	keyFile      = "sensitive.key"
+	assetsDir    = "assets"
 )
+
+// SettingsFile is where a data folder keeps its flow and its accounts.
+func SettingsFile(dir string) string { return filepath.Join(dir, settingsFile) }
 
 // Options set up a [Node].
 type Options struct {
@@ -40,9 +48,13 @@ type Node struct {
 	Options
 	Started time.Time
 	Data    *store.Store
-	KV      kv.Store
-	Engine  *engine.Engine
-	Control *control.Control
+	// Provenance sees what is durable.
+	Provenance *provenance.Reader
+	KV         kv.Store
+	Engine     *engine.Engine
+	Control    *control.Control
+	Monitor    *monitor.Monitor
+	Assets     *asset.Store
 
 	closers []func() error
 }
@@ -50,8 +62,8 @@ type Node struct {
 // Open recovers a data folder, and resumes what was running.
 func Open(opts Options) (*Node, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	opts.Store.Log = opts.Log
-	n := &Node{Options: opts, Started: time.Now()}
+	n := &Node{Options: opts, Started: time.Now(), Monitor: monitor.New(opts.Log)}
+	n.Store.Log = n.Monitor.Log
 	if err := n.open(); err != nil {
 		return nil, errors.Join(err, n.Close())
 	}
@@ -64,23 +76,30 @@ func (n *Node) open() (err error) {
 		return err
 	}
 	n.OnClose(n.Data.Close)
-	if n.KV, err = kv.Open(filepath.Join(n.Store.Dir, settingsFile)); err != nil {
+	n.Provenance = n.Data.NewHistory()
+	if n.KV, err = kv.Open(SettingsFile(n.Store.Dir)); err != nil {
 		return err
 	}
 	n.OnClose(n.KV.Close)
+	if n.Assets, err = asset.Open(filepath.Join(n.Store.Dir, assetsDir)); err != nil {
+		return err
+	}
 	keys, err := n.loadKeys()
 	if err != nil {
 		return err
 	}
-	n.Engine = engine.New(n.Data, engine.Options{Log: n.Log})
+	n.OnClose(func() error { n.Monitor.Close(); return nil })
+	n.Engine = engine.New(n.Data, engine.Options{Log: n.Log, Notes: n.Monitor.Board.Note})
 	n.OnClose(func() error { n.Engine.Stop(); return nil })
 	n.Control, err = control.Open(control.Options{
-		KV: n.KV, Keys: keys, Engine: n.Engine, Catalog: n.Catalog, Authorizer: n.Authorizer, Log: n.Log,
+		KV: n.KV, Keys: keys, Engine: n.Engine, Catalog: n.Catalog, Authorizer: n.Authorizer, Log: n.Monitor.Log, AssetDir: n.Assets.Dir,
 	})
 	if err != nil {
 		return err
 	}
 	n.OnClose(func() error { n.Control.Close(); return nil })
+	n.Monitor.Start(monitor.Options{Storage: n.Store, Store: n.Data, Engine: n.Engine, Control: n.Control})
+	n.OnClose(n.Assets.Tend(func() *flow.Document { return n.Control.Snapshot().Document }, n.Log))
 	return nil
 }
 
