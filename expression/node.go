@@ -53,6 +53,9 @@ func (c *compiler) attribute(name node) node {
 	n := node{kind: text, attribute: true}
 	if name.constant && !name.value.isNull() {
 		key := name.value.s
+		if c.named != nil {
+			c.named(key)
+		}
 		n.eval = func(sc scope) (value, error) { return c.lookup(sc, key), nil }
 		return n
 	}

@@ -108,6 +108,7 @@ type compiler struct {
 	src       *source
 	calls     int           // in the outermost expression being parsed
 	nested    *cache[*Expr] // what evaluateELString has compiled, at any depth
+	named     func(string)  // is told of each attribute whose name is written out, if set
 }
 
 func (c *compiler) compile(typed string) (*Expr, error) {

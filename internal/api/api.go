@@ -3,13 +3,20 @@
 package api
 
 import (
+	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/api/services"
+	"runnel.example/runnel/internal/api/types"
 	"runnel.example/runnel/internal/node"
 )
 
 // Register adds the routes that reach the flow.
 func Register(r *rest.Router, n *node.Node) {
-	for _, register := range []func(*rest.Router, *node.Node){} {
+	for _, register := range []func(*rest.Router, *node.Node){
+		extension.Register,
+		services.Register,
+		types.Register,
+	} {
 		register(r, n)
 	}
 }

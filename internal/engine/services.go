@@ -78,6 +78,11 @@ type extension struct {
 // startExtension waits for the services of a valid component, makes an instance
 // and runs its OnStart hooks. The result must be stopped.
 func (e *Engine) startExtension(ctx context.Context, planned *plan.Extension, rt plan.Runtime) (*extension, error) {
+	return e.newExtension(ctx, planned, rt, (*component.Instance).Start)
+}
+
+// newExtension is startExtension with something else to do to the instance.
+func (e *Engine) newExtension(ctx context.Context, planned *plan.Extension, rt plan.Runtime, then func(*component.Instance, context.Context) error) (*extension, error) {
 	used := map[string]*runningService{}
 	x := &extension{log: rt.Log, release: sync.OnceFunc(func() {
 		for _, r := range used {
@@ -96,7 +101,7 @@ func (e *Engine) startExtension(ctx context.Context, planned *plan.Extension, rt
 		if x.Instance, err = planned.Instantiate(rt); err != nil {
 			return err
 		}
-		return x.Start(ctx)
+		return then(x.Instance, ctx)
 	})
 	if err != nil {
 		x.release()

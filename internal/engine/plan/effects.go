@@ -27,16 +27,35 @@ func (p *Plan) ParameterUsers(name string) iter.Seq[string] {
 	return p.users.Values(usersPrefix(usesParameter, name))
 }
 
-// ServiceUsers returns the ids of the processors and services that refer directly to a service.
+// ServiceUsers returns the ids of the processors and services that refer directly to a
+// service, even where that closes a cycle.
 func (p *Plan) ServiceUsers(s *flow.Service) []string {
 	return slices.DeleteFunc(p.mentions(s), func(id string) bool {
-		for _, used := range p.Extension(id).Services {
-			if used.ID == s.ID {
+		for _, ref := range []string{s.ID, s.InstanceID, s.VersionedID} {
+			if p.users.Get(usersPrefix(usesService, ref)+id) != "" && p.Document.Service(p.Document.Get(id).Info().GroupID, ref) == p.Document.Get(s.ID) {
 				return false
 			}
 		}
 		return true
 	})
+}
+
+// AllServiceUsers returns what refers to a service directly or through other services, each once.
+func (p *Plan) AllServiceUsers(s *flow.Service) (users []flow.Configurable) {
+	seen := map[string]bool{s.ID: true}
+	for waiting := []*flow.Service{s}; len(waiting) > 0; waiting = waiting[1:] {
+		for _, id := range p.ServiceUsers(waiting[0]) {
+			if seen[id] {
+				continue
+			}
+			user := p.Document.Get(id).(flow.Configurable)
+			seen[id], users = true, append(users, user)
+			if service, ok := user.(*flow.Service); ok {
+				waiting = append(waiting, service)
+			}
+		}
+	}
+	return users
 }
 
 // mentions returns the components that hold any of a service's ids, whether or not they can see it.

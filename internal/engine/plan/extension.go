@@ -25,6 +25,8 @@ type Extension struct {
 	Parameters map[string]expression.Parameter
 	// Configured means that its properties have no problems, whatever its wiring and schedule have.
 	Configured bool
+	// Problems are those of its type and properties alone.
+	Problems []Problem
 
 	config component.Config
 }
@@ -92,6 +94,7 @@ func (p *Plan) service(c *flow.Service) *Service {
 
 func (p *Plan) configure(c flow.Configurable, e *Extension) {
 	meta, stored := c.Info(), c.Config()
+	defer func() { e.Problems = slices.Clip(p.ProblemsOf(meta.ID)) }()
 	found := p.Catalog.find(c.Kind(), stored.Type)
 	if found == nil {
 		p.report(c, component.UnknownType, "Runnel has no type %s%s", stored.Type, p.Catalog.hint(c.Kind(), stored.Type))
