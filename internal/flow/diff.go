@@ -65,6 +65,12 @@ func Diff(a, b *Document, catalog Catalog) Changes {
 	return changes
 }
 
+// DiffOne compares one component that both documents have.
+func DiffOne(a, b *Document, id string, catalog Catalog) ([]FieldChange, Op) {
+	m := matcher{before: side{a, catalog, nil}, after: side{b, catalog, nil}}
+	return m.compare(a.Get(id), b.Get(id))
+}
+
 func (m *matcher) compare(before, after Component) ([]FieldChange, Op) {
 	was, is := m.before.facts(before), m.after.facts(after)
 	// A component that nobody placed is wherever the layout puts it.

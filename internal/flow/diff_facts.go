@@ -123,6 +123,9 @@ func (s side) facts(c Component) facts {
 }
 
 func parameterFacts(fs facts, c *ParameterContext) {
+	for _, a := range c.Assets {
+		fs.set(fmt.Sprintf("asset %q", a.Name), a.Digest)
+	}
 	for _, p := range c.Parameters {
 		name := fmt.Sprintf("parameter %q", p.Name)
 		if text, isSet := p.Text(); isSet && p.Sensitive {

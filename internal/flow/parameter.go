@@ -23,6 +23,8 @@ type ParameterContext struct {
 	Synchronized  bool   `key:"synchronized" nifi:"synchronized,omitempty"`
 	// Parameters is sorted by name.
 	Parameters []Parameter
+	// Assets is sorted by name. Only a server has any: no flow file carries them.
+	Assets []Asset `json:",omitempty"`
 }
 
 // Kind returns KindParameterContext.
@@ -44,7 +46,9 @@ type Parameter struct {
 	Description string       `key:"description" nifi:"description"`
 	// Provided says that the value comes from a parameter provider.
 	Provided bool `key:"provided" nifi:"provided"`
-	Extra    Extra
+	// Assets names assets of its own context. On a server, their paths are the value.
+	Assets []string `key:"assets" json:",omitempty"`
+	Extra  Extra
 }
 
 // Text returns the value, revealing it if it is sensitive, and whether it is set.
@@ -55,8 +59,9 @@ func (p Parameter) Text() (string, bool) {
 	return *p.Value, true
 }
 
-// WithText returns p with another value.
+// WithText returns p with another value, in place of any assets.
 func (p Parameter) WithText(text string) Parameter {
+	p.Assets = nil
 	if p.Sensitive {
 		p.Value, p.Secret = nil, secret.New(text)
 	} else {
@@ -86,7 +91,7 @@ func (d *Document) Parameters(groupID string) (map[string]Parameter, error) {
 // ContextParameters returns a context's own and inherited parameters. As in NiFi, one whose whole
 // value refers to another of the same sensitivity takes that one's value, for one hop only.
 func (d *Document) ContextParameters(name string) (map[string]Parameter, error) {
-	contexts, err := d.inheritance(name)
+	contexts, err := d.Inheritance(name)
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +118,8 @@ func (d *Document) ContextParameters(name string) (map[string]Parameter, error) 
 	return resolved, nil
 }
 
-// inheritance lists a context and all that it inherits, in order of precedence.
-func (d *Document) inheritance(name string) ([]*ParameterContext, error) {
+// Inheritance lists a context and all that it inherits, in order of precedence.
+func (d *Document) Inheritance(name string) ([]*ParameterContext, error) {
 	var order []*ParameterContext
 	done := map[string]bool{}
 	var visit func(name string, trail []string) error

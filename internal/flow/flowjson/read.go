@@ -281,6 +281,11 @@ func (r *reader) context(key string, o *object) {
 			if value := entry.optionalText("value"); value != nil {
 				p = p.WithText(*value)
 			}
+			if assets, _ := entry.fields["referencedAssets"].([]any); len(assets) > 0 {
+				for _, asset := range entry.objects("referencedAssets") {
+					p.Assets = append(p.Assets, asset.text("name"))
+				}
+			}
 			p.Extra = entry.leftovers()
 			c.Parameters = append(c.Parameters, p)
 		}

@@ -227,6 +227,11 @@ func context(out tree, c *flow.ParameterContext) {
 			parameters[i]["value"] = *p.Value
 		}
 		withExtra(parameters[i], p.Extra)
+		var assets []tree
+		for _, name := range p.Assets {
+			assets = append(assets, tree{"identifier": c.AssetID(name), "name": name})
+			parameters[i]["referencedAssets"] = assets
+		}
 	}
 	out["parameters"] = parameters
 }

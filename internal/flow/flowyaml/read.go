@@ -255,7 +255,9 @@ func parameters(list value, c *flow.ParameterContext) {
 	for _, v := range list.entries() {
 		p := flow.Parameter{Name: v.key}
 		if text := valueWithOptions(v, &p, &p.Extra); text != nil {
+			assets := p.Assets
 			p = p.WithText(*text)
+			p.Assets = assets
 		}
 		c.Parameters = append(c.Parameters, p)
 	}
