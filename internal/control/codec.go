@@ -10,7 +10,11 @@ import (
 
 // codec turns components into what is stored, with their secrets encrypted. The names
 // of the model's fields are thus part of the format: see docs/formats/settings.md.
-type codec struct{ keys *secret.Keys }
+type codec struct {
+	keys *secret.Keys
+	// assetDir replaces the one in stored paths, since a data folder can be moved.
+	assetDir string
+}
 
 type stored[T any] struct {
 	Kind      flow.Kind         `json:"kind"`
@@ -58,8 +62,11 @@ func (k codec) decode(data []byte) (flow.Component, error) {
 	if c == nil {
 		return nil, fmt.Errorf("this release knows no component of the kind %q", s.Kind)
 	}
-	if err := json.Unmarshal(s.Component, c); err != nil || len(s.Secrets) == 0 {
-		return c, err
+	if err := json.Unmarshal(s.Component, c); err != nil {
+		return nil, err
+	}
+	if c = flow.WithAssetPaths(c, k.assetDir); len(s.Secrets) == 0 {
+		return c, nil
 	}
 	secrets := make(map[string]secret.Value, len(s.Secrets))
 	for name, sealed := range s.Secrets {

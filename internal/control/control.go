@@ -36,6 +36,9 @@ type Options struct {
 	// Authorizer may be nil, which gives every user every right.
 	Authorizer Authorizer
 	Log        *slog.Logger
+	// AssetDir is where the files are that parameters name.
+	AssetDir string
+	History  HistoryLimits
 }
 
 // Control owns a node's flow document. It is safe for concurrent use.
@@ -54,6 +57,8 @@ type Control struct {
 // Snapshot is the flow at one moment. It is immutable.
 type Snapshot struct {
 	*plan.Plan
+	// Editor is the user whose edit led to it, if one did.
+	Editor     string
 	revisions  treap.Map[Revision]
 	superseded chan struct{}
 }
@@ -75,7 +80,7 @@ func (s *Snapshot) Superseded() <-chan struct{} { return s.superseded }
 // Open loads the stored flow, or makes an empty one, and starts what was running.
 func Open(opts Options) (*Control, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	c := &Control{opts: opts, codec: codec{opts.Keys}, door: make(chan struct{}, 1)}
+	c := &Control{opts: opts, codec: codec{opts.Keys, opts.AssetDir}, door: make(chan struct{}, 1)}
 	stored, err := c.load()
 	if err != nil {
 		return nil, err
@@ -116,8 +121,8 @@ func (c *Control) Close() {
 // Snapshot returns the flow as it is now.
 func (c *Control) Snapshot() *Snapshot { return c.current.Load() }
 
-func (c *Control) publish(p *plan.Plan, revisions treap.Map[Revision]) *Snapshot {
-	s := &Snapshot{Plan: p, revisions: revisions, superseded: make(chan struct{})}
+func (c *Control) publish(user string, p *plan.Plan, revisions treap.Map[Revision]) *Snapshot {
+	s := &Snapshot{Plan: p, Editor: user, revisions: revisions, superseded: make(chan struct{})}
 	close(c.current.Swap(s).superseded)
 	return s
 }

@@ -30,6 +30,8 @@ type Edit struct {
 	// Claims are the revisions that the caller last saw, by id. Each must still be
 	// current, and each is raised whether or not its component changes.
 	Claims map[string]Claim
+	// OnlyClaimed leaves other revisions alone, for an edit that to NiFi's clients changes nothing else.
+	OnlyClaimed bool
 	// Change returns the next document. No other edit runs meanwhile, so it must be
 	// quick, and what it checks still holds when the edit is made.
 	Change func(*Snapshot) (*flow.Document, error)
@@ -106,7 +108,7 @@ func (c *Control) pass(ctx context.Context, e Edit) (Result, engine.Settling, er
 	if err != nil {
 		return Result{}, nil, asRefusal(err)
 	}
-	return Result{before, c.publish(after, revisions)}, settling, nil
+	return Result{before, c.publish(e.User, after, revisions)}, settling, nil
 }
 
 // review takes an edit as far as it can go without any effect.
@@ -135,14 +137,15 @@ func (c *Control) review(before *Snapshot, e Edit) (*plan.Plan, error) {
 	return after, err
 }
 
-// tidied conceals the secrets that an edit brought, and takes back what it replaced by an equal.
+// tidied conceals the secrets that an edit brought, fills in the paths of assets, and
+// takes back what it replaced by an equal.
 func (c *Control) tidied(before, after *flow.Document) *flow.Document {
 	var changed []flow.Component
 	for was, is := range flow.Replaced(before, after) {
 		if is == nil {
 			continue
 		}
-		if concealed := flow.Conceal(is, c.opts.Catalog); flow.Equal(was, concealed) {
+		if concealed := flow.WithAssetPaths(flow.Conceal(is, c.opts.Catalog), c.opts.AssetDir); flow.Equal(was, concealed) {
 			changed = append(changed, was)
 		} else if concealed != is {
 			changed = append(changed, concealed)
@@ -173,7 +176,7 @@ func raised(before *Snapshot, after *flow.Document, e Edit) treap.Map[Revision] 
 		revisions = revisions.With(id, Revision{Version: before.Revision(id).Version + 1, ClientID: e.Claims[id].ClientID, User: e.User})
 	}
 	for was := range flow.Replaced(before.Document, after) {
-		if was != nil {
+		if was != nil && !e.OnlyClaimed {
 			raise(was.Info().ID)
 		}
 	}

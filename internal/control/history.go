@@ -1,49 +1,86 @@
 package control
 
+// The history is both the audit trail and what undo works from. An edit adds to it in
+// the transaction that stores the edit:
+//
+//	a record    who, when and why, in a few hundred bytes
+//	its entries each component before and after, in compressed pages
+//	its actions what it did, field by field, in NiFi's terms (history_actions.go)
+//
+// Records and actions are numbered without gaps, their times never go back, and only the
+// oldest are ever removed. So a page of either is found without reading the rest.
+
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
+	"sort"
 	"strconv"
 	"time"
 
 	"github.com/klauspost/compress/s2"
 
 	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/refusal"
 	"runnel.example/runnel/internal/store/kv"
 )
 
-const historyTable = "history"
+const (
+	recordsTable = "history"
+	entriesTable = "history-entries"
+	actionsTable = "history-actions"
+	// sourcesTable has a key for each action: the id of its component, then its own.
+	sourcesTable = "history-sources"
 
-// Record is one edit or operation. The history is both the audit trail and what undo works from.
+	entriesPerPage = 100
+	// perTransaction is how much a long read takes at a time, so that it holds up no edit.
+	perTransaction = 256
+)
+
+// Record is one edit or operation.
 type Record struct {
+	// User comes first, for [ownedBy].
+	User string `json:"user"`
 	// Number counts from 1.
-	Number  uint64    `json:"-"`
+	Number  uint64    `json:"number"`
 	Time    time.Time `json:"time"`
-	User    string    `json:"user"`
 	Summary string    `json:"summary"`
 	// Operation is empty for an edit.
-	Operation string  `json:"operation,omitempty"`
-	Reverts   uint64  `json:"reverts,omitempty"`
-	Entries   []Entry `json:"entries"`
+	Operation string `json:"operation,omitempty"`
+	// Subject is the id of the operation's component, or of the edit's first.
+	Subject string `json:"subject,omitempty"`
+	// Reverts is the edit that this one took back, and RevertedBy the edit that took back this one.
+	Reverts    uint64 `json:"reverts,omitempty"`
+	RevertedBy uint64 `json:"revertedBy,omitempty"`
+	// Undo marks an edit that took back another. One that took back an undo is a redo, and lacks it.
+	Undo bool `json:"undo,omitempty"`
+	// Components is how many entries it has.
+	Components int `json:"components,omitempty"`
+	// Before and After count all that the history ever took, on both sides of this record.
+	Before extent `json:"before"`
+	After  extent `json:"after"`
 }
 
-// Entry is what a record did to one component.
+type extent struct {
+	Actions uint64 `json:"actions"`
+	Bytes   int64  `json:"bytes"`
+}
+
+// Entry is what an edit did to one component.
 type Entry struct {
 	ID   string    `json:"id"`
-	Kind flow.Kind `json:"kind,omitempty"`
+	Kind flow.Kind `json:"kind"`
 	// Path is what the component was called then.
-	Path string `json:"path,omitempty"`
+	Path string `json:"path"`
 	// Before and After are as stored, and nil where it did not exist. [Control.Sides] reads them.
 	Before json.RawMessage `json:"before,omitempty"`
 	After  json.RawMessage `json:"after,omitempty"`
 }
 
 func entryOf(doc *flow.Document, id string) Entry {
-	if c := doc.Get(id); c != nil {
-		return Entry{ID: id, Kind: c.Kind(), Path: doc.Path(id)}
-	}
-	return Entry{ID: id}
+	return Entry{ID: id, Kind: doc.Get(id).Kind(), Path: doc.Path(id)}
 }
 
 // Sides returns the component before and after an entry.
@@ -54,55 +91,185 @@ func (c *Control) Sides(e Entry) (before, after flow.Component, err error) {
 	return before, after, err
 }
 
-func recordKey(number uint64) string { return fmt.Sprintf("%016x", number) }
+func numberKey(number uint64) string { return fmt.Sprintf("%016x", number) }
 
-func appendRecord(w kv.Writer, r *Record) error {
-	r.Number, r.Time = 1, time.Now()
-	for key := range w.Descend(historyTable, "") {
-		last, err := strconv.ParseUint(key, 16, 64)
-		if err != nil {
-			return err
-		}
-		r.Number = last + 1
+func keyNumber(key string) uint64 {
+	number, _ := strconv.ParseUint(key[len(key)-16:], 16, 64) // numberKey wrote it
+	return number
+}
+
+func pageKey(record uint64, page int) string { return numberKey(record) + numberKey(uint64(page)) }
+
+func (r *Record) pages() int { return (r.Components + entriesPerPage - 1) / entriesPerPage }
+
+// span returns the first and last numbers in a table, which are 1 and 0 if it is empty.
+func span(tx kv.Reader, table string) (first, last uint64) {
+	first = 1
+	for key := range tx.Ascend(table, "") {
+		first = keyNumber(key)
 		break
 	}
-	data, err := json.Marshal(r)
-	w.Put(historyTable, recordKey(r.Number), s2.Encode(nil, data))
-	return err
+	for key := range tx.Descend(table, "") {
+		return first, keyNumber(key)
+	}
+	return first, 0
 }
 
-// History yields the records before a number, or all if that is 0, newest first.
-func (c *Control) History(before uint64) iter.Seq2[*Record, error] {
+// numbered reads a record or an action. It returns nil if there is none.
+func numbered[T any](tx kv.Reader, table string, number uint64) (*T, error) {
+	data := tx.Get(table, numberKey(number))
+	if data == nil {
+		return nil, nil
+	}
+	value := new(T)
+	return value, json.Unmarshal(data, value)
+}
+
+// firstAfter returns the number of the first record or action that is later than a time,
+// or that which the next will get.
+func firstAfter(tx kv.Reader, table string, t time.Time) (number uint64, err error) {
+	first, last := span(tx, table)
+	return first + uint64(sort.Search(int(last+1-first), func(i int) bool {
+		stamped, damaged := numbered[struct{ Time time.Time }](tx, table, first+uint64(i))
+		if stamped == nil || damaged != nil {
+			err = fmt.Errorf("number %d of %s is missing or damaged", first+uint64(i), table)
+			return true
+		}
+		return stamped.Time.After(t)
+	})), err
+}
+
+// ownedBy returns a test of whether a stored record or action is a user's, which decodes
+// nothing. With no user, all pass.
+func ownedBy(user string) func(stored []byte) bool {
+	quoted, _ := json.Marshal(user) // a string always encodes
+	prefix := append([]byte(`{"user":`), quoted...)
+	return func(stored []byte) bool { return user == "" || bytes.HasPrefix(stored, prefix) }
+}
+
+// appendRecord completes a record, and stores it with all that belongs to it.
+func (c *Control) appendRecord(w kv.Writer, r *Record, entries []Entry, actions []Action) (err error) {
+	put := func(table, key string, value any) {
+		var data []byte
+		if err == nil {
+			data, err = json.Marshal(value)
+		}
+		if table == entriesTable {
+			data = s2.Encode(nil, data)
+		}
+		r.After.Bytes += int64(len(key) + len(data))
+		w.Put(table, key, data)
+	}
+	_, last := span(w, recordsTable)
+	previous, err := numbered[Record](w, recordsTable, last)
+	r.Number, r.Time, r.Components = last+1, time.Now().UTC(), len(entries)
+	if previous != nil {
+		if r.Before, r.After = previous.After, previous.After; r.Time.Before(previous.Time) {
+			r.Time = previous.Time
+		}
+	}
+	for page := range r.pages() {
+		r.Subject = entries[0].ID
+		put(entriesTable, pageKey(r.Number, page), entries[page*entriesPerPage:min((page+1)*entriesPerPage, len(entries))])
+	}
+	for _, a := range actions {
+		r.After.Actions++
+		a.ID, a.User, a.Time = r.After.Actions, r.User, r.Time
+		put(actionsTable, numberKey(a.ID), a)
+		w.Put(sourcesTable, sourceKey(a.Source.ID, a.ID), []byte{})
+	}
+	if err == nil && r.Reverts > 0 {
+		var reverted *Record
+		if reverted, err = numbered[Record](w, recordsTable, r.Reverts); reverted != nil {
+			r.Undo, reverted.RevertedBy = !reverted.Undo, r.Number
+			put(recordsTable, numberKey(r.Reverts), reverted)
+		}
+	}
+	if put(recordsTable, numberKey(r.Number), r); err != nil {
+		return err
+	}
+	return c.prune(w, r)
+}
+
+// History yields a user's records, or everyone's if that is "", newest first. It starts
+// before a number, unless that is 0.
+func (c *Control) History(user string, before uint64) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		for from := before; ; {
-			r, err := c.recordBefore(from)
-			if r == nil && err == nil || !yield(r, err) || err != nil {
+		wanted, from := ownedBy(user), ""
+		if before > 0 {
+			from = numberKey(before)
+		}
+		for more := true; more; {
+			var batch [][]byte
+			more = false
+			err := c.opts.KV.View(func(tx kv.Reader) error {
+				seen := 0
+				for key, data := range tx.Descend(recordsTable, from) {
+					if from = key; wanted(data) {
+						batch = append(batch, slices.Clone(data))
+					}
+					if seen++; seen == perTransaction {
+						more = true
+						break
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				yield(nil, err)
 				return
 			}
-			from = r.Number
+			for _, data := range batch {
+				r := new(Record)
+				if err := json.Unmarshal(data, r); !yield(r, err) || err != nil {
+					return
+				}
+			}
 		}
 	}
 }
 
-// recordBefore takes a transaction of its own, so that a slow reader holds up no edit.
-func (c *Control) recordBefore(number uint64) (r *Record, err error) {
-	before := ""
-	if number > 0 {
-		before = recordKey(number)
-	}
+// Record returns the record of a number.
+func (c *Control) Record(number uint64) (r *Record, err error) {
 	err = c.opts.KV.View(func(tx kv.Reader) error {
-		for key, packed := range tx.Descend(historyTable, before) {
-			r = &Record{}
-			data, err := s2.Decode(nil, packed)
-			if err == nil {
-				err = json.Unmarshal(data, r)
-			}
-			if err == nil {
-				r.Number, err = strconv.ParseUint(key, 16, 64)
-			}
-			return err
+		if r, err = numbered[Record](tx, recordsTable, number); r == nil {
+			return noRecord(number)
 		}
-		return nil
+		return err
 	})
 	return r, err
+}
+
+func noRecord(number uint64) error {
+	return refusal.NotFound.Errorf("the history has no edit %d", number)
+}
+
+// Entries yields an edit's entries in order of id, reading them as it goes.
+func (c *Control) Entries(r *Record) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for page := range r.pages() {
+			var data []byte
+			var entries []Entry
+			err := c.opts.KV.View(func(tx kv.Reader) (err error) {
+				packed := tx.Get(entriesTable, pageKey(r.Number, page))
+				if packed == nil {
+					return noRecord(r.Number)
+				}
+				data, err = s2.Decode(nil, packed)
+				return err
+			})
+			if err == nil {
+				err = json.Unmarshal(data, &entries)
+			}
+			if err != nil {
+				yield(Entry{}, err)
+				return
+			}
+			for _, e := range entries {
+				if !yield(e, nil) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -39,8 +39,9 @@ func (c *Control) Operate(ctx context.Context, op Operation) (*Snapshot, error) 
 		}
 	}
 	if len(op.Claims) > 0 {
-		s = c.publish(s.Plan, raised(s, s.Document, Edit{User: op.User, Claims: op.Claims}))
+		s = c.publish(op.User, s.Plan, raised(s, s.Document, Edit{User: op.User, Claims: op.Claims}))
 	}
-	r := &Record{User: op.User, Summary: op.Summary, Operation: op.Name, Entries: []Entry{entryOf(s.Document, op.Access.ID)}}
-	return s, c.opts.KV.Update(func(w kv.Writer) error { return appendRecord(w, r) })
+	r := &Record{User: op.User, Summary: op.Summary, Operation: op.Name, Subject: op.Access.ID}
+	actions := []Action{actionOn(s.Document, op.Access.ID, op.Name)}
+	return s, c.opts.KV.Update(func(w kv.Writer) error { return c.appendRecord(w, r, nil, actions) })
 }

@@ -59,6 +59,8 @@ func (c *Control) initialize(root *flow.Group) error {
 
 // persist stores an edit and its record in one transaction, so the history misses none.
 func (c *Control) persist(before, after *flow.Document, r *Record) (err error) {
+	var entries []Entry
+	var actions []Action
 	for was, is := range flow.Replaced(before, after) {
 		var e Entry
 		if is != nil {
@@ -72,19 +74,20 @@ func (c *Control) persist(before, after *flow.Document, r *Record) (err error) {
 		if e.After, err = c.codec.encode(is); err != nil {
 			return err
 		}
-		r.Entries = append(r.Entries, e)
+		entries, actions = append(entries, e), appendActions(actions, before, after, e.ID, c.opts.Catalog)
 	}
-	if len(r.Entries) == 0 {
+	// An undo that finds its work done is recorded too, so that the next one goes further back.
+	if len(entries) == 0 && r.Reverts == 0 {
 		return nil
 	}
 	return c.opts.KV.Update(func(w kv.Writer) error {
-		for _, e := range r.Entries {
+		for _, e := range entries {
 			if e.After == nil {
 				w.Delete(componentsTable, e.ID)
 			} else {
 				w.Put(componentsTable, e.ID, e.After)
 			}
 		}
-		return appendRecord(w, r)
+		return c.appendRecord(w, r, entries, actions)
 	})
 }
