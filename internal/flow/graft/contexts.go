@@ -110,10 +110,13 @@ func (g *grafting) mergeParameter(p, old flow.Parameter) flow.Parameter {
 	if g.Parameters != Replace {
 		p.Description = old.Description
 	}
+	if len(p.Assets) > 0 && !slices.Equal(p.Assets, old.Assets) {
+		return p
+	}
 	text, set := p.Text()
 	was, wasSet := old.Text()
 	s, isService := g.live.Get(text).(*flow.Service)
-	if !set || wasSet && !old.Secret.Locked() && (text == was || isService && was != "" && s.VersionedID == was) {
+	if !set || len(p.Assets) > 0 || wasSet && !old.Secret.Locked() && (text == was || isService && was != "" && s.VersionedID == was) {
 		old.Description = p.Description
 		return old
 	}

@@ -94,9 +94,12 @@ func extract(doc *flow.Document, root *flow.Group, members []flow.Component, o E
 	for _, c := range contexts {
 		cutting.Sources = append(cutting.Sources, c.ID)
 		c = withValues(c, values)
-		c.ID = contextID(c.Name)
+		c.ID, c.Assets = contextID(c.Name), nil
 		for i := range c.Parameters {
-			c.Parameters[i].Extra = portable(c.Parameters[i].Extra)
+			// The path of an asset means nothing elsewhere, and with no value it stays as it is here.
+			if p := &c.Parameters[i]; len(p.Assets) > 0 {
+				p.Assets, p.Value = nil, nil
+			}
 		}
 		all = append(all, c)
 	}

@@ -53,7 +53,7 @@ func Instantiate(doc *flow.Document, at flow.Meta, file *flow.Document, o Option
 }
 
 // Paste adds the members of a file's root to a group. They are new components and no version of
-// the file's, so they do not remember its ids. A port or a group whose name is taken is renamed.
+// the file's, so they do not remember its ids. A port whose name is taken is renamed.
 func Paste(doc *flow.Document, groupID string, file *flow.Document, o Options) (Result, error) {
 	g, err := newGrafting(doc, groupID, file, o)
 	if err != nil {
@@ -65,7 +65,7 @@ func Paste(doc *flow.Document, groupID string, file *flow.Document, o Options) (
 	for _, c := range added {
 		m := c.Info()
 		m.VersionedID = m.ID
-		if _, isPort := c.(*flow.Port); m.GroupID == groupID && (isPort || c.Kind() == flow.KindGroup) {
+		if _, isPort := c.(*flow.Port); isPort && m.GroupID == groupID {
 			for taken[named{c.Kind(), m.Name}] {
 				m.Name = "Copy of " + m.Name
 			}

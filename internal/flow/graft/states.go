@@ -41,6 +41,7 @@ func (g *grafting) state(c, old flow.Component, joinsRunning bool) flow.State {
 		was = flow.StateOf(old)
 	}
 	start := g.StartAll || g.Start && old == nil
+	group, isGroup := c.(*flow.Group)
 	switch _, isPort := c.(*flow.Port); {
 	case c.Kind() == flow.KindService && start:
 		return flow.Enabled
@@ -50,6 +51,8 @@ func (g *grafting) state(c, old flow.Component, joinsRunning bool) flow.State {
 		return flow.Disabled
 	case was == flow.Running:
 		return was
+	case isGroup && group.Engine == flow.EngineStateless && start:
+		return flow.Running
 	case (isPort || c.Kind() == flow.KindProcessor) && (start || g.Start && was == flow.Disabled || joinsRunning && was != flow.Enabled):
 		return flow.Running
 	}

@@ -1,0 +1,167 @@
+package transfer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"runnel.example/runnel/internal/api/components"
+	"runnel.example/runnel/internal/api/resource"
+	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/api/wire"
+	"runnel.example/runnel/internal/control"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/flow/graft"
+	"runnel.example/runnel/internal/refusal"
+)
+
+const (
+	contextStrategy = "parameterContextHandlingStrategy"
+	// maxField bounds a group's name, and a form's other fields but the file.
+	maxField = 4 << 10
+	// maxReserved is the most memory that is set aside for a file before it has arrived.
+	maxReserved = 32 << 20
+)
+
+// strategies has NiFi's names. Its REPLACE makes new contexts, and leaves the old ones alone.
+var strategies = map[string]graft.Policy{"": graft.KeepExisting, "KEEP_EXISTING": graft.KeepExisting, "REPLACE": graft.Separate}
+
+func adding(route *rest.Route) *rest.Route {
+	return route.Replies(http.StatusCreated).Limit(maxWithFile).Query(contextStrategy,
+		"KEEP_EXISTING, the default, shares a parameter context that exists already. REPLACE makes another, with a number after its name.")
+}
+
+// writable locates the group in the path, and checks the right to add to it before a file is read.
+func (h handlers) writable(c *rest.Call) (v resource.View, g *flow.Group, err error) {
+	if v, g, err = resource.Locate[*flow.Group](h.node, c, flow.KindGroup); err == nil {
+		err = v.Allow(control.Component.Write(g.ID))
+	}
+	return v, g, err
+}
+
+func (h handlers) upload(c *rest.Call, _ *rest.Empty) (*wire.ProcessGroupEntity, error) {
+	v, parent, err := h.writable(c)
+	if err != nil {
+		return nil, err
+	}
+	f, err := readForm(c)
+	if err != nil {
+		return nil, refusal.Invalid.Errorf("the request is not a whole multipart form: %w", err)
+	}
+	x, errX := f.number("positionX")
+	y, errY := f.number("positionY")
+	if err := errors.Join(errX, errY); err != nil {
+		return nil, refusal.Invalid.Wrap(err)
+	}
+	if strings.TrimSpace(f.fields["clientId"]) == "" {
+		return nil, refusal.Invalid.Errorf("the form needs a clientId")
+	}
+	return h.add(c, v, parent, f.fileName, &wire.ProcessGroupUploadEntity{
+		GroupName: f.fields["groupName"], FlowSnapshot: f.file,
+		PositionDTO: &wire.Position{X: x, Y: y}, RevisionDTO: &wire.Revision{ClientID: f.fields["clientId"]},
+	})
+}
+
+type form struct {
+	fields   map[string]string
+	fileName string
+	file     []byte
+}
+
+// readForm keeps the file in memory. ParseMultipartForm would put it on disk, secrets and all.
+func readForm(c *rest.Call) (form, error) {
+	f := form{fields: map[string]string{}}
+	parts, err := c.MultipartReader()
+	for err == nil {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the form was cut short
+			return f, nil
+		}
+		if err != nil {
+			return f, err
+		}
+		var value bytes.Buffer
+		switch name := part.FormName(); name {
+		case "file":
+			value.Grow(int(min(max(c.ContentLength, 0), maxReserved)) + bytes.MinRead)
+			_, err = value.ReadFrom(part)
+			f.file, f.fileName = value.Bytes(), fmt.Sprintf("%.200s", part.FileName())
+		case "groupName", "positionX", "positionY", "clientId":
+			if _, err = value.ReadFrom(io.LimitReader(part, maxField+1)); value.Len() > maxField {
+				err = fmt.Errorf("%s is longer than %d bytes", name, maxField)
+			}
+			f.fields[name] = value.String()
+		}
+		if err != nil {
+			return f, err
+		}
+	}
+	return f, err
+}
+
+func (f form) number(name string) (float64, error) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(f.fields[name]), 64)
+	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+		return 0, fmt.Errorf("the form needs a number as %s", name)
+	}
+	return n, nil
+}
+
+func (h handlers) importGroup(c *rest.Call, in *wire.ProcessGroupUploadEntity) (*wire.ProcessGroupEntity, error) {
+	v, parent, err := h.writable(c)
+	if err != nil {
+		return nil, err
+	}
+	return h.add(c, v, parent, "", in)
+}
+
+func checkGroupName(name string) error {
+	if strings.TrimSpace(name) == "" || len(name) > maxField || strings.ToValidUTF8(name, "") != name {
+		return refusal.Invalid.Errorf("the new group needs a name of up to %d bytes of UTF-8", maxField)
+	}
+	return nil
+}
+
+func (h handlers) add(c *rest.Call, v resource.View, parent *flow.Group, fileName string, in *wire.ProcessGroupUploadEntity) (*wire.ProcessGroupEntity, error) {
+	policy, known := strategies[c.Query(contextStrategy)]
+	if !known {
+		return nil, refusal.Invalid.Errorf("%s must be KEEP_EXISTING or REPLACE", contextStrategy)
+	}
+	if err := checkGroupName(in.GroupName); err != nil {
+		return nil, err
+	}
+	if in.FlowSnapshot == nil {
+		return nil, refusal.Invalid.Errorf("the request has no flow definition")
+	}
+	file, err := h.read(fileName, in.FlowSnapshot)
+	if err != nil {
+		return nil, err
+	}
+	at, claim := flow.Meta{ID: uuid.NewString(), GroupID: parent.ID, Name: in.GroupName}, control.Claim{}
+	if in.PositionDTO != nil {
+		at.Position = new(flow.Point(*in.PositionDTO))
+	}
+	if in.RevisionDTO != nil {
+		claim.ClientID = in.RevisionDTO.ClientID
+	}
+	v, err = v.Edit(c.Context(), control.Edit{
+		Summary: fmt.Sprintf("Import group %q", at.Name), Claims: resource.Claims{at.ID: claim},
+		Change: func(s *control.Snapshot) (*flow.Document, error) {
+			result, err := graft.Instantiate(s.Document, at, file, graft.Options{Catalog: s.Catalog, Parameters: policy})
+			return result.Document, err
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	entity := components.CreatedGroupEntity(v, v.Document.Group(at.ID))
+	c.Reply.Header().Set("Location", entity.URI)
+	return entity, nil
+}
