@@ -6,6 +6,7 @@ import (
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/services"
+	"runnel.example/runnel/internal/api/transfer"
 	"runnel.example/runnel/internal/api/types"
 	"runnel.example/runnel/internal/node"
 )
@@ -15,6 +16,7 @@ func Register(r *rest.Router, n *node.Node) {
 	for _, register := range []func(*rest.Router, *node.Node){
 		extension.Register,
 		services.Register,
+		transfer.Register,
 		types.Register,
 	} {
 		register(r, n)
