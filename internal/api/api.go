@@ -3,6 +3,7 @@
 package api
 
 import (
+	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/services"
@@ -14,6 +15,7 @@ import (
 // Register adds the routes that reach the flow.
 func Register(r *rest.Router, n *node.Node) {
 	for _, register := range []func(*rest.Router, *node.Node){
+		data.Register,
 		extension.Register,
 		services.Register,
 		transfer.Register,

@@ -167,7 +167,7 @@ func (t *queueTool) empty(q heldQueue) error {
 	}
 	txn := t.store.NewTxn(q.actor())
 	defer txn.Close()
-	dropped, err := txn.Drop(q.queue, math.MaxInt64, false, "The queue was emptied with runnel queue empty.")
+	dropped, err := txn.Empty(q.queue, "The queue was emptied with runnel queue empty.")
 	if err == nil {
 		err = t.store.Checkpoint()
 	}

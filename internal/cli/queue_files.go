@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +18,6 @@ import (
 
 	"runnel.example/runnel/internal/cli/console"
 	"runnel.example/runnel/internal/store"
-	"runnel.example/runnel/internal/store/content"
 	"runnel.example/runnel/internal/store/flowfile"
 )
 
@@ -46,27 +44,18 @@ func describeFile(f *flowfile.FlowFile) queuedFile {
 	return queuedFile{UUID: f.UUID(), Size: f.Content.Length, Queued: time.Unix(0, f.Queued), Attributes: maps.Collect(f.All())}
 }
 
-// walk visits a queue's first FlowFiles, a batch at a time, and leaves them queued.
-// Those that it has seen wait in a bin, which spills to disk as a queue does.
-func (t *queueTool) walk(q heldQueue, limit int64, visit func([]store.Taken, *content.Session) error) error {
-	txn, seen := t.store.NewTxn(q.actor()), t.store.NewBin()
-	defer seen.Release()
-	defer txn.Close()
-	for place := int64(0); place < limit; txn.Release() {
-		// At the end of time, no FlowFile is penalized.
-		took, err := txn.Take(q.queue, store.Size{Count: min(walkBatch, limit-place), Bytes: math.MaxInt64}, math.MaxInt64)
-		if err != nil || took.Count == 0 {
-			return err
+// walk visits a queue's first FlowFiles, a batch at a time.
+func (t *queueTool) walk(q heldQueue, limit int64, visit func([]store.Queued) error) error {
+	var batch []store.Queued
+	for f, err := range t.store.Peek(q.queue, limit) {
+		if batch = append(batch, f); err == nil && len(batch) == walkBatch {
+			err, batch = visit(batch), batch[:0]
 		}
-		if err := visit(txn.Taken(), txn.Content); err != nil {
+		if err != nil {
 			return err
-		}
-		for i := range txn.Taken() {
-			txn.Hold(i, seen, place)
-			place++
 		}
 	}
-	return nil
+	return visit(batch)
 }
 
 func (t *queueTool) show(q heldQueue) error {
@@ -85,10 +74,10 @@ func (t *queueTool) show(q heldQueue) error {
 		fmt.Fprintf(&text, row, "UUID", "QUEUED", "SIZE", "FILENAME")
 	}
 	lines := json.NewEncoder(&text)
-	return t.walk(q, limit, func(batch []store.Taken, _ *content.Session) error {
+	return t.walk(q, limit, func(batch []store.Queued) error {
 		defer text.Reset()
-		for _, taken := range batch {
-			if f := describeFile(taken.File); !t.asJSON {
+		for _, queued := range batch {
+			if f := describeFile(queued.FlowFile); !t.asJSON {
 				fmt.Fprintf(&text, row, f.UUID, f.Queued.Format(eventTime), console.Bytes(f.Size), console.Line(f.Attributes[flowfile.FilenameAttr]))
 			} else if err := lines.Encode(f); err != nil {
 				return err
@@ -111,7 +100,7 @@ func (t *queueTool) export(q heldQueue) error {
 		return err
 	}
 	buffered := bufio.NewWriter(index)
-	e := &exporter{dir: t.to, index: json.NewEncoder(buffered), digits: len(fmt.Sprint(q.Queued.Count))}
+	e := &exporter{store: t.store, dir: t.to, index: json.NewEncoder(buffered), digits: len(fmt.Sprint(q.Queued.Count))}
 	err = t.walk(q, q.Queued.Count, e.write)
 	if err := errors.Join(err, buffered.Flush(), syncAndClose(index)); err != nil {
 		return advise(err, "The export in "+t.to+" is incomplete. The queue still holds everything.")
@@ -125,22 +114,21 @@ func (t *queueTool) export(q heldQueue) error {
 }
 
 type exporter struct {
+	store   *store.Store
 	dir     string
 	index   *json.Encoder
 	digits  int
 	written store.Size
 }
 
-func (e *exporter) write(batch []store.Taken, session *content.Session) error {
+func (e *exporter) write(batch []store.Queued) error {
 	for some := range slices.Chunk(batch, syncsAtOnce) {
 		var syncs sync.WaitGroup
 		failures := make([]error, len(some))
-		for i, taken := range some {
-			var reader content.Reader
-			reader.Begin(session, taken.File.Content)
-			out, err := e.writeOne(describeFile(taken.File), &reader)
+		for i, queued := range some {
+			out, err := e.writeOne(queued)
 			if err != nil {
-				failures[i] = fmt.Errorf("FlowFile %s: %w", taken.File.UUID(), err)
+				failures[i] = fmt.Errorf("FlowFile %s: %w", queued.UUID(), err)
 				break
 			}
 			syncs.Go(func() { failures[i] = syncAndClose(out) })
@@ -154,7 +142,13 @@ func (e *exporter) write(batch []store.Taken, session *content.Session) error {
 }
 
 // writeOne returns the content's file, still open.
-func (e *exporter) writeOne(f queuedFile, data io.Reader) (*os.File, error) {
+func (e *exporter) writeOne(queued store.Queued) (*os.File, error) {
+	data, err := e.store.OpenContent(queued.Content)
+	if err != nil {
+		return nil, err
+	}
+	defer data.Close()
+	f := describeFile(queued.FlowFile)
 	e.written.Add(f.Size)
 	f.Content = fmt.Sprintf("%s/%0*d-%s", exportContent, e.digits, e.written.Count, safeName(f.Attributes[flowfile.FilenameAttr]))
 	out, err := createPrivate(filepath.Join(e.dir, f.Content))

@@ -15,6 +15,7 @@ import (
 type node struct {
 	waker   atomic.Pointer[waker]
 	stats   stats
+	meter   meter
 	pending session.Pending
 	// seat is taken by its worker, so that the next one starts only after it has stopped.
 	seat      chan struct{}
@@ -47,6 +48,7 @@ type link struct {
 	*plan.Connection
 	session.Outlet
 	source, destination *node
+	meter               *meter
 	// gates are the groups around it that wait for their queues to empty.
 	gates []*node
 	// volatile is set in a stateless group, and batched if it feeds one that takes a batch at a time.
@@ -54,10 +56,14 @@ type link struct {
 }
 
 // Arrived implements [store.Watcher].
-func (l *link) Arrived() { l.destination.inputReady() }
+func (l *link) Arrived() {
+	l.meter.touch()
+	l.destination.inputReady()
+}
 
 // Departed implements [store.Watcher].
 func (l *link) Departed() {
+	l.meter.touch()
 	l.source.roomFreed()
 	for _, gate := range l.gates {
 		gate.inputReady()
@@ -71,7 +77,8 @@ func (l *link) expired(entered, now int64) bool { return l.MaxAge > 0 && now-ent
 func (e *Engine) newLink(p *plan.Plan, c *plan.Connection) *link {
 	g, to := p.Groups.Get(c.GroupID), p.Document.Get(c.DestinationID)
 	l := &link{Connection: c, source: e.node(c.SourceID), destination: e.node(c.DestinationID), volatile: g.Stateless != nil}
-	l.Queue = e.store.Queue(c.ID)
+	l.Queue, l.meter = e.store.Queue(c.ID), &e.node(c.ID).meter
+	l.meter.queue.Store(l.Queue)
 	l.batched = to.Kind() == flow.KindInputPort && p.Groups.Get(to.Info().GroupID).Concurrency == flow.SingleBatch
 	// Back pressure could only deadlock a group that lets nothing out until all is done.
 	if !l.volatile && (!batchesOutput(g) || !endsGroup(p.Document, c.Connection, g)) {
@@ -124,7 +131,7 @@ func withoutLoops(links []*link) []*link {
 // sweep drops what has expired in a connection, for when its destination takes nothing.
 func (e *Engine) sweep(l *link, stop <-chan struct{}) {
 	const longestPause = 30 * time.Second
-	txn := e.store.NewTxn(&store.Actor{ID: l.ID, Name: l.Name, Type: "Connection"})
+	txn := e.store.NewTxn(l.actor())
 	defer txn.Close()
 	ticker := time.NewTicker(max(min(l.MaxAge, longestPause), session.MinPause))
 	defer ticker.Stop()
@@ -133,7 +140,7 @@ func (e *Engine) sweep(l *link, stop <-chan struct{}) {
 		case <-stop:
 			return
 		case now := <-ticker.C:
-			dropped, err := txn.Drop(l.Queue, now.UnixNano()-int64(l.MaxAge), true, "")
+			dropped, err := txn.Expire(l.Queue, now.UnixNano()-int64(l.MaxAge))
 			l.destination.stats.expire(dropped.Count)
 			if err != nil {
 				return // the store has failed, and says so itself

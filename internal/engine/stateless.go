@@ -60,6 +60,15 @@ type exit struct {
 	inputs  []*link
 	route   session.Route
 	failure bool
+	meter   *meter
+}
+
+// passed counts what has left by the port, which has no worker to do so.
+func (x *exit) passed(size store.Size) {
+	if copies := int64(len(x.route.Outlets)); size.Count > 0 {
+		f := trafficFigures(size, store.Size{Count: copies * size.Count, Bytes: copies * size.Bytes})
+		x.meter.add(&f)
+	}
 }
 
 func (e *Engine) newStateless(ctx context.Context, w site, group *plan.Group, members []flow.Component) (*crew, error) {
@@ -73,7 +82,7 @@ func (e *Engine) newStateless(ctx context.Context, w site, group *plan.Group, me
 		id := c.Info().ID
 		switch port, _ := c.(*flow.Port); {
 		case port != nil && port.GroupID == group.ID && port.Output:
-			g.exits = append(g.exits, exit{w.incoming(id), routeTo(w.outgoing(id)), port.Function == flow.PortFailure})
+			g.exits = append(g.exits, exit{w.incoming(id), routeTo(w.outgoing(id)), port.Function == flow.PortFailure, &e.node(id).meter})
 			g.outputs, exits = append(g.outputs, w.outgoing(id)...), append(exits, e.node(id))
 		case port != nil && port.GroupID == group.ID, c.Kind() == flow.KindProcessor && !w.plan.HasInput(id):
 			feeders = append(feeders, c)
@@ -252,6 +261,7 @@ func (g *stateless) succeed() error {
 	if err := g.forward(0, &session.Route{}, nil); err != nil {
 		return err
 	}
+	leaving := make([]store.Size, len(g.exits))
 	for i := range g.exits {
 		x := &g.exits[i]
 		for _, l := range x.inputs {
@@ -259,6 +269,7 @@ func (g *stateless) succeed() error {
 			if err := s.TakeAll(l.Queue); err != nil {
 				return err
 			}
+			leaving[i] = leaving[i].Plus(g.taken(first))
 			if err := g.forward(first, &x.route, nil); err != nil {
 				return err
 			}
@@ -268,7 +279,18 @@ func (g *stateless) succeed() error {
 	if err := errors.Join(s.EndUnit(), s.Commit()); err != nil {
 		return err
 	}
+	for i, size := range leaving {
+		g.exits[i].passed(size)
+	}
 	return s.Acknowledge(g.Tolerant)
+}
+
+// taken is the size of the boundary's inputs, from the first on.
+func (g *stateless) taken(first int) (size store.Size) {
+	for i := first; i < g.boundary.Inputs(); i++ {
+		size.Add(g.boundary.Input(i).File.Content.Length)
+	}
+	return size
 }
 
 // forward sends the boundary's inputs, from the first on, down a route.
@@ -334,7 +356,10 @@ func (g *stateless) sweep(cause error) error {
 	result := fmt.Errorf("the run of the stateless group %q was undone: %w", g.Name, cause)
 	if errors.Is(cause, errFailurePort) && s.Inputs() > 0 {
 		why := map[string]string{component.FailureReason: g.reason(failure)}
-		result = errors.Join(g.forward(0, &failure.route, why), s.EndUnit(), s.Commit())
+		size := g.taken(0)
+		if result = errors.Join(g.forward(0, &failure.route, why), s.EndUnit(), s.Commit()); result == nil {
+			failure.passed(size)
+		}
 	}
 	for i := range s.Inputs() {
 		s.PenalizeInput(i, g.engine.opts.StatelessPenalty)
@@ -344,7 +369,7 @@ func (g *stateless) sweep(cause error) error {
 	txn := g.engine.store.NewTxn(g.actor)
 	defer txn.Close()
 	for _, q := range g.queues {
-		if _, err := txn.Drop(q, math.MaxInt64, false, "The run of the stateless group was undone."); err != nil {
+		if _, err := txn.Empty(q, "The run of the stateless group was undone."); err != nil {
 			return err
 		}
 	}

@@ -56,7 +56,8 @@ type Node struct {
 	Monitor    *monitor.Monitor
 	Assets     *asset.Store
 
-	closers []func() error
+	closers      []func() error
+	stopSweeping func() error
 }
 
 // Open recovers a data folder, and resumes what was running.
@@ -100,6 +101,7 @@ func (n *Node) open() (err error) {
 	n.OnClose(func() error { n.Control.Close(); return nil })
 	n.Monitor.Start(monitor.Options{Storage: n.Store, Store: n.Data, Engine: n.Engine, Control: n.Control})
 	n.OnClose(n.Assets.Tend(func() *flow.Document { return n.Control.Snapshot().Document }, n.Log))
+	n.tendStrayState()
 	return nil
 }
 

@@ -98,6 +98,15 @@ func (s *Store) encodeCheckpoint() []byte {
 	}
 	b = wire.AppendString(b, "")
 
+	taken := s.taken()
+	for _, q := range s.queues {
+		b = q.appendCheckpoint(b, taken[q])
+	}
+	return wire.AppendString(b, "")
+}
+
+// taken needs steady held for writing, and mu.
+func (s *Store) taken() map[*Queue][]*flowfile.FlowFile {
 	taken := map[*Queue][]*flowfile.FlowFile{}
 	for t := range s.txns {
 		for _, each := range t.taken {
@@ -106,10 +115,7 @@ func (s *Store) encodeCheckpoint() []byte {
 			}
 		}
 	}
-	for _, q := range s.queues {
-		b = q.appendCheckpoint(b, taken[q])
-	}
-	return wire.AppendString(b, "")
+	return taken
 }
 
 func (q *Queue) appendCheckpoint(b []byte, taken []*flowfile.FlowFile) []byte {

@@ -215,7 +215,7 @@ func (s *Store) publish(e *effects, c Change, seq uint64, now time.Time) {
 	for i := range e.flows {
 		if f, q := &e.flows[i], e.flows[i].queue; f.out.Count > 0 {
 			q.mu.Lock()
-			q.size = q.size.Minus(f.out)
+			q.size, q.left = q.size.Minus(f.out), q.left.Plus(f.out)
 			q.mu.Unlock()
 		}
 	}

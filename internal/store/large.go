@@ -132,8 +132,5 @@ func (q *Queue) absorb(staged waiting, seq uint64) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.joined = seq
-	if err := q.waiting.ready.Absorb(staged.ready); err != nil {
-		return err
-	}
-	return q.waiting.penalized.Absorb(staged.penalized)
+	return q.waiting.absorb(staged)
 }

@@ -42,6 +42,7 @@ type Queue struct {
 	size     Size // waiting, taken and held
 	held     Size
 	entered  Size // since the store was opened
+	left     Size
 	volatile bool
 	// joined is the position of the last large commit that added to the queue. Its
 	// FlowFiles are durable only then, later than their own positions say.
@@ -66,6 +67,13 @@ func (w waiting) push(f *flowfile.FlowFile, now int64) {
 func (w waiting) settle() {
 	w.ready.Settle()
 	w.penalized.Settle()
+}
+
+func (w waiting) absorb(other waiting) error {
+	if err := w.ready.Absorb(other.ready); err != nil {
+		return err
+	}
+	return w.penalized.Absorb(other.penalized)
 }
 
 // Queue returns the queue with that id, which starts empty and first in, first out.
@@ -192,6 +200,9 @@ func (q *Queue) pardon(now int64, limit int) error {
 // unhold makes the members of a bin ready again.
 func (q *Queue) unhold(members *lane.Lane) error {
 	delete(q.bins, members)
+	if members.Order() != lane.ByRank { // they were doomed, and have no ranks to clear
+		return q.waiting.ready.Absorb(members)
+	}
 	return members.Drain(func(f *flowfile.FlowFile) {
 		f.Rank = 0
 		q.waiting.ready.Push(f)
@@ -204,6 +215,13 @@ func (q *Queue) Entered() Size {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.entered
+}
+
+// Passed is all that has joined the queue, and all that has left it, since the store was opened.
+func (q *Queue) Passed() (entered, left Size) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.entered, q.left
 }
 
 // AllEmpty reports whether some queues were all empty at one moment. One look at

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -174,43 +173,4 @@ func appendOnce(queues []*Queue, q *Queue) []*Queue {
 		}
 	}
 	return append(queues, q)
-}
-
-// Drop removes the waiting FlowFiles of a queue that entered the flow before a
-// time, as expired or else for the stated reason, and returns how much that was.
-func (t *Txn) Drop(q *Queue, entered int64, expired bool, reason string) (dropped Size, err error) {
-	defer t.Release()
-	events := []journal.Event{{Type: "DROP", Details: reason}}
-	if expired {
-		events = nil
-	}
-	for {
-		if err := t.TakeOlder(q, entered); err != nil || len(t.taken) == 0 {
-			return dropped, err
-		}
-		ops := make([]Op, len(t.taken))
-		for i, taken := range t.taken {
-			ops[i] = Op{Op: journal.Op{File: taken.File, Expired: expired, Events: events}, Source: q, Taken: i + 1}
-			dropped.Add(taken.File.Content.Length)
-		}
-		if _, err := t.Commit(Change{Ops: ops}); err != nil {
-			return dropped, err
-		}
-		t.Release()
-	}
-}
-
-// dropVolatile empties the queues that must not outlive a restart.
-func (s *Store) dropVolatile() error {
-	for _, q := range s.Queues() {
-		if !q.volatile {
-			continue
-		}
-		t := s.NewTxn(&Actor{ID: q.id, Type: "Connection"})
-		_, err := t.Drop(q, math.MaxInt64, false, "The node restarted during a run of the stateless group.")
-		if t.Close(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

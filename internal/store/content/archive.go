@@ -3,8 +3,8 @@ package content
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,23 +16,22 @@ type extent struct{ first, end int }
 
 func (f *file) bytes(e extent) int64 { return min(blockStart(e.end), f.size) - blockStart(e.first) }
 
-// archived yields the ranges that are dead and still take space.
-func (f *file) archived() iter.Seq[extent] {
+// archived returns the ranges that are dead, are not held, and still take space.
+func (f *file) archived(held map[int]bool) (extents []extent) {
 	dead := func(block int) bool {
-		return (block >= len(f.refs) || f.refs[block] == 0) && (block >= len(f.punched) || !f.punched[block])
+		return (block >= len(f.refs) || f.refs[block] == 0) && f.fate(block) != punched && !held[block]
 	}
-	return func(yield func(extent) bool) {
-		for first := 0; blockStart(first) < f.size; first++ {
-			end := first
-			for blockStart(end) < f.size && dead(end) {
-				end++
-			}
-			if end > first && !yield(extent{first, end}) {
-				return
-			}
-			first = end
+	for first := 0; blockStart(first) < f.size; first++ {
+		end := first
+		for blockStart(end) < f.size && dead(end) {
+			end++
 		}
+		if end > first {
+			extents = append(extents, extent{first, end})
+		}
+		first = end
 	}
+	return extents
 }
 
 // victim is what the archive could give up of one file.
@@ -44,25 +43,34 @@ type victim struct {
 	since   time.Time
 }
 
+// victim also reports whether that may go now.
+func (f *file) victim(durable uint64, short bool) (v victim, ripe bool) {
+	if f.pinned || f.handle != nil {
+		return v, false
+	}
+	held := f.held(short)
+	v = victim{file: f, whole: f.lastLive() < 0 && held == nil, extents: f.archived(held), since: f.releasedAt}
+	for _, e := range v.extents {
+		v.bytes += f.bytes(e)
+	}
+	return v, f.released <= durable && (v.whole || v.bytes > 0)
+}
+
 // Reclaim frees archived content, oldest first, as the policy asks. It frees only
 // what no commit after the durable position has released.
 func (s *Store) Reclaim(durable uint64, policy retention.Policy) (freed int64, err error) {
 	s.reclaiming.Lock()
 	defer s.reclaiming.Unlock()
-	victims, total := s.victims(durable)
+	short := policy.Shed > 0
+	victims, total := s.victims(durable, short)
 	slices.SortFunc(victims, func(a, b victim) int { return cmp.Or(a.since.Compare(b.since), cmp.Compare(a.file.id, b.file.id)) })
 	for _, v := range victims {
 		if policy.Keeps(v.since, total, freed) {
 			break
 		}
-		var failure error
-		if v.whole {
-			failure = s.remove(v.file)
-		} else {
-			failure = s.punch(v)
-		}
+		bytes, failure := s.free(v.file, durable, short)
 		if failure == nil {
-			freed += v.bytes
+			freed += bytes
 		} else if !errors.Is(failure, errors.ErrUnsupported) {
 			err = failure
 		}
@@ -70,33 +78,54 @@ func (s *Store) Reclaim(durable uint64, policy retention.Policy) (freed int64, e
 	return freed, err
 }
 
-// victims also returns the size of the whole archive. A dead block of a file that
-// is not pinned stays dead, so the result holds after the lock is released.
-func (s *Store) victims(durable uint64) (victims []victim, total int64) {
+// victims also returns the size of the whole archive.
+func (s *Store) victims(durable uint64, short bool) (victims []victim, total int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, f := range s.files {
-		if f.pinned || f.handle != nil {
-			continue
-		}
-		v := victim{file: f, whole: f.lastLive() < 0, since: f.releasedAt}
-		for e := range f.archived() {
-			v.bytes += f.bytes(e)
-			if !v.whole {
-				v.extents = append(v.extents, e)
-			}
-		}
-		total += v.bytes
-		if f.released <= durable && (v.whole || v.bytes > 0) {
+		v, ripe := f.victim(durable, short)
+		if total += v.bytes; ripe {
 			victims = append(victims, v)
 		}
 	}
 	return victims, total
 }
 
+// free looks at a file again, since a pin or a replay may have come to it. It condemns
+// what is to go under the same lock, so that none can come later.
+func (s *Store) free(f *file, durable uint64, short bool) (int64, error) {
+	s.mu.Lock()
+	v, ripe := f.victim(durable, short)
+	switch {
+	case !ripe || !v.whole && s.cannotPunch[filepath.Dir(f.path)]:
+		s.mu.Unlock()
+		return 0, nil
+	case v.whole:
+		f.leaving = true
+		s.mu.Unlock()
+		return v.bytes, s.remove(f)
+	}
+	for _, e := range v.extents {
+		f.setFate(e, condemned)
+	}
+	f.holed = true
+	list := f.encodeHoles()
+	s.mu.Unlock()
+	if err := s.writeHoles(f, list); err != nil {
+		return 0, err
+	}
+	return v.bytes, s.punch(v)
+}
+
+// remove deletes a file that is leaving.
 func (s *Store) remove(f *file) error {
 	if err := s.opts.FS.Remove(f.path); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
+	}
+	if f.holed {
+		if err := s.removeHoles(f.holesPath()); err != nil {
+			return err
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -113,13 +142,11 @@ func (s *Store) punch(v victim) error {
 	defer handle.Close()
 	for _, e := range v.extents {
 		if err := handle.PunchHole(blockStart(e.first), f.bytes(e)); err != nil {
+			s.cannotPunch[filepath.Dir(f.path)] = errors.Is(err, errors.ErrUnsupported)
 			return err
 		}
 		s.mu.Lock()
-		f.punched = append(f.punched, make([]bool, max(0, e.end-len(f.punched)))...)
-		for block := e.first; block < e.end; block++ {
-			f.punched[block] = true
-		}
+		f.setFate(e, punched)
 		s.mu.Unlock()
 	}
 	return nil

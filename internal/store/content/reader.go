@@ -25,6 +25,14 @@ type reader struct {
 	window  []byte
 	file    uint64
 	start   int64
+	// consumed is the bytes that were handed out.
+	consumed int64
+}
+
+// Consumed returns how many bytes have been read since it was last called.
+func (r *reader) Consumed() (bytes int64) {
+	bytes, r.consumed = r.consumed, 0
+	return bytes
 }
 
 func (r *reader) closeFiles() {
@@ -106,7 +114,7 @@ func (s *Session) ReadFull(c flowfile.Claim, p []byte) error {
 	if c.Length == 0 {
 		return nil
 	}
-	if c.Length > windowSize/4 {
+	if s.consumed += c.Length; c.Length > windowSize/4 {
 		_, err := s.read(c, p)
 		return err
 	}
@@ -168,6 +176,7 @@ func (r *Reader) Seek(offset int64, whence int) (int64, error) {
 // WriteTo implements io.WriterTo. w must not read content of the same session.
 func (r *Reader) WriteTo(w io.Writer) (int64, error) {
 	start := r.at
+	defer func() { r.session.consumed += r.at - start }()
 	if target, ok := w.(*os.File); ok && r.claim.Length-r.at > windowSize {
 		r.copyInKernel(target)
 	}

@@ -91,6 +91,8 @@ func (s *Store) Verify() error {
 			return fmt.Errorf("%s has been cut short, and queued FlowFiles need the rest", f.path)
 		case f.path == "":
 			delete(s.files, id)
+		case f.holed:
+			s.readHoles(f)
 		}
 	}
 	return nil

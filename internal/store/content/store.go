@@ -50,6 +50,8 @@ type Store struct {
 	syncing    sync.Mutex
 	syncErr    error
 	reclaiming sync.Mutex
+	// cannotPunch is the volumes whose file system makes no holes. reclaiming guards it.
+	cannotPunch map[string]bool
 }
 
 // file is guarded by the store's lock.
@@ -58,9 +60,12 @@ type file struct {
 	path string
 	size int64
 
-	refs    []int32 // by block
-	punched []bool
-	used    bool // a commit has referred to it
+	refs  []int32 // by block
+	fates []fate
+	pins  map[*Pin]struct{}
+	// holed means that it may have a list of holes, and leaving that it is being deleted.
+	holed, leaving bool
+	used           bool // a commit has referred to it
 	// pinned is set while a session may hold claims on it that are not committed.
 	pinned bool
 	// released is the journal position of the last release, and when it happened.
@@ -78,7 +83,7 @@ type file struct {
 
 // Open finds the content files. Until references are restored, all are dead.
 func Open(opts Options) (*Store, error) {
-	s := &Store{opts: opts, files: map[uint64]*file{}}
+	s := &Store{opts: opts, files: map[uint64]*file{}, cannotPunch: map[string]bool{}}
 	for _, dir := range opts.Volumes {
 		if err := opts.FS.MakeDir(dir); err != nil {
 			return nil, err
@@ -91,6 +96,12 @@ func Open(opts Options) (*Store, error) {
 			if id, ok := vfs.Number(e.Name, suffix); ok {
 				s.files[id] = &file{id: id, path: filepath.Join(dir, e.Name), size: e.Size, releasedAt: e.Modified, used: true}
 				s.lastID = max(s.lastID, id)
+			}
+			// A list sorts after its file.
+			if id, ok := vfs.Number(e.Name, holesSuffix); ok && s.files[id] != nil {
+				s.files[id].holed = true
+			} else if ok {
+				_ = s.removeHoles(filepath.Join(dir, e.Name)) // if it stays, it only takes space
 			}
 		}
 	}
@@ -123,7 +134,8 @@ func (s *Store) syncName(f *file) error { return s.opts.FS.SyncDir(filepath.Dir(
 func (s *Store) unpin(f *file) {
 	s.mu.Lock()
 	f.pinned = false
-	unused := !f.used && f.handle == nil
+	unused := !f.used && f.handle == nil && len(f.pins) == 0
+	f.leaving = unused
 	s.mu.Unlock()
 	if unused {
 		_ = s.remove(f) // if it stays, it goes with the archive

@@ -33,6 +33,9 @@ const (
 	Forked
 	Cloned
 	Joined // its parents are the operations of the same commit with MergedInto
+	Replayed
+	// Noted is no FlowFile at all. It shows its Parent as that was, for an event on it.
+	Noted
 )
 
 // Event is a provenance event that an operation does not imply.
@@ -60,7 +63,7 @@ type Op struct {
 	Penalty int64
 
 	Origin     Origin
-	Parent     uint64 // of a forked or cloned FlowFile
+	Parent     uint64 // of a forked, cloned, replayed or noted FlowFile
 	MergedInto uint64
 	Expired    bool
 	// Retried puts the FlowFile back where it was in its queue.

@@ -30,6 +30,11 @@ type Scanner struct {
 // write and ends the scan, while a bad cut with another after it is a [DamageError].
 // A frame's body is valid until visit returns.
 func (s *Scanner) Scan(source Source, visit func(Frame) error) (whole int64, err error) {
+	return s.Resume(source, 0, visit)
+}
+
+// Resume is Scan from where an earlier one found the whole bytes to end.
+func (s *Scanner) Resume(source Source, whole int64, visit func(Frame) error) (int64, error) {
 	s.source = source
 	header, err := s.read(0, fileHeaderSize)
 	if err != nil {
@@ -41,7 +46,7 @@ func (s *Scanner) Scan(source Source, visit func(Frame) error) (whole int64, err
 	if found := binary.LittleEndian.Uint32(header[8:]); found != version {
 		return 0, fmt.Errorf("%s has format version %d, and this release reads version %d", source.Path, found, version)
 	}
-	for offset := int64(fileHeaderSize); ; offset = whole {
+	for offset := max(whole, fileHeaderSize); ; offset = whole {
 		payload, seq, err := s.cutAt(offset)
 		if err != nil {
 			return whole, err

@@ -15,6 +15,8 @@
 package lane
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"unsafe"
 
@@ -37,6 +39,7 @@ type Lane struct {
 	reported int   // what the spool believes that sorted and heap hold
 	retryAt  int   // after a failed spill, the size at which to try again
 	borrowed bool  // the runs belong to another lane
+	detached bool  // that lane goes on changing, and may delete them
 }
 
 // Len is the number of FlowFiles.
@@ -111,7 +114,10 @@ func (l *Lane) advanceRun() error {
 	case len(r.next) > 1:
 		r.next = r.next[1:]
 	case r.unread > 0:
-		if err := l.spool.readBlock(r); err != nil {
+		if err := l.spool.readBlock(r); l.detached && errors.Is(err, fs.ErrNotExist) {
+			l.count, r.unread = l.count-r.unread, 0
+			return l.advanceRun()
+		} else if err != nil {
 			return err
 		}
 	default:

@@ -2,52 +2,79 @@ package provenance
 
 import (
 	"slices"
+	"strings"
 
 	"runnel.example/runnel/internal/store/attr"
 	"runnel.example/runnel/internal/store/flowfile"
+	"runnel.example/runnel/internal/store/journal"
 )
 
-// condition asks for one value of an attribute.
+// condition asks for something of a FlowFile's state: an attribute, or else its size.
 type condition struct {
-	name, value string
-	key         key
-	// A FlowFile that does not store the attribute may have the value by default:
-	// any of them for the path, and the one with this id for a uuid.
-	anyByDefault bool
-	byDefault    uint64
+	Term
+	matches func(string) bool
+	// byDefault says whether a FlowFile that does not store the attribute matches:
+	// all have a path, a uuid and a filename.
+	byDefault func(id uint64) bool
+	sizes     *span
+
+	// indexed means that the filters know where it can come to be met: where key
+	// was written, or for the FlowFile whose uuid is the value.
+	indexed bool
+	key     key
+	file    uint64
 }
 
-func (v *view) condition(name, value string) condition {
-	c := condition{name: name, value: value, key: attributeKey(name, value)}
-	if name == flowfile.UUIDAttr || name == flowfile.FilenameAttr {
-		if epoch, id, _ := flowfile.ParseUUID(value); flowfile.UUID(epoch, id) == value {
-			c.byDefault = v.resolve(value)
+func (v *view) condition(t Term, matches func(string) bool) condition {
+	c := condition{Term: t, matches: matches, indexed: t.isPlain(), key: attributeKey(t.Name, t.Value)}
+	switch {
+	case t.Name != flowfile.UUIDAttr && t.Name != flowfile.FilenameAttr:
+		usual, has := new(flowfile.FlowFile).Attr(t.Name)
+		always := has && matches(usual)
+		c.indexed, c.byDefault = c.indexed && !always, func(uint64) bool { return always }
+	case t.isPattern():
+		c.byDefault = func(id uint64) bool {
+			epoch, known := v.epoch(len(v.numbers)-1, id)
+			return known && matches(flowfile.UUID(epoch, id))
 		}
-	} else if usual, ok := new(flowfile.FlowFile).Attr(name); ok {
-		c.anyByDefault = usual == value
+	default:
+		if epoch, id, _ := flowfile.ParseUUID(strings.ToLower(t.Value)); matches(flowfile.UUID(epoch, id)) {
+			c.file = v.resolve(t.Value)
+		}
+		c.byDefault = func(id uint64) bool { return id == c.file }
 	}
 	return c
 }
 
-func (c *condition) isMet(id uint64, value string, stored bool) bool {
-	if stored {
-		return value == c.value
-	}
-	return c.anyByDefault || id == c.byDefault
+// exactly asks for a value as it is written.
+func (v *view) exactly(name, value string) condition {
+	return v.condition(Term{Name: name, Value: value}, func(have string) bool { return have == value })
 }
 
-// mayStartIn reports whether a FlowFile may come to meet the condition in a block.
-func (c *condition) mayStartIn(cur *cursor, b *block) bool {
-	return c.anyByDefault || c.byDefault != 0 && b.ids.has(c.byDefault) || cur.mayHold(b, c.key)
+func (c *condition) isMet(id uint64, value string, stored bool) bool {
+	if stored {
+		return c.matches(value) != c.Inverse
+	}
+	return c.byDefault(id) != c.Inverse
 }
 
 // conditions are met as a mask, with a bit for each.
 type conditions []condition
 
-func (cs conditions) metBy(id uint64, attrs attr.Set) (met uint64) {
+func bitIf(met bool, i int) uint64 {
+	if met {
+		return 1 << i
+	}
+	return 0
+}
+
+func (cs conditions) metBy(id uint64, attrs attr.Set, size int64) (met uint64) {
 	for i := range cs {
-		if value, ok := attrs.Get(cs[i].name); cs[i].isMet(id, value, ok) {
-			met |= 1 << i
+		if c := &cs[i]; c.sizes != nil {
+			met |= bitIf(c.sizes.has(uint64(size)), i)
+		} else {
+			value, ok := attrs.Get(c.Name)
+			met |= bitIf(c.isMet(id, value, ok), i)
 		}
 	}
 	return met
@@ -55,47 +82,63 @@ func (cs conditions) metBy(id uint64, attrs attr.Set) (met uint64) {
 
 func (cs conditions) metAfter(op *step, met uint64) uint64 {
 	for i := range cs {
-		if e, edited := op.Edits.Find(cs[i].name); !edited {
-			continue
-		} else if met &^= 1 << i; cs[i].isMet(op.file.ID, e.Value, !e.Removed) {
-			met |= 1 << i
+		if c := &cs[i]; c.sizes != nil {
+			if op.Rewritten {
+				met = met&^(1<<i) | bitIf(c.sizes.has(uint64(op.Content.Length)), i)
+			}
+		} else if e, edited := op.Edits.Find(c.Name); edited {
+			met = met&^(1<<i) | bitIf(c.isMet(op.file.ID, e.Value, !e.Removed), i)
 		}
 	}
 	return met
 }
 
-// follow visits a segment's records, up to those of the block last, in which a
-// FlowFile may meet all the conditions. A filter knows only the block in which a
-// value was written, so from there the FlowFile is followed by its id.
-func (cs conditions) follow(c *cursor, last *block, visit func(r *record, meets func(*mark) bool)) {
-	starts := make([]bool, len(c.blocks))
-	for i := range cs {
-		anywhere := false
+// narrow drops the candidates in which no FlowFile can meet all the conditions. It also
+// returns, by block, whether a FlowFile may come to meet one of them there.
+func (cs conditions) narrow(c *cursor, candidates []int) (kept []int, starts []bool) {
+	starts = make([]bool, len(c.blocks))
+	for i := 0; i < len(cs) && len(candidates) > 0; i++ {
+		var reach ranges
 		for n := range c.blocks {
-			if cs[i].mayStartIn(c, &c.blocks[n]) {
-				starts[n], anywhere = true, true
+			switch b := &c.blocks[n]; {
+			case !cs[i].indexed:
+				starts[n] = true
+			case cs[i].file != 0 && b.ids.has(cs[i].file) || c.mayHold(b, cs[i].key):
+				starts[n], reach = true, append(reach, b.ids...)
 			}
 		}
-		if !anywhere {
-			return
+		if reach = reach.merged(); cs[i].indexed {
+			candidates = slices.DeleteFunc(candidates, func(n int) bool { return !c.blocks[n].ids.overlaps(reach) })
 		}
 	}
+	return candidates, starts
+}
+
+// follow visits the records of some blocks in which a FlowFile may meet all the conditions.
+// A filter knows only the block in which a value was written, so it goes back to the
+// blocks that share FlowFiles with these, and follows those by id.
+func (cs conditions) follow(c *cursor, window []int, starts []bool, visit func(r *record, meets func(*mark) bool)) {
+	var wanted ranges
+	for _, n := range window {
+		wanted = append(wanted, c.blocks[n].ids...)
+	}
+	wanted = wanted.merged()
 	f := follower{conditions: cs, all: 1<<len(cs) - 1, met: map[uint64]uint64{}}
-	each := func(r *record) bool {
-		if f.advance(r) {
-			visit(r, func(m *mark) bool { return f.meets(r, m) })
+	for n := 0; len(window) > 0; n++ {
+		b, inWindow := &c.blocks[n], n == window[0]
+		if inWindow {
+			window = window[1:]
 		}
-		return true
-	}
-	for n := range c.blocks {
-		b := &c.blocks[n]
-		if starts[n] || len(f.met) > 0 && b.ids.overlaps(f.ids) {
-			if !c.visit(b, each) {
-				return
+		if !starts[n] && (len(f.met) == 0 || !b.ids.overlaps(f.ids)) || !inWindow && !b.ids.overlaps(wanted) {
+			continue
+		}
+		more := c.visit(b, func(r *record) bool {
+			if f.advance(r) && inWindow {
+				visit(r, func(m *mark) bool { return f.meets(r, m) })
 			}
-			f.ids = f.ids.reduced(1024)
-		}
-		if b == last {
+			return true
+		})
+		if f.ids = f.ids.reduced(1024); !more {
 			return
 		}
 	}
@@ -119,7 +162,7 @@ func (f *follower) advance(r *record) bool {
 		before := f.met[id]
 		met := before
 		if op.Whole {
-			met = f.metBy(id, op.file.Attrs)
+			met = f.metBy(id, op.file.Attrs, op.file.Content.Length)
 		}
 		met = f.metAfter(op, met)
 		if f.after = append(f.after, met); op.To == "" || r.Large != 0 {
@@ -138,8 +181,12 @@ func (f *follower) advance(r *record) bool {
 }
 
 func (f *follower) meets(r *record, m *mark) bool {
-	if op := &r.ops[m.op]; m.standIn {
-		return f.metBy(op.Parent, op.file.Attrs) == f.all
+	op := &r.ops[m.op]
+	switch {
+	case !m.standIn:
+		return f.after[m.op] == f.all
+	case op.Origin == journal.Forked:
+		return f.metBy(op.Parent, op.file.Attrs, 0) == f.all
 	}
-	return f.after[m.op] == f.all
+	return f.metBy(op.Parent, op.file.Attrs, op.file.Content.Length) == f.all
 }

@@ -27,6 +27,8 @@ const (
 	AttributesModified = "ATTRIBUTES_MODIFIED"
 	Drop               = "DROP"
 	Expire             = "EXPIRE"
+	Replay             = "REPLAY"
+	Download           = "DOWNLOAD"
 )
 
 // MaxRelatives is how many parents or children an event lists. The events of a
@@ -44,7 +46,7 @@ type Event struct {
 	Time      time.Time
 	Component Component
 
-	// UUID is the parent's for FORK and CLONE, and the new FlowFile's for JOIN.
+	// UUID is the parent's for FORK, CLONE and REPLAY, and the new FlowFile's for JOIN.
 	UUID                  string
 	Entered, LineageStart time.Time
 	// Attributes and Content are as the commit left them. The previous ones are as
@@ -59,10 +61,22 @@ type Event struct {
 	// SourceID is what the sender called received data.
 	SourceID string
 
-	// Parents and Children are uuids, for FORK, CLONE and JOIN.
+	// Parents and Children are uuids, for FORK, CLONE, JOIN and REPLAY.
 	Parents, Children []string
 	// MoreParents and MoreChildren mean that a list was cut short: see [MaxRelatives].
 	MoreParents, MoreChildren bool
+}
+
+// Weight is roughly the bytes of memory that the event takes.
+func (e *Event) Weight() int {
+	const fixed, perAttribute, perRelative = 600, 64, 64
+	weight := fixed + len(e.TransitURI) + len(e.Details) + perRelative*(len(e.Parents)+len(e.Children))
+	for _, attributes := range []map[string]string{e.Attributes, e.PreviousAttributes} {
+		for name, value := range attributes {
+			weight += perAttribute + len(name) + len(value)
+		}
+	}
+	return weight
 }
 
 // event makes the n-th event of a replayed record. It lists only the relatives
@@ -72,7 +86,7 @@ func (v *view) event(at int, r *record, n int, relatives idSet) Event {
 	op := &r.ops[m.op]
 	e := Event{
 		ID: r.eventID(n), Type: m.Type, Time: time.Unix(0, r.Time), Component: r.component,
-		TransitURI: m.URI, Details: m.Details, SourceID: m.SourceID,
+		TransitURI: m.URI, Details: r.field(&m, ByDetails), SourceID: m.SourceID,
 	}
 	file, known := op.file, true
 	if m.standIn {
@@ -97,8 +111,6 @@ func (v *view) event(at int, r *record, n int, relatives idSet) Event {
 	e.Entered, e.LineageStart = time.Unix(0, file.Entered), time.Unix(0, file.LineageStart)
 
 	switch {
-	case m.Type == Drop && m.Details == "" && op.To == "" && op.Relationship != "":
-		e.Details = "Auto-Terminated by " + op.Relationship + " Relationship"
 	case m.joins:
 		e.Children = []string{e.UUID}
 		v.listParents(&e, at, r, file.ID, relatives)

@@ -13,7 +13,9 @@ import (
 const (
 	suffix  = ".provenance"
 	magic   = "RUNNEL-P"
-	version = 1
+	version = 2
+	// Version 1 differs only in the keys of its filters, so it is read without them.
+	unfiltered = 1
 
 	headerSize  = 16
 	trailerSize = 8
@@ -72,6 +74,8 @@ type summary struct {
 	// epochs turn ids into uuids. Each start of a node has its own span of ids.
 	epochs []epochSpan
 	index  extent
+	// unfiltered follows from the file's version.
+	unfiltered bool
 }
 
 type epochSpan struct {
@@ -129,7 +133,8 @@ func (n naming) append(b []byte) []byte {
 	return wire.AppendString(wire.AppendString(wire.AppendString(wire.AppendUint(b, n.seq), n.ID), n.Name), n.Type)
 }
 
-func decodeIndex(d *wire.Decoder) (x index) {
+func decodeIndex(d *wire.Decoder) *index {
+	x := new(index)
 	for i := range x.stripes {
 		x.stripes[i] = decodeExtent(d)
 	}

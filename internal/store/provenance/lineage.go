@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+
+	"runnel.example/runnel/internal/store/journal"
 )
 
 // The bounds of a lineage. The nearest relatives and the oldest events are kept.
 const (
 	MaxLineageFiles  = 10_000
 	MaxLineageEvents = 50_000
+	maxLineageWeight = 128 << 20
+	// MaxLives is how many FlowFiles [Reader.Lives] follows.
+	MaxLives = 1000
 )
 
 // Lineage is the events of a FlowFile, its ancestors and its descendants.
@@ -18,7 +24,7 @@ type Lineage struct {
 	// Events is oldest first. Their Parents and Children name only FlowFiles of the
 	// lineage, so siblings do not show.
 	Events []Event
-	// Truncated means that it reached [MaxLineageFiles] or [MaxLineageEvents].
+	// Truncated means that it reached one of its bounds.
 	Truncated bool
 }
 
@@ -29,8 +35,8 @@ func (r *Reader) Lineage(ctx context.Context, uuid string) (Lineage, error) {
 	var l Lineage
 	if id := v.resolve(uuid); id != 0 {
 		var family idSet
-		family, l.Truncated = v.family(id)
-		l.collect(v, family)
+		family, l.Truncated = v.family(idSet{id: {}}, MaxLineageFiles)
+		l.collect(v, family, family)
 	}
 	if len(l.Events) == 0 {
 		return l, cmp.Or(v.err(), fmt.Errorf("FlowFile %s is %w", uuid, ErrNotFound))
@@ -38,11 +44,25 @@ func (r *Reader) Lineage(ctx context.Context, uuid string) (Lineage, error) {
 	return l, v.err()
 }
 
-// family finds the relatives of a FlowFile, a generation each way in each round.
-func (v *view) family(id uint64) (family idSet, truncated bool) {
-	family = idSet{id: {}}
-	up, down := idSet{id: {}}, idSet{id: {}}
-	for frontier := (idSet{id: {}}); len(frontier) > 0 && !truncated; {
+// Lives is the lineage of some FlowFiles without that of their relatives: their own
+// events, and those that made them or merged them.
+func (r *Reader) Lives(ctx context.Context, uuids ...string) (Lineage, error) {
+	v, ids := r.view(ctx), idSet{}
+	for _, uuid := range uuids[:min(len(uuids), MaxLives)] {
+		if id := v.resolve(uuid); id != 0 {
+			ids[id] = struct{}{}
+		}
+	}
+	near, truncated := v.family(ids, 1)
+	l := Lineage{Truncated: truncated || len(uuids) > MaxLives}
+	l.collect(v, ids, near)
+	return l, v.err()
+}
+
+// family finds the relatives of some FlowFiles, a generation each way in each round.
+func (v *view) family(ids idSet, rounds int) (family idSet, truncated bool) {
+	family = maps.Clone(ids)
+	for up, down, frontier := ids, ids, ids; len(frontier) > 0 && !truncated && rounds > 0; rounds-- {
 		parents, children, next := idSet{}, idSet{}, idSet{}
 		admit := func(generation idSet, id uint64) {
 			if family.has(id) {
@@ -62,7 +82,9 @@ func (v *view) family(id uint64) (family idSet, truncated bool) {
 		}
 		v.scan(frontier, func(_ int, r *record) bool {
 			for _, l := range r.forks {
-				relate(l.relative, r.ops[l.op].file.ID)
+				if l.origin != journal.Noted {
+					relate(l.relative, r.ops[l.op].file.ID)
+				}
 			}
 			for _, l := range r.joins {
 				relate(r.ops[l.op].file.ID, l.relative)
@@ -74,24 +96,35 @@ func (v *view) family(id uint64) (family idSet, truncated bool) {
 	return family, truncated
 }
 
-func (l *Lineage) collect(v *view, family idSet) {
-	covered, full := family.ranges(), false
+// collect gathers the events that concern some FlowFiles of a family.
+func (l *Lineage) collect(v *view, ids, family idSet) {
+	covered, full, weight := family.ranges(), false, 0
+	joined := idSet{} // what they went into
 	for at := 0; at < len(v.numbers) && !full && v.ctx.Err() == nil; at++ {
 		if !v.summary(at).ids.overlaps(covered) {
 			continue
 		}
 		v.replay(at, family, func(r *record) bool {
-			related := func(child link) bool { return family.has(r.ops[child.op].file.ID) }
+			anyIn := func(set idSet, children []link) bool {
+				return slices.ContainsFunc(children, func(child link) bool { return set.has(r.ops[child.op].file.ID) })
+			}
+			for _, member := range r.joins {
+				if ids.has(r.ops[member.op].file.ID) {
+					joined[member.relative] = struct{}{}
+				}
+			}
 			for n := range r.marks {
 				m := &r.marks[n]
-				if !family.has(r.subject(m)) || !r.known(n) || m.children != nil && !slices.ContainsFunc(m.children, related) {
+				concerned := ids.has(r.subject(m)) || anyIn(ids, m.children) || m.joins && joined.has(r.subject(m))
+				if !concerned || !family.has(r.subject(m)) || !r.known(n) || m.children != nil && !anyIn(family, m.children) {
 					continue
 				}
-				if full = len(l.Events) == MaxLineageEvents; full {
+				if full = len(l.Events) == MaxLineageEvents || weight > maxLineageWeight; full {
 					l.Truncated = true
 					return false
 				}
-				l.Events = append(l.Events, v.event(at, r, n, family))
+				e := v.event(at, r, n, family)
+				l.Events, weight = append(l.Events, e), weight+e.Weight()
 			}
 			return true
 		})

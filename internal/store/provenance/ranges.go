@@ -101,7 +101,13 @@ func (rs ranges) touches(s span) bool {
 
 func (rs ranges) has(id uint64) bool { return rs.touches(span{id, id}) }
 
-func (rs ranges) overlaps(other ranges) bool { return slices.ContainsFunc(rs, other.touches) }
+// overlaps needs both to be merged.
+func (rs ranges) overlaps(other ranges) bool {
+	if len(rs) > len(other) {
+		rs, other = other, rs
+	}
+	return slices.ContainsFunc(rs, other.touches)
+}
 
 func (rs ranges) append(b []byte) []byte {
 	b = wire.AppendUint(b, uint64(len(rs)))

@@ -1,11 +1,9 @@
 package provenance
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -16,10 +14,11 @@ import (
 )
 
 const (
-	// maxImageBytes bounds the raw segments that a Reader keeps sealed in memory.
-	maxImageBytes = 32 << 20
-	// listingLife is how long a listing serves while no segment starts.
-	listingLife = time.Second
+	// listingLife is how long a listing serves while no segment starts. Only forgetting
+	// those that have expired has to wait for it.
+	listingLife = time.Minute
+	// keptIndexes is how many sealed files' indexes stay decoded.
+	keptIndexes = 32
 )
 
 // Reader answers queries from a journal directory. It writes nothing and takes no
@@ -36,40 +35,27 @@ type Reader struct {
 	numbers   []uint64
 	listed    time.Time
 	summaries map[uint64]*summary // of sealed files, which never change
-	images    []*image            // oldest first
-}
+	indexes   map[uint64]*index
+	images    map[uint64]*image
 
-// image is a raw segment, sealed in memory.
-type image struct {
-	*summary
-	data    []byte
-	rawSize int64
-	whole   int64
-	damage  error
+	// sealing keeps concurrent queries from each sealing the same bytes.
+	sealing sync.Mutex
 }
 
 // NewReader reads the provenance in a journal's directory.
 func NewReader(fs vfs.FS, dir string) *Reader {
-	return &Reader{fs: fs, dir: dir, summaries: map[uint64]*summary{}}
+	return &Reader{fs: fs, dir: dir, summaries: map[uint64]*summary{}, indexes: map[uint64]*index{}, images: map[uint64]*image{}}
 }
 
-// All yields every event, oldest first, and an error for each file that does not read.
-func (r *Reader) All(ctx context.Context) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		v := r.view(ctx)
-		more := true
-		for at := 0; more && at < len(v.numbers) && ctx.Err() == nil; at++ {
-			v.replay(at, nil, func(rec *record) bool {
-				for n := 0; more && n < len(rec.marks); n++ {
-					more = !rec.known(n) || yield(v.event(at, rec, n, nil), nil)
-				}
-				return more
-			})
-		}
-		for _, err := range append(v.problems, ctx.Err()) {
-			more = more && (err == nil || yield(Event{}, err))
+// Oldest returns the time of the oldest commit in the history, which is zero if there is none.
+func (r *Reader) Oldest(ctx context.Context) time.Time {
+	v := r.view(ctx)
+	for at := range v.numbers {
+		if times := v.summary(at).times; times.low <= times.high {
+			return time.Unix(0, int64(times.low))
 		}
 	}
+	return time.Time{}
 }
 
 // list returns the numbers of the segments, in order. Some may have gone since.
@@ -94,10 +80,9 @@ func (r *Reader) list() ([]uint64, error) {
 	}
 	slices.Sort(numbers)
 	r.numbers, r.listed = slices.Compact(numbers), time.Now()
-	maps.DeleteFunc(r.summaries, func(number uint64, _ *summary) bool {
-		_, found := slices.BinarySearch(r.numbers, number)
-		return !found
-	})
+	keepOnly(r.summaries, r.numbers)
+	keepOnly(r.indexes, r.numbers)
+	keepOnly(r.images, r.numbers)
 	return r.numbers, nil
 }
 
@@ -114,10 +99,22 @@ func (r *Reader) isCurrent(number uint64) bool {
 	return errors.Is(try(number+1), fs.ErrNotExist) && try(number) == nil
 }
 
-func (r *Reader) knownSummary(number uint64) *summary {
+func keepOnly[T any](bySegment map[uint64]T, numbers []uint64) {
+	maps.DeleteFunc(bySegment, func(number uint64, _ T) bool {
+		_, found := slices.BinarySearch(numbers, number)
+		return !found
+	})
+}
+
+// knownSummaries has nil for the segments that are raw, or have not been opened.
+func (r *Reader) knownSummaries(numbers []uint64) []*summary {
+	known := make([]*summary, len(numbers))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.summaries[number]
+	for at, number := range numbers {
+		known[at] = r.summaries[number]
+	}
+	return known
 }
 
 func (r *Reader) openSealed(number uint64) (*sealed, error) {
@@ -128,48 +125,26 @@ func (r *Reader) openSealed(number uint64) (*sealed, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.summaries[number] = s.summary
-	r.dropImage(number)
+	s.index = r.indexes[number]
+	delete(r.images, number)
 	return s, nil
 }
 
-func (r *Reader) dropImage(number uint64) {
-	r.images = slices.DeleteFunc(r.images, func(m *image) bool { return m.number == number })
-}
-
-// image seals a raw segment in memory, unless it is unchanged since the last time
-// or the caller is content with the image that has the summary known.
-func (r *Reader) image(ctx context.Context, number uint64, known *summary) (*image, error) {
-	path := journal.Path(r.dir, number)
-	f, err := r.fs.Open(path)
-	if err != nil {
-		return nil, err
+// readIndex gives an open segment its index.
+func (r *Reader) readIndex(s *sealed) error {
+	if s.index != nil {
+		return nil
 	}
-	defer f.Close()
-	size, err := f.Size()
-	if err != nil {
-		return nil, err
+	if err := s.readIndex(); err != nil {
+		return err
 	}
-	// Holding the lock keeps concurrent queries from each sealing a whole segment.
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, m := range r.images {
-		if m.number == number && (m.summary == known || m.rawSize == size && m.whole == size) {
-			return m, nil
+	for other := range r.indexes {
+		if len(r.indexes) >= keptIndexes {
+			delete(r.indexes, other)
 		}
 	}
-	s, out := new(sealer), new(bytes.Buffer)
-	whole, err := s.seal(ctx, journal.Source{ReaderAt: f, Size: size, Path: path, Segment: number}, out)
-	if err != nil && !isDamage(err) {
-		return nil, err
-	}
-	m := &image{summary: new(s.summary), data: out.Bytes(), rawSize: size, whole: whole, damage: err}
-	r.dropImage(number)
-	r.images = append(r.images, m)
-	for i, total := len(r.images)-2, len(m.data); i >= 0; i-- {
-		if total += len(r.images[i].data); total > maxImageBytes {
-			r.images = slices.Delete(r.images, 0, i+1)
-			break
-		}
-	}
-	return m, nil
+	r.indexes[s.number] = s.index
+	return nil
 }

@@ -34,7 +34,7 @@ func TestEventsOfOneFlowFile(t *testing.T) {
 	op.Edits, op.Content, op.Rewritten, op.Relationship = layer("k", "v"), second, true, "success"
 	commit(renamed, op)
 	check(n.Checkpoint())
-	must(renamed.Drop(q, 1<<62, false, "Emptied."))
+	must(renamed.Empty(q, "Emptied."))
 	check(n.Sync(t.Context()))
 
 	events := all(r)

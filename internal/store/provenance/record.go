@@ -12,6 +12,9 @@ import (
 // idBits is how many bits of an event's id lie below its record's position.
 const idBits = 8
 
+// FirstID is the lowest id that an event of the record at a journal position can have.
+func FirstID(position uint64) uint64 { return position << idBits }
+
 // record is one decoded record and its events. It reuses its memory.
 type record struct {
 	journal.Record
@@ -50,8 +53,8 @@ type mark struct {
 	op       int
 	children []link
 	joins    bool
-	// standIn means that the record has no operation on the parent of a FORK or
-	// CLONE. op is then the first child's, which shows what the parent passed on.
+	// standIn means that the record has no operation on the parent of a FORK, CLONE or
+	// REPLAY, or on what is noted. op is then the first child's, which shows what the parent passed on.
 	standIn bool
 }
 
@@ -84,7 +87,12 @@ func (r *record) decode(seq uint64, body []byte) error {
 }
 
 func hasParent(op *journal.Op) bool {
-	return op.Origin == journal.Forked || op.Origin == journal.Cloned
+	return op.Origin == journal.Forked || op.Origin == journal.Cloned || isAboutParent(op)
+}
+
+// isAboutParent reports whether an operation's one event is on its parent.
+func isAboutParent(op *journal.Op) bool {
+	return op.Origin == journal.Replayed || op.Origin == journal.Noted
 }
 
 func compareLinks(a, b link) int {
@@ -100,7 +108,7 @@ func (r *record) members(joined uint64) []link {
 // eventID numbers the events within the positions that the record takes: one for
 // each operation and one of its own.
 func (r *record) eventID(n int) uint64 {
-	return r.seq<<idBits + uint64(min(n, (len(r.ops)+1)<<idBits-1))
+	return FirstID(r.seq) + uint64(min(n, (len(r.ops)+1)<<idBits-1))
 }
 
 // subject is the id of the FlowFile that an event is recorded on.
@@ -168,6 +176,11 @@ func (r *record) deriveKinship() {
 	}
 	for rest := r.forks; len(rest) > 0; {
 		first, n := rest[0], 1
+		if op := &r.ops[first.op]; isAboutParent(&op.Op) {
+			r.deriveAboutParent(rest[:1])
+			rest = rest[1:]
+			continue
+		}
 		for n < len(rest) && rest[n].relative == first.relative && rest[n].origin == first.origin {
 			n++
 		}
@@ -184,8 +197,23 @@ func (r *record) deriveKinship() {
 	slices.SortStableFunc(r.marks[start:], func(a, b mark) int { return cmp.Compare(r.subject(&a), r.subject(&b)) })
 }
 
+func (r *record) deriveAboutParent(child []link) {
+	op := &r.ops[child[0].op]
+	m := mark{op: child[0].op, standIn: true}
+	if op.Origin == journal.Replayed {
+		m.children = child
+	}
+	if len(op.Events) > 0 {
+		m.Event = op.Events[0]
+		r.marks = append(r.marks, m)
+	}
+}
+
 func (r *record) deriveChanges(i int) {
 	op := &r.ops[i]
+	if isAboutParent(&op.Op) {
+		return
+	}
 	end := journal.Event{Type: Drop}
 	for _, e := range op.Events {
 		switch {

@@ -11,7 +11,6 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"runnel.example/runnel/internal/store/attr"
-	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/journal"
 	"runnel.example/runnel/internal/store/wire"
 )
@@ -37,9 +36,8 @@ type sealer struct {
 	written uint64
 
 	summary summary
-	blocks  uint64
-	entries []byte // of the index, for the blocks
-	namings []byte
+	blocks  []block
+	namings []naming
 	named   map[string]Component
 	filters filters
 
@@ -57,7 +55,7 @@ type sealer struct {
 type seen struct {
 	base, own, edits attr.Layer
 	reported         string
-	origins          [journal.Joined + 1]bool
+	origins          [journal.Noted + 1]bool
 	edited           bool
 	rewritten        bool
 	dropped, expired bool
@@ -67,17 +65,8 @@ type seen struct {
 // bytes were whole. After a [journal.DamageError] the output is still well formed,
 // and holds what came before the damage.
 func (s *sealer) seal(ctx context.Context, raw journal.Source, out io.Writer) (whole int64, err error) {
-	s.out, s.err, s.pending, s.written = out, nil, appendHeader(s.pending[:0]), 0
-	s.summary = summary{number: raw.Segment, bounds: s.summary.bounds}
-	s.blocks, s.entries, s.namings, s.named = 0, s.entries[:0], s.namings[:0], map[string]Component{}
-	s.block, s.seen, s.decoder.Borrow = s.block[:0], seen{}, true
-	s.summary.reset()
-	s.bounds.reset()
-	s.filters.reset()
-
-	whole, err = s.scanner.Scan(raw, func(f journal.Frame) error {
-		return errors.Join(s.frame(f), s.err, ctx.Err())
-	})
+	s.begin(raw.Segment, out)
+	whole, err = s.feed(ctx, raw, 0)
 	if err != nil && !isDamage(err) {
 		return whole, err
 	}
@@ -85,6 +74,23 @@ func (s *sealer) seal(ctx context.Context, raw journal.Source, out io.Writer) (w
 		return whole, s.err
 	}
 	return whole, err
+}
+
+func (s *sealer) begin(number uint64, out io.Writer) {
+	s.out, s.err, s.pending, s.written = out, nil, appendHeader(s.pending[:0]), 0
+	s.summary = summary{number: number, bounds: s.summary.bounds}
+	s.blocks, s.namings, s.named = s.blocks[:0], s.namings[:0], map[string]Component{}
+	s.block, s.seen, s.decoder.Borrow = s.block[:0], seen{}, true
+	s.summary.reset()
+	s.bounds.reset()
+	s.filters.reset()
+}
+
+// feed takes in a raw segment from the end of what was whole before.
+func (s *sealer) feed(ctx context.Context, raw journal.Source, from int64) (whole int64, err error) {
+	return s.scanner.Resume(raw, from, func(f journal.Frame) error {
+		return errors.Join(s.frame(f), s.err, ctx.Err())
+	})
 }
 
 func isDamage(err error) bool {
@@ -98,7 +104,7 @@ func tornError(path string, whole int64) error {
 }
 
 // empty reports whether the sealed segment says nothing.
-func (s *sealer) empty() bool { return s.blocks == 0 && len(s.summary.ends) == 0 }
+func (s *sealer) empty() bool { return len(s.blocks) == 0 && len(s.summary.ends) == 0 }
 
 func (s *sealer) frame(f journal.Frame) error {
 	switch f.Kind {
@@ -119,7 +125,7 @@ func (s *sealer) record(f journal.Frame) error {
 	}
 	if c := (Component{head.Component, head.Name, head.Type}); (c.Name != "" || c.Type != "") && s.named[c.ID] != c {
 		c = Component{strings.Clone(c.ID), strings.Clone(c.Name), strings.Clone(c.Type)}
-		s.named[c.ID], s.namings = c, naming{f.Seq, c}.append(s.namings)
+		s.named[c.ID], s.namings = c, append(s.namings, naming{f.Seq, c})
 	}
 	// These point into the record before, whose memory may have been reused.
 	s.seen.base, s.seen.own, s.seen.edits, s.seen.reported = "", "", "", ""
@@ -143,7 +149,11 @@ func (s *sealer) indexOp(op *journal.Op) {
 	seen := &s.seen
 	s.bounds.ids.add(op.File.ID)
 	if op.Whole {
-		s.indexEpoch(op.File)
+		if op.Origin == journal.Noted {
+			s.indexEpoch(op.File.Epoch, op.Parent)
+		} else {
+			s.indexEpoch(op.File.Epoch, op.File.ID)
+		}
 		s.indexLayer(op.File.Attrs.Base, &seen.base)
 		s.indexLayer(op.File.Attrs.Own, &seen.own)
 	}
@@ -163,7 +173,7 @@ func (s *sealer) indexOp(op *journal.Op) {
 			s.filters.add(typeKey(reported))
 		}
 	}
-	seen.origins[min(op.Origin, journal.Joined)] = true
+	seen.origins[min(op.Origin, journal.Noted)] = true
 	seen.rewritten, seen.dropped, seen.expired = seen.rewritten || op.Rewritten, seen.dropped || op.To == "", seen.expired || op.Expired
 }
 
@@ -177,14 +187,14 @@ func (s *sealer) indexLayer(layer attr.Layer, last *attr.Layer) {
 	}
 }
 
-func (s *sealer) indexEpoch(f *flowfile.FlowFile) {
+func (s *sealer) indexEpoch(epoch, id uint64) {
 	for i := range s.summary.epochs {
-		if e := &s.summary.epochs[i]; e.epoch == f.Epoch {
-			e.ids.widen(span{f.ID, f.ID})
+		if e := &s.summary.epochs[i]; e.epoch == epoch {
+			e.ids.widen(span{id, id})
 			return
 		}
 	}
-	s.summary.epochs = append(s.summary.epochs, epochSpan{f.Epoch, span{f.ID, f.ID}})
+	s.summary.epochs = append(s.summary.epochs, epochSpan{epoch, span{id, id}})
 }
 
 // indexTypes adds the types of event that the block's operations may imply.
@@ -217,12 +227,13 @@ func (s *sealer) endBlock() {
 
 	s.indexTypes()
 	s.bounds.ids = s.bounds.ids.reduced(blockRanges)
-	s.entries = wire.AppendUint(s.bounds.append(s.endExtent(start).append(s.entries)), uint64(s.filters.endBlock()))
+	b := block{extent: s.endExtent(start), bounds: s.bounds, filter: uint64(len(s.filters.stripes[0]) / wordSize)}
+	b.ids, b.words = slices.Clone(b.ids), uint64(s.filters.endBlock())
 	s.summary.seqs.widen(s.bounds.seqs)
 	s.summary.times.widen(s.bounds.times)
 	s.summary.ids = append(s.summary.ids, s.bounds.ids...)
 
-	s.blocks, s.block, s.seen = s.blocks+1, s.block[:0], seen{}
+	s.blocks, s.block, s.seen = append(s.blocks, b), s.block[:0], seen{}
 	s.bounds.reset()
 }
 
@@ -253,7 +264,14 @@ func (s *sealer) finish() {
 	for _, stripe := range s.filters.stripes {
 		b = s.put(stripe).append(b)
 	}
-	b = append(append(wire.AppendUint(b, s.blocks), s.entries...), s.namings...)
+	b = wire.AppendUint(b, uint64(len(s.blocks)))
+	for i := range s.blocks {
+		each := &s.blocks[i]
+		b = wire.AppendUint(each.bounds.append(each.extent.append(b)), each.words)
+	}
+	for _, n := range s.namings {
+		b = n.append(b)
+	}
 	s.summary.index, s.summary.ids = s.put(b), s.summary.ids.reduced(segmentRanges)
 
 	last := s.put(s.summary.append(b[:0]))

@@ -19,7 +19,7 @@ type sealed struct {
 	data io.ReaderAt
 	size uint64
 	*summary
-	index
+	*index
 
 	filters       [stripes][]byte
 	packed, plain []byte
@@ -87,7 +87,8 @@ func (s *sealed) readSummary(number uint64) error {
 	if string(header[:8]) != magic || le.Uint32(header[12:]) != wire.Checksum(header[:12]) {
 		return s.damage(0, "its header does not read")
 	}
-	if found := le.Uint32(header[8:]); found != version {
+	found := le.Uint32(header[8:])
+	if found != version && found != unfiltered {
 		return fmt.Errorf("%s has format version %d, and this release reads version %d", s.path, found, version)
 	}
 	if err := s.readAt(trailer, s.size-trailerSize); err != nil {
@@ -103,6 +104,7 @@ func (s *sealed) readSummary(number uint64) error {
 	if s.summary = decodeSummary(d); d.Err() != nil || s.number != number {
 		return s.damage(e.offset, "the summary is not this segment's")
 	}
+	s.unfiltered = found == unfiltered
 	return nil
 }
 
@@ -121,6 +123,9 @@ func (s *sealed) readIndex() error {
 // mayHold asks a block's filter. One that does not read says yes, which costs
 // only time.
 func (s *sealed) mayHold(b *block, k key) bool {
+	if s.unfiltered {
+		return true
+	}
 	stripe := &s.filters[k.stripe()]
 	if *stripe == nil {
 		data, err := s.read(nil, s.stripes[k.stripe()], "a filter")

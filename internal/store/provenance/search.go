@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -17,12 +18,15 @@ import (
 const (
 	DefaultLimit = 1000
 	MaxLimit     = 100_000
-	// maxConditions is how many attributes a search can ask for: a bit for each.
-	maxConditions = 64
+	// maxTerms leaves a bit of a mask for each, and for the filename and the size.
+	maxTerms = 62
 )
 
 // ErrNotFound means that the history has no such event or FlowFile, or has no longer.
 var ErrNotFound = errors.New("not in the provenance history")
+
+// ErrCut comes with the events of a search that reached its MaxWeight.
+var ErrCut = errors.New("the events take too much memory, so older ones were left out")
 
 // Query selects the events that match all of its fields that are set.
 type Query struct {
@@ -40,16 +44,49 @@ type Query struct {
 	// Filename and Attributes are exact values, as the FlowFile had them after the event.
 	Filename   string
 	Attributes map[string]string
+	Terms      []Term
+	// MinSize and MaxSize bound the size of the content after the event, and are both included.
+	MinSize int64
+	MaxSize *int64
+	// Visible leaves out the events of components that it refuses.
+	Visible func(componentID string) bool
 	// Before selects events with a lower id, to go on from the last of a full page.
 	Before uint64
 	// Limit is [DefaultLimit] if zero, and at most [MaxLimit].
 	Limit int
+	// MaxWeight bounds the sum of [Event.Weight]. One event is always returned.
+	MaxWeight int
 }
 
 // Search returns the newest events that match, newest first.
 func (r *Reader) Search(ctx context.Context, q Query) ([]Event, error) {
 	return r.search(ctx, q, span{0, q.Before - 1})
 }
+
+// Each yields every event that matches, oldest first, and at the end an error for each
+// file that does not read. It holds no more than one segment's worth, and has no Limit.
+func (r *Reader) Each(ctx context.Context, q Query) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		s, err := r.begin(ctx, q, span{0, q.Before - 1})
+		if err != nil {
+			yield(Event{}, err)
+			return
+		}
+		more := true
+		for at := 0; more && at < len(s.view.numbers) && ctx.Err() == nil; at++ {
+			s.describe(at, s.hits(at, math.MaxInt), func(e Event) bool {
+				more = yield(e, nil)
+				return more
+			})
+		}
+		for _, err := range append(s.view.problems, ctx.Err()) {
+			more = more && (err == nil || yield(Event{}, err))
+		}
+	}
+}
+
+// All is Each for every event.
+func (r *Reader) All(ctx context.Context) iter.Seq2[Event, error] { return r.Each(ctx, Query{}) }
 
 // Event returns the event with an id, or [ErrNotFound].
 func (r *Reader) Event(ctx context.Context, id uint64) (Event, error) {
@@ -69,6 +106,9 @@ type search struct {
 	// file is the id of Query.UUID, and joined of what it was merged into.
 	file, joined uint64
 	conditions   conditions
+	// keys must be in a block's filter, and tests must pass each event.
+	keys  []key
+	tests []func(*record, *mark) bool
 }
 
 // hit is a match: the n-th event of the record at a position.
@@ -78,33 +118,55 @@ type hit struct {
 	file uint64
 }
 
-func (r *Reader) search(ctx context.Context, q Query, events span) ([]Event, error) {
-	if q.Limit < 0 || q.Limit > MaxLimit {
-		return nil, fmt.Errorf("a search returns from 1 to %d events, not %d", MaxLimit, q.Limit)
+func (r *Reader) begin(ctx context.Context, q Query, events span) (*search, error) {
+	if err := q.Check(); err != nil {
+		return nil, err
 	}
-	if len(q.Attributes) >= maxConditions {
-		return nil, fmt.Errorf("a search takes up to %d attributes, not %d", maxConditions-1, len(q.Attributes))
-	}
-	q.Limit, q.Type = cmp.Or(q.Limit, DefaultLimit), strings.ToUpper(q.Type)
 	v := r.view(ctx)
-	v.maxRelatives = min(MaxRelatives, 10*MaxRelatives/q.Limit)
 	s := &search{Query: q, view: v, events: events, times: span{nanos(q.Since, 0), nanos(q.Until, math.MaxInt64)}}
 	for name, value := range q.Attributes {
-		s.conditions = append(s.conditions, v.condition(name, value))
+		s.conditions = append(s.conditions, v.exactly(name, value))
 	}
 	if q.Filename != "" {
-		s.conditions = append(s.conditions, v.condition(flowfile.FilenameAttr, q.Filename))
+		s.conditions = append(s.conditions, v.exactly(flowfile.FilenameAttr, q.Filename))
 	}
-	if q.UUID != "" && !s.findFile() {
-		return nil, v.err()
+	for _, t := range q.Terms {
+		s.addTerm(t)
 	}
+	if q.MinSize > 0 || q.MaxSize != nil {
+		sizes := span{uint64(max(0, q.MinSize)), uint64(*cmp.Or(q.MaxSize, new(int64(math.MaxInt64))))}
+		s.conditions = append(s.conditions, condition{sizes: &sizes})
+	}
+	if s.Type = strings.ToUpper(s.Type); s.Type != "" {
+		s.keys = append(s.keys, typeKey(s.Type))
+	}
+	if s.UUID != "" && !s.findFile() {
+		s.events = noSpan
+	}
+	return s, nil
+}
+
+func (r *Reader) search(ctx context.Context, q Query, events span) ([]Event, error) {
+	s, err := r.begin(ctx, q, events)
+	if err != nil {
+		return nil, err
+	}
+	v, limit, room := s.view, cmp.Or(q.Limit, DefaultLimit), cmp.Or(q.MaxWeight, math.MaxInt)
+	v.maxRelatives = min(MaxRelatives, 10*MaxRelatives/limit)
 	var found []Event
-	for at := len(v.numbers) - 1; at >= 0 && len(found) < q.Limit && ctx.Err() == nil; at-- {
-		if s.within(&v.summary(at).bounds) {
-			found = append(found, s.describe(at, s.hits(at, q.Limit-len(found)))...)
-		}
+	for at := len(v.numbers) - 1; at >= 0 && len(found) < limit && ctx.Err() == nil && err == nil; at-- {
+		// A segment's events come oldest first, so it is those that make way.
+		var some []Event
+		s.describe(at, s.hits(at, limit-len(found)), func(e Event) bool {
+			for some, room = append(some, e), room-e.Weight(); room < 0 && len(some) > 0 && len(found)+len(some) > 1; some = some[1:] {
+				room, some[0], err = room+some[0].Weight(), Event{}, ErrCut
+			}
+			return true
+		})
+		slices.Reverse(some)
+		found = append(found, some...)
 	}
-	return found, v.err()
+	return found, errors.Join(err, v.err())
 }
 
 func nanos(t time.Time, unset uint64) uint64 {
@@ -144,7 +206,7 @@ func (s *search) isComponent(c Component) bool {
 }
 
 // candidates returns the blocks that the index does not rule out, attributes aside.
-func (s *search) candidates(c *cursor) (blocks []*block) {
+func (s *search) candidates(c *cursor) (blocks []int) {
 	anyComponent := s.isComponent(Component{})
 	components := []key{componentKey(cmp.Or(s.ComponentID, s.Component))} // in case it was never named
 	for id, names := range c.names {
@@ -155,8 +217,9 @@ func (s *search) candidates(c *cursor) (blocks []*block) {
 	for i := range c.blocks {
 		b := &c.blocks[i]
 		holds := func(k key) bool { return c.mayHold(b, k) }
-		if s.within(&b.bounds) && (s.Type == "" || holds(typeKey(s.Type))) && (anyComponent || slices.ContainsFunc(components, holds)) {
-			blocks = append(blocks, b)
+		lacks := func(k key) bool { return !holds(k) }
+		if s.within(&b.bounds) && !slices.ContainsFunc(s.keys, lacks) && (anyComponent || slices.ContainsFunc(components, holds)) {
+			blocks = append(blocks, i)
 		}
 	}
 	return blocks
@@ -164,39 +227,48 @@ func (s *search) candidates(c *cursor) (blocks []*block) {
 
 // hits returns a segment's last matches, oldest first.
 func (s *search) hits(at, limit int) (hits []hit) {
+	if !s.within(&s.view.summary(at).bounds) {
+		return nil
+	}
 	c := s.view.cursor(at, true)
 	if c == nil {
 		return nil
 	}
 	defer c.close()
-	blocks := s.candidates(c)
-	if len(s.conditions) > 0 && len(blocks) > 0 {
-		s.conditions.follow(c, blocks[len(blocks)-1], func(r *record, meets func(*mark) bool) {
-			if hits = s.appendHits(hits, r, meets); len(hits) > 2*limit {
-				hits = slices.Delete(hits, 0, len(hits)-limit)
+	blocks, starts := s.conditions.narrow(c, s.candidates(c))
+	// Ever more blocks from the end, so that a common match costs little and a rare one few passes.
+	for width := 1; len(blocks) > 0 && len(hits) < limit && s.view.ctx.Err() == nil; width *= 4 {
+		first := max(0, len(blocks)-width)
+		var earlier []hit
+		collect := func(r *record, meets func(*mark) bool) {
+			if earlier = s.appendHits(earlier, r, meets); len(earlier)/2 > limit {
+				earlier = slices.Delete(earlier, 0, len(earlier)-limit)
 			}
-		})
-	} else {
-		for i := len(blocks) - 1; i >= 0 && len(hits) < limit && s.view.ctx.Err() == nil; i-- {
-			var earlier []hit
-			c.visit(blocks[i], func(r *record) bool {
-				earlier = s.appendHits(earlier, r, func(*mark) bool { return true })
-				return true
-			})
-			hits = append(earlier, hits...)
 		}
+		if len(s.conditions) > 0 {
+			s.conditions.follow(c, blocks[first:], starts, collect)
+		} else {
+			for _, n := range blocks[first:] {
+				c.visit(&c.blocks[n], func(r *record) bool {
+					collect(r, func(*mark) bool { return true })
+					return true
+				})
+			}
+		}
+		hits, blocks = append(earlier, hits...), blocks[:first]
 	}
 	return hits[max(0, len(hits)-limit):]
 }
 
 func (s *search) appendHits(hits []hit, r *record, meets func(*mark) bool) []hit {
-	if !s.times.has(uint64(r.Time)) || !s.isComponent(r.component) {
+	if !s.times.has(uint64(r.Time)) || !s.isComponent(r.component) || s.Visible != nil && !s.Visible(r.Component) {
 		return hits
 	}
 	r.derive()
 	for n := range r.marks {
 		m := &r.marks[n]
-		if s.events.has(r.eventID(n)) && (s.Type == "" || s.Type == m.Type) && s.concernsFile(r, m) && meets(m) {
+		fails := func(test func(*record, *mark) bool) bool { return !test(r, m) }
+		if s.events.has(r.eventID(n)) && (s.Type == "" || s.Type == m.Type) && s.concernsFile(r, m) && meets(m) && !slices.ContainsFunc(s.tests, fails) {
 			hits = append(hits, hit{r.seq, n, r.ops[m.op].file.ID})
 		}
 	}
@@ -208,20 +280,21 @@ func (s *search) concernsFile(r *record, m *mark) bool {
 		slices.ContainsFunc(m.children, func(l link) bool { return r.ops[l.op].file.ID == s.file })
 }
 
-// describe returns the events of a segment's hits, newest first.
-func (s *search) describe(at int, hits []hit) (events []Event) {
+// describe yields the events of a segment's hits.
+func (s *search) describe(at int, hits []hit, yield func(Event) bool) {
+	if len(hits) == 0 {
+		return
+	}
 	files := idSet{}
 	for _, h := range hits {
 		files[h.file] = struct{}{}
 	}
 	s.view.replay(at, files, func(r *record) bool {
 		for ; len(hits) > 0 && hits[0].seq <= r.seq; hits = hits[1:] {
-			if h := hits[0]; h.seq == r.seq && h.n < len(r.marks) && r.known(h.n) {
-				events = append(events, s.view.event(at, r, h.n, nil))
+			if h := hits[0]; h.seq == r.seq && h.n < len(r.marks) && r.known(h.n) && !yield(s.view.event(at, r, h.n, nil)) {
+				return false
 			}
 		}
 		return len(hits) > 0
 	})
-	slices.Reverse(events)
-	return events
 }

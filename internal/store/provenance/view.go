@@ -1,14 +1,12 @@
 package provenance
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
 
 	"runnel.example/runnel/internal/store/flowfile"
-	"runnel.example/runnel/internal/store/journal"
 )
 
 // view is the segments as one query sees them. Its methods take a segment's place
@@ -29,7 +27,7 @@ type view struct {
 func (r *Reader) view(ctx context.Context) *view {
 	numbers, err := r.list()
 	v := &view{
-		ctx: ctx, reader: r, numbers: numbers, summaries: make([]*summary, len(numbers)),
+		ctx: ctx, reader: r, numbers: numbers, summaries: r.knownSummaries(numbers),
 		finished: map[uint64]bool{}, lastEpoch: epochSpan{ids: noSpan}, maxRelatives: MaxRelatives,
 	}
 	v.note(err)
@@ -47,9 +45,6 @@ func (v *view) err() error { return errors.Join(append(v.problems, v.ctx.Err()).
 
 // summary is empty for a segment that has gone or does not read.
 func (v *view) summary(at int) *summary {
-	if v.summaries[at] == nil {
-		v.summaries[at] = v.reader.knownSummary(v.numbers[at])
-	}
 	if v.summaries[at] == nil {
 		if s := v.open(at); s != nil {
 			s.close()
@@ -79,15 +74,14 @@ func (v *view) open(at int) *sealed {
 }
 
 func (v *view) openRaw(at int) (*sealed, error) {
-	m, err := v.reader.image(v.ctx, v.numbers[at], v.summaries[at])
+	m, err := v.reader.image(v.ctx, v.numbers[at], v.summaries[at] != nil)
 	if err != nil {
 		return nil, err
 	}
-	path := journal.Path(v.reader.dir, v.numbers[at])
-	if v.note(m.damage); m.damage == nil && m.whole < m.rawSize && at < len(v.numbers)-1 {
-		v.note(tornError(path, m.whole))
+	if v.note(m.damaged); m.damaged == nil && m.whole < m.rawSize && at < len(v.numbers)-1 {
+		v.note(tornError(m.path, m.whole))
 	}
-	return &sealed{path: path, data: bytes.NewReader(m.data), size: uint64(len(m.data)), summary: m.summary}, nil
+	return &m.sealed, nil
 }
 
 // cursor reads the blocks of one segment.
@@ -106,7 +100,7 @@ func (v *view) cursor(at int, borrow bool) *cursor {
 	if s == nil {
 		return nil
 	}
-	if err := s.readIndex(); err != nil {
+	if err := v.reader.readIndex(s); err != nil {
 		v.note(err)
 		s.close()
 		return nil
