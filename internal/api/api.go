@@ -3,6 +3,7 @@
 package api
 
 import (
+	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/rest"
@@ -15,6 +16,7 @@ import (
 // Register adds the routes that reach the flow.
 func Register(r *rest.Router, n *node.Node) {
 	for _, register := range []func(*rest.Router, *node.Node){
+		components.Register,
 		data.Register,
 		extension.Register,
 		services.Register,
