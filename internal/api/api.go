@@ -6,6 +6,8 @@ import (
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
+	"runnel.example/runnel/internal/api/history"
+	"runnel.example/runnel/internal/api/parameters"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/services"
 	"runnel.example/runnel/internal/api/transfer"
@@ -22,6 +24,8 @@ func Register(r *rest.Router, n *node.Node) {
 		services.Register,
 		transfer.Register,
 		types.Register,
+		parameters.Routes(components.GroupEntity),
+		history.Register,
 	} {
 		register(r, n)
 	}

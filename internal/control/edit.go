@@ -145,7 +145,7 @@ func (c *Control) tidied(before, after *flow.Document) *flow.Document {
 		if is == nil {
 			continue
 		}
-		if concealed := flow.WithAssetPaths(flow.Conceal(is, c.opts.Catalog), c.opts.AssetDir); flow.Equal(was, concealed) {
+		if concealed := flow.WithAssetPaths(flow.Conceal(is, c.opts.Catalog), c.opts.AssetDir); same(was, concealed) {
 			changed = append(changed, was)
 		} else if concealed != is {
 			changed = append(changed, concealed)

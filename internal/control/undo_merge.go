@@ -46,16 +46,14 @@ func reverted(was, is, now flow.Component) (c flow.Component, clash string) {
 	return c, ""
 }
 
-// same is deep equality, but for what the store does not tell apart: an empty map or
-// list from none, and a missing entry from a nil one.
+// same is deep equality, except that an empty map or list is the same as none.
 func same(a, b any) bool { return sameValue(reflect.ValueOf(a), reflect.ValueOf(b)) }
 
 var secretType = reflect.TypeFor[secret.Value]()
 
 func sameValue(a, b reflect.Value) bool {
 	if !a.IsValid() || !b.IsValid() {
-		isNil := func(v reflect.Value) bool { return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() }
-		return isNil(a) && isNil(b)
+		return a.IsValid() == b.IsValid()
 	}
 	each := func(n int, part func(reflect.Value, int) reflect.Value) bool {
 		for i := range n {
@@ -77,8 +75,8 @@ func sameValue(a, b reflect.Value) bool {
 	case kind == reflect.Slice:
 		return a.Len() == b.Len() && each(a.Len(), reflect.Value.Index)
 	case kind == reflect.Map:
-		keys := append(a.MapKeys(), b.MapKeys()...)
-		return each(len(keys), func(v reflect.Value, i int) reflect.Value { return v.MapIndex(keys[i]) })
+		keys := a.MapKeys()
+		return a.Len() == b.Len() && each(len(keys), func(v reflect.Value, i int) reflect.Value { return v.MapIndex(keys[i]) })
 	}
 	return a.Equal(b)
 }

@@ -1,0 +1,70 @@
+package parameters
+
+import (
+	"maps"
+	"slices"
+
+	"runnel.example/runnel/internal/api/resource"
+	"runnel.example/runnel/internal/control"
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/refusal"
+)
+
+// affected returns the processors and services that see other parameters in the later
+// plan, themselves or through a service. They are what the engine restarts.
+func affected(before, after *plan.Plan) (ids []string) {
+	differs := func(id string) bool {
+		was, is := before.Extension(id), after.Extension(id)
+		return was != nil && is != nil && !maps.Equal(was.Parameters, is.Parameters)
+	}
+	for id := range after.Replanned(before) {
+		x := after.Extension(id)
+		if x != nil && (differs(id) || slices.ContainsFunc(x.AllServices(), func(s *plan.Service) bool { return differs(s.ID) })) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// meantToRun reports whether a processor is started or a service enabled.
+func meantToRun(c flow.Component) bool {
+	return flow.StateOf(c) == flow.Running || c.Kind() == flow.KindService && flow.StateOf(c) != flow.Disabled
+}
+
+// nameOf is for a message to a caller who may have no right to the name.
+func nameOf(v resource.View, id string) string {
+	c := v.Document.Get(id)
+	if !v.Allows(control.Component.Read(id)) {
+		return string(c.Kind()) + " " + id
+	}
+	return v.Document.Describe(c)
+}
+
+// refuseInUse is NiFi's rule for a change that restarts nothing.
+func refuseInUse(before resource.View, after *plan.Plan, advice string) error {
+	for _, id := range affected(before.Plan, after) {
+		if meantToRun(before.Document.Get(id)) || before.Node.Engine.Condition(id).Phase != engine.Stopped {
+			return refusal.Conflict.Errorf("%s depends on a parameter that would change, and is running or enabled; %s", nameOf(before, id), advice)
+		}
+	}
+	return nil
+}
+
+// refuseBreakage keeps a mistyped value from stopping the flow.
+func refuseBreakage(before resource.View, after *plan.Plan) error {
+	broken := slices.DeleteFunc(affected(before.Plan, after), func(id string) bool {
+		return !meantToRun(before.Document.Get(id)) || !before.Valid(id) || after.Valid(id)
+	})
+	if len(broken) == 0 {
+		return nil
+	}
+	// A broken service is the cause, and its users only follow.
+	id := broken[max(0, slices.IndexFunc(broken, func(id string) bool { return after.Services.Get(id) != nil }))]
+	why := ""
+	if before.Allows(control.Component.Read(id)) {
+		why = " (" + after.ProblemsOf(id)[0].Message + ")"
+	}
+	return refusal.Conflict.Errorf("the change would make %s invalid while it is running or enabled%s; correct the change, or stop it first", nameOf(before, id), why)
+}
