@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -29,6 +30,7 @@ type Setup struct {
 	// Types are added to the standard ones.
 	Types      []*component.Type
 	Authorizer control.Authorizer
+	Log        *slog.Logger
 }
 
 // Server is a node and a client of it. Its methods fail the test.
@@ -62,7 +64,7 @@ const userHeader = "X-Test-User"
 func (s *Server) open() {
 	var err error
 	s.Node, err = node.Open(node.Options{
-		Store: store.Options{Dir: s.dir, Reserve: 1 << 20}, Authorizer: s.setup.Authorizer,
+		Store: store.Options{Dir: s.dir, Reserve: 1 << 20}, Authorizer: s.setup.Authorizer, Log: s.setup.Log,
 		Catalog: plan.NewCatalog(append(s.setup.Types, catalog.All...)...),
 	})
 	s.Must(err)
