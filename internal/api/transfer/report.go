@@ -12,7 +12,7 @@ import (
 // report tells of as much as the edit got to. now is the flow that the token is for.
 func (a *application) report(now *control.Snapshot) *wire.ApplyPlan {
 	out := &wire.ApplyPlan{
-		Token: a.token(now), Changes: []wire.FlowChange{}, Problems: []wire.FlowProblem{}, Refusals: []string{},
+		Token: a.token(now), Changes: []wire.PlannedChange{}, Problems: []wire.FlowProblem{}, Refusals: []string{},
 		Starts: a.nameAll(a.forecast.Starts), Restarts: a.nameAll(a.forecast.Restarts), Stops: a.nameAll(a.forecast.Stops),
 	}
 	if now.Document.Get(a.groupID) != nil {
@@ -34,9 +34,9 @@ func (a *application) addChanges(out *wire.ApplyPlan) {
 	changes := flow.Diff(a.before.Document, a.proposed, a.before.Catalog)
 	out.Diff = changes.String()
 	for _, c := range changes {
-		change := wire.FlowChange{NamedComponent: a.name(cmp.Or(c.After, c.Before).Info().ID), Op: string(c.Op)}
+		change := wire.PlannedChange{NamedComponent: a.name(cmp.Or(c.After, c.Before).Info().ID), Op: string(c.Op)}
 		for _, f := range c.Fields {
-			change.Fields = append(change.Fields, wire.FlowFieldChange(f))
+			change.Fields = append(change.Fields, wire.PlannedFieldChange(f))
 		}
 		out.Changes = append(out.Changes, change)
 	}

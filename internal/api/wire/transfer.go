@@ -155,8 +155,8 @@ type ApplyPlan struct {
 	// GroupID is empty in the plan for a group that has yet to be made.
 	GroupID string `json:"groupId,omitempty"`
 	// Token stands for the state that the plan was made against, or that the change left.
-	Token   string       `json:"token"`
-	Changes []FlowChange `json:"changes"`
+	Token   string          `json:"token"`
+	Changes []PlannedChange `json:"changes"`
 	// Diff is the changes as text, as `runnel diff` prints them.
 	Diff string `json:"diff"`
 	// Starts, Restarts and Stops are the effects on what runs.
@@ -177,16 +177,16 @@ type NamedComponent struct {
 	Path string `json:"path"`
 }
 
-// FlowChange is the difference in one component.
-type FlowChange struct {
+// PlannedChange is the difference in one component.
+type PlannedChange struct {
 	NamedComponent
 	// Op is added, removed, changed or moved.
-	Op     string            `json:"op"`
-	Fields []FlowFieldChange `json:"fields,omitempty"`
+	Op     string               `json:"op"`
+	Fields []PlannedFieldChange `json:"fields,omitempty"`
 }
 
-// FlowFieldChange is the difference in one setting. A side that is unset is absent, and a secret is masked.
-type FlowFieldChange struct {
+// PlannedFieldChange is the difference in one setting. A side that is unset is absent, and a secret is masked.
+type PlannedFieldChange struct {
 	Field  string  `json:"field"`
 	Before *string `json:"before,omitempty"`
 	After  *string `json:"after,omitempty"`
