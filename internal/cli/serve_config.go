@@ -90,6 +90,9 @@ func setFromConfig(flag *pflag.Flag, value *yaml.Node, folder string) error {
 			return fmt.Errorf("%s has no value; leave it out to get the default", flag.Name)
 		}
 		if (isFile || isDir) && !filepath.IsAbs(text) {
+			if strings.HasPrefix(text, "~") {
+				return fmt.Errorf("%s: only a shell knows what ~ means; write the path out", flag.Name)
+			}
 			text = filepath.Join(folder, text)
 		}
 		if flag.Changed {
