@@ -116,6 +116,7 @@ func (g *grafting) mergeParameter(p, old flow.Parameter) flow.Parameter {
 	text, set := p.Text()
 	was, wasSet := old.Text()
 	s, isService := g.live.Get(text).(*flow.Service)
+	isService = isService && !g.relabelled[s.ID]
 	if !set || len(p.Assets) > 0 || wasSet && !old.Secret.Locked() && (text == was || isService && was != "" && s.VersionedID == was) {
 		old.Description = p.Description
 		return old

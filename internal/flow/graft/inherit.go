@@ -117,7 +117,7 @@ func (g *grafting) keepSpelling(c, old flow.Configurable) {
 		e.Bundle = was.Bundle
 	}
 	resolved := withServices(old, g.Catalog, func(_, ref string) string {
-		if s := g.live.Service(c.Info().GroupID, ref); s != nil {
+		if s := g.live.Service(c.Info().GroupID, ref); s != nil && !g.relabelled[s.ID] {
 			return s.ID
 		}
 		return ref

@@ -87,6 +87,8 @@ type grafting struct {
 	// place of, if anything, and the second its id in the flow.
 	matches map[string]flow.Component
 	ids     map[string]string
+	// relabelled has what gets another versioned id, by which a service can then no longer be found.
+	relabelled map[string]bool
 	// contextNames has the contexts that get another name.
 	contextNames map[string]string
 	// external remembers what each reference that leaves the file leads to.
@@ -106,7 +108,7 @@ func newGrafting(doc *flow.Document, groupID string, file *flow.Document, o Opti
 	g = &grafting{
 		Options: o, live: doc, file: file, groupID: groupID, outside: doc.Group(groupID).GroupID,
 		members: slices.Collect(file.Descendants(file.Root().ID)),
-		matches: map[string]flow.Component{}, external: map[string]string{},
+		matches: map[string]flow.Component{}, relabelled: map[string]bool{}, external: map[string]string{},
 	}
 	for _, c := range g.members {
 		// To drop it would have a source take again what it has taken.

@@ -138,7 +138,7 @@ func checkEqual(t *testing.T, doc *flow.Document, groupID string, file *flow.Doc
 }
 
 func TestRandomFlows(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 			first, second := g.file(), g.file()

@@ -23,9 +23,13 @@ func Sync(doc *flow.Document, groupID string, file *flow.Document, o Options) (R
 	g.assignIDs()
 	g.matchByPath(present)
 	for _, c := range g.members {
-		// State and secrets mean nothing to another type, so it only takes over the connections.
-		if old := g.matches[c.Info().ID]; old != nil && !g.sameType(c, old) {
-			g.ids[c.Info().ID] = g.freshID(c)
+		switch m, old := c.Info(), g.matches[c.Info().ID]; {
+		case old == nil:
+		case !g.sameType(c, old):
+			// State and secrets mean nothing to another type, so it only takes over the connections.
+			g.ids[m.ID] = g.freshID(c)
+		case m.FileID() != old.Info().ID && m.FileID() != old.Info().VersionedID:
+			g.relabelled[old.Info().ID] = true
 		}
 	}
 	components := append(g.components(), g.root())
