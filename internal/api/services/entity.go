@@ -78,6 +78,7 @@ func (t tree) users(s *flow.Service) []wire.ControllerServiceReferencingComponen
 	users := []wire.ControllerServiceReferencingComponentEntity{}
 	for _, id := range t.ServiceUsers(s) {
 		e := wire.ControllerServiceReferencingComponentEntity{Entity: extension.Envelope(t.View, id), OperatePermissions: t.Permissions(control.Running, id)}
+		e.Revision.LastModifier = t.Revision(id).User // NiFi has one here even for a reader
 		if e.Permissions.CanRead {
 			e.Component, e.Bulletins = t.user(t.Document.Get(id).(flow.Configurable)), extension.Bulletins(t.View, id)
 		}
@@ -92,6 +93,9 @@ func (t tree) user(c flow.Configurable) *wire.ControllerServiceReferencingCompon
 	out := &wire.ControllerServiceReferencingComponent{GroupID: m.GroupID, ID: m.ID, Name: m.Name, Type: component.ShortName(typeName), ReferenceType: "Processor"}
 	out.State, out.ActiveThreadCount = extension.Activity(t.View, c)
 	_, out.ValidationErrors = extension.Validation(t.View, m.ID)
+	if flow.StateOf(c) == flow.Running && c.Kind() == flow.KindProcessor && len(out.ValidationErrors) > 0 {
+		out.State = "STOPPED" // as the processor itself shows, while it waits to become valid
+	}
 	if t.detail == fullUsers {
 		out.Properties, out.Descriptors = extension.Properties(t.View, c)
 	}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
@@ -58,7 +57,8 @@ func (h handlers) setReferences(call *rest.Call, in *wire.UpdateControllerServic
 	return &wire.ControllerServiceReferencingComponentsEntity{ControllerServiceReferencingComponents: usersOf(after, s, detailFor(in.UIOnly))}, nil
 }
 
-// withUsers changes the processors or the services among a service's users, as the state says.
+// withUsers changes the processors or the services among a service's users, as the state
+// says. A processor that is started while invalid begins to run once it is valid.
 func withUsers(v resource.View, users []flow.Configurable, state string) (*flow.Document, error) {
 	var services []*flow.Service
 	var changed []flow.Component
@@ -68,10 +68,9 @@ func withUsers(v resource.View, users []flow.Configurable, state string) (*flow.
 			services = append(services, s)
 		case state == "STOPPED" && isActive(user):
 			changed = append(changed, deactivated(user))
-		case state == "RUNNING" && flow.StateOf(user) == flow.Enabled:
-			if err := checkCanStart(v, user); err != nil {
-				return nil, err
-			}
+		case state == "RUNNING" && isActive(user):
+			return nil, refusal.Conflict.Errorf("%s cannot be started because it is not stopped", nameOf(v, user))
+		case state == "RUNNING" && flow.StateOf(user) == flow.Enabled && !waitsForGroup(v, user):
 			changed = append(changed, flow.WithState(user, flow.Running))
 		}
 	}
@@ -81,28 +80,26 @@ func withUsers(v resource.View, users []flow.Configurable, state string) (*flow.
 	return v.Document.With(changed...), nil
 }
 
-func checkCanStart(v resource.View, processor flow.Configurable) error {
-	switch _, problems := extension.Validation(v, processor.Info().ID); {
-	case len(problems) == 0:
-		return nil
-	case v.Allows(control.Component.Read(processor.Info().ID)):
-		return refusal.Conflict.Errorf("%s cannot be started: %s", nameOf(v, processor), problems[0])
-	}
-	return refusal.Conflict.Errorf("%s cannot be started because it is not valid", nameOf(v, processor))
+// waitsForGroup reports whether a processor is in a stateless group that has not been started.
+func waitsForGroup(v resource.View, processor flow.Component) bool {
+	outer := v.Groups.Get(processor.Info().GroupID).Stateless
+	return outer != nil && outer.State != flow.Running
 }
 
 // checkClaimed sees that a request quotes the revision of all that it changes, and only of users.
 func checkClaimed(v resource.View, after *flow.Document, users []flow.Configurable, claims resource.Claims) error {
 	strangers := maps.Clone(claims)
 	for _, user := range users {
+		delete(strangers, user.Info().ID)
+	}
+	if len(strangers) > 0 {
+		return refusal.NotFound.Errorf("Unable to find referencing component with id '%s'.", slices.Min(slices.Collect(maps.Keys(strangers))))
+	}
+	for _, user := range users {
 		id := user.Info().ID
 		if _, claimed := claims[id]; !claimed && flow.StateOf(after.Get(id)) != flow.StateOf(user) {
 			return refusal.Invalid.Errorf("the request needs the revision of %s, whose id is %s", nameOf(v, user), id)
 		}
-		delete(strangers, id)
-	}
-	if len(strangers) > 0 {
-		return refusal.NotFound.Errorf("Unable to find referencing component with id '%s'.", slices.Min(slices.Collect(maps.Keys(strangers))))
 	}
 	return nil
 }

@@ -177,8 +177,13 @@ func (h handlers) update(call *rest.Call, in *wire.ControllerServiceEntity) (*wi
 	return edit(v, call, s, verb, claims, fullUsers, func(v resource.View, s *flow.Service) (*flow.Document, error) {
 		doc := v.Document
 		if configures(asked) {
+			if err := extension.AtRest(v, s, "updated"); err != nil && asked.Properties != nil {
+				return nil, refusal.Invalid.Wrap(err) // NiFi's status where the request has properties
+			} else if err != nil {
+				return nil, err
+			}
 			configured, err := Configure(v.Snapshot, s, asked)
-			if err = cmp.Or(extension.AtRest(v, s, "updated"), err); err != nil {
+			if err != nil {
 				return nil, err
 			}
 			s, doc = configured, doc.With(configured)
@@ -190,12 +195,13 @@ func (h handlers) update(call *rest.Call, in *wire.ControllerServiceEntity) (*wi
 	})
 }
 
-// edit changes one service as it is once the door opens, and replies with it.
+// edit changes one service as it is once the door opens, and replies with it. As in NiFi,
+// the users that stop with it keep their revisions.
 func edit(v resource.View, call *rest.Call, s *flow.Service, verb string, claims resource.Claims, users detail,
 	change func(resource.View, *flow.Service) (*flow.Document, error),
 ) (*wire.ControllerServiceEntity, error) {
 	after, err := v.Edit(call.Context(), control.Edit{
-		Summary: verb + " " + v.Document.Describe(s), Claims: claims,
+		Summary: verb + " " + v.Document.Describe(s), Claims: claims, OnlyClaimed: true,
 		Change: func(now *control.Snapshot) (*flow.Document, error) {
 			s, err := find(now, s.ID)
 			if err != nil {

@@ -148,6 +148,11 @@ func (h handlers) activate(call *rest.Call, in *wire.ActivateControllerServicesE
 	if err != nil {
 		return nil, err
 	}
+	if in.Components == nil { // each keeps its last writer, who may go on without reading it again
+		for _, s := range eligible(v, g.ID, state) {
+			claims[s.ID] = control.Claim{Version: v.Revision(s.ID).Version, ClientID: v.Revision(s.ID).ClientID}
+		}
+	}
 	_, err = v.Edit(call.Context(), control.Edit{
 		Summary: verbs[in.State] + " the services in " + v.Document.Describe(g), Claims: claims,
 		Change: func(now *control.Snapshot) (*flow.Document, error) {
@@ -171,7 +176,7 @@ func (h handlers) activate(call *rest.Call, in *wire.ActivateControllerServicesE
 // eligible returns the services that a request for a whole group means. It leaves an invalid one disabled.
 func eligible(v resource.View, groupID string, state flow.State) (services []*flow.Service) {
 	for s := range flow.Under[*flow.Service](v.Document, groupID) {
-		if (state == flow.Disabled || v.Valid(s.ID)) && mayOperate(v, s.ID) == nil {
+		if changes := state == flow.Disabled && isActive(s) || state == flow.Enabled && !isActive(s) && v.Valid(s.ID); changes && mayOperate(v, s.ID) == nil {
 			services = append(services, s)
 		}
 	}
