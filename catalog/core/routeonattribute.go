@@ -23,8 +23,8 @@ var RouteOnAttribute = component.Transform(standard+"RouteOnAttribute", "Routes 
 func declareRouteOnAttribute(s *component.Spec) component.TransformFunc {
 	strategy := component.Prop(s, "Routing Strategy", component.Choices(
 		component.Choice{Value: routeByName, Doc: "Each condition has a relationship, which gets a copy of every FlowFile that meets it."},
-		component.Choice{Value: routeIfAll, Doc: "A FlowFile that meets every condition goes to matched."},
-		component.Choice{Value: routeIfAny, Doc: "A FlowFile that meets a condition goes to matched."},
+		component.Choice{Value: routeIfAll, Label: "Route to 'matched' if all match", Doc: "A FlowFile that meets every condition goes to matched."},
+		component.Choice{Value: routeIfAny, Label: "Route to 'matched' if any matches", Doc: "A FlowFile that meets a condition goes to matched."},
 	), "How the conditions decide where a FlowFile goes.").Default(routeByName)
 	byName := func() bool { return strategy.Get() != routeIfAll && strategy.Get() != routeIfAny }
 	conditions := component.DynamicExpr(s, "Route name", component.String, "A condition: one expression that gives true or false.").Routes(byName)

@@ -89,6 +89,8 @@ func fetchFile(s *component.Spec) component.TransformFunc {
 	s.Failure("failure", "FlowFiles whose file could not be fetched for another reason, or could not have been moved.")
 	s.Tags("local", "files", "filesystem", "ingest", "get", "fetch")
 	s.Details(fetchFileDetails)
+	s.Verify("Check the file", c.verifyFile)
+	s.Verify("Check the destination", c.verifyMove)
 	s.Validate(func() error {
 		if c.completion.Get() == completeMove && !c.destination.IsSet() {
 			return c.destination.Invalidf("is required when %s is %q", c.completion.Name(), completeMove)

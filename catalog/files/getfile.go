@@ -83,6 +83,7 @@ func getFile(s *component.Spec) component.SourceFunc {
 	s.Writes("absolute.path", "The file's directory in full, ending in a slash.")
 	s.Tags("local", "files", "filesystem", "ingest", "get", "source")
 	s.Details(getFileDetails)
+	s.Verify(listingStep, g.verify)
 	s.Serial()
 	// Kept files never run out, so a run until idle ends with the first listing.
 	s.Endless(func() bool { return g.keep.Get() && len(g.backlog) == 0 && !g.missed.Load() })

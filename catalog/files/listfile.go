@@ -67,9 +67,9 @@ func listFile(s *component.Spec) component.SourceFunc {
 	l := &lister{spec: s}
 	l.declareDirectory(s)
 	l.strategy = component.Prop(s, "Listing Strategy", component.Choices(
-		component.Choice{Value: byTimestamps, Doc: "List each file when it is new, and when its time or size changes."},
-		component.Choice{Value: byEntities, Doc: "The same, but the first listing may leave out old files."},
-		component.Choice{Value: noTracking, Doc: "List every file on every run."},
+		component.Choice{Value: byTimestamps, Label: "Tracking Timestamps", Doc: "List each file when it is new, and when its time or size changes."},
+		component.Choice{Value: byEntities, Label: "Tracking Entities", Doc: "The same, but the first listing may leave out old files."},
+		component.Choice{Value: noTracking, Label: "No Tracking", Doc: "List every file on every run."},
 	), "Which files a run lists.").Default(byTimestamps).Formerly("listing-strategy")
 	l.declareRecurse(s)
 	component.Prop(s, "Record Writer", component.ServiceOf[any]("org.apache.nifi.serialization.RecordSetWriterFactory"),
@@ -84,10 +84,10 @@ func listFile(s *component.Spec) component.SourceFunc {
 	l.declareBounds(s)
 	l.declareHidden(s)
 	l.precision = component.Prop(s, "Target System Timestamp Precision", component.Choices(
-		component.Choice{Value: precisionAuto, Doc: "Seconds for a file whose time has no fraction, otherwise milliseconds."},
-		component.Choice{Value: precisionMillis, Doc: "The listing waits until its files are 20 milliseconds old."},
-		component.Choice{Value: precisionSeconds, Doc: "The listing waits until its files are 2 seconds old."},
-		component.Choice{Value: precisionMinutes, Doc: "A file less than a minute old is left for a later listing."},
+		component.Choice{Value: precisionAuto, Label: "Auto Detect", Doc: "Seconds for a file whose time has no fraction, otherwise milliseconds."},
+		component.Choice{Value: precisionMillis, Label: "Milliseconds", Doc: "The listing waits until its files are 20 milliseconds old."},
+		component.Choice{Value: precisionSeconds, Label: "Seconds", Doc: "The listing waits until its files are 2 seconds old."},
+		component.Choice{Value: precisionMinutes, Label: "Minutes", Doc: "A file less than a minute old is left for a later listing."},
 	), "How coarse the file system's times are. A file is listed only once another write would change its time.").
 		Default(precisionAuto).Formerly("target-system-timestamp-precision")
 	l.declareEntityTracking(s)
@@ -103,6 +103,7 @@ func listFile(s *component.Spec) component.SourceFunc {
 	s.Stateful("The time and size of each file listed. The scope follows Input Directory Location.", component.Local, component.Cluster)
 	s.Tags("file", "get", "list", "ingest", "source", "filesystem")
 	s.Details(listFileDetails)
+	s.Verify(listingStep, l.verify)
 	s.Serial()
 	s.DefaultSchedule("1 min")
 	s.Endless(func() bool { return !l.tracks() && len(l.backlog) == 0 })
@@ -118,8 +119,8 @@ func (l *lister) declareEntityTracking(s *component.Spec) {
 		"How far back a first listing of `window` reaches. Later listings take new files of any age.").
 		Environment().Default("3 hours").Optional().Formerly("et-time-window")
 	l.initial = component.Prop(s, "Entity Tracking Initial Listing Target", component.Choices(
-		component.Choice{Value: initialWindow, Doc: "Files modified within the time window. Older ones count as listed."},
-		component.Choice{Value: initialAll, Doc: "Every file."},
+		component.Choice{Value: initialWindow, Label: "Tracking Time Window", Doc: "Files modified within the time window. Older ones count as listed."},
+		component.Choice{Value: initialAll, Label: "All Available", Doc: "Every file."},
 	), "What the first listing of the `entities` strategy takes.").Default(initialAll).Optional().Formerly("et-initial-listing-target")
 	component.Prop(s, "Entity Tracking Node Identifier", component.String, "Tells this node's entries in the cache from others'.").
 		Environment().Default("${hostname()}").Optional().Formerly("et-node-identifier").Unsupported(noCache)

@@ -65,6 +65,7 @@ func putFile(s *component.Spec) component.SinkFunc {
 	s.Reads("filename", "The name of the file to write.")
 	s.Tags("local", "files", "filesystem", "put", "copy", "archive")
 	s.Details(putFileDetails)
+	s.Verify("Check the directory", p.verify)
 	s.OnStart(func(ctx context.Context) error {
 		if dir, literal := p.directory.Literal(); literal {
 			sweep(ctx, dir, time.Now())

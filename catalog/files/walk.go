@@ -33,6 +33,8 @@ type walk struct {
 	wants func(dir *folder) (bool, error)
 	// failed is told of a directory or a name that had to be left out.
 	failed func(relative string, err error)
+	// onlyLooks leaves abandoned claims as they are.
+	onlyLooks bool
 
 	found   []*folder
 	parents []identity
@@ -56,7 +58,7 @@ func (w *walk) visit(ctx context.Context, dir *folder) error {
 	defer func() { w.parents = w.parents[:len(w.parents)-1] }()
 
 	children, abandoned, err := w.read(ctx, dir)
-	if err == nil && abandoned {
+	if err == nil && abandoned && !w.onlyLooks {
 		if err := releaseClaims(ctx, w.log, dir.absolute); err != nil {
 			w.failed(dir.relative+claimPrefix, err)
 		}

@@ -52,8 +52,8 @@ func declareAttributesToJSON(s *component.Spec) component.TransformFunc {
 	o.nulls = component.Prop(s, "Null Value", component.Bool,
 		"Whether a listed attribute that does not exist is written as null, and not as an empty string.").Default("false")
 	o.handling = component.Prop(s, "JSON Handling Strategy", component.Choices(
-		component.Choice{Value: "ESCAPED", Doc: "Every value is a string."},
-		component.Choice{Value: "NESTED", Doc: "A value in square or curly brackets is read as JSON, and written as an array or an object."},
+		component.Choice{Value: "ESCAPED", Label: "Escaped", Doc: "Every value is a string."},
+		component.Choice{Value: "NESTED", Label: "Nested", Doc: "A value in square or curly brackets is read as JSON, and written as an array or an object."},
 	), "How values that hold JSON are written.").Default("ESCAPED")
 	o.pretty = component.Prop(s, "Pretty Print", component.Bool, "Whether to indent the object.").Default("false").When(o.destination, toContent)
 	o.success = s.Relationship("success", "FlowFiles with the object written.")

@@ -30,9 +30,9 @@ const (
 func declarePEM(s *component.Spec) service.TLSProvider {
 	newest := component.Prop(s, "TLS Protocol", modernProtocol, protocolDoc).Default("TLS")
 	keySource := component.Prop(s, "Private Key Source", component.Choices(
-		component.Choice{Value: "UNDEFINED", Doc: "There is no key. This suits a client that only verifies servers."},
-		component.Choice{Value: fromProperties, Doc: "The key and its certificates are given as text."},
-		component.Choice{Value: fromFiles, Doc: "The key and its certificates are in files."},
+		component.Choice{Value: "UNDEFINED", Label: "Undefined", Doc: "There is no key. This suits a client that only verifies servers."},
+		component.Choice{Value: fromProperties, Label: "Properties", Doc: "The key and its certificates are given as text."},
+		component.Choice{Value: fromFiles, Label: "Files", Doc: "The key and its certificates are in files."},
 	), "Where the private key comes from.").Default(fromProperties)
 	keyText := component.Prop(s, "Private Key", component.NonEmpty, "An RSA, ECDSA or Ed25519 key, not encrypted, in PKCS #8, PKCS #1 or SEC 1 form.").
 		Sensitive().When(keySource, fromProperties)
@@ -40,8 +40,8 @@ func declarePEM(s *component.Spec) service.TLSProvider {
 	chainText := component.Prop(s, "Certificate Chain", component.NonEmpty, "The key's certificate, followed by those of its issuers.").When(keySource, fromProperties)
 	chainFile := component.Prop(s, "Certificate Chain Location", component.File, "A file with such a chain. It may be the key's file.").When(keySource, fromFiles)
 	trustSource := component.Prop(s, "Certificate Authorities Source", component.Choices(
-		component.Choice{Value: fromProperties, Doc: "Trust only the certificates given here."},
-		component.Choice{Value: "SYSTEM", Doc: "Trust the operating system's authorities."},
+		component.Choice{Value: fromProperties, Label: "Properties", Doc: "Trust only the certificates given here."},
+		component.Choice{Value: "SYSTEM", Label: "System", Doc: "Trust the operating system's authorities."},
 	), "Which certificates are trusted.").Default(fromProperties)
 	authorities := component.Prop(s, "Certificate Authorities", component.NonEmpty, "The certificates to trust, as text or as the path of a file.").When(trustSource, fromProperties)
 	s.Tags("certificate", "ecdsa", "ed25519", "key", "pem", "rsa", "ssl", "tls", "x.509")
@@ -58,7 +58,7 @@ func declarePEM(s *component.Spec) service.TLSProvider {
 		p.keys = []tls.Certificate{key}
 		return nil
 	}
-	loadTrust := func(p *provider) (err error) {
+	loadTrust := func(p *provider) error {
 		if !authorities.IsSet() {
 			return nil
 		}
@@ -66,7 +66,7 @@ func declarePEM(s *component.Spec) service.TLSProvider {
 		if strings.Contains(authorities.Get(), pemStart) {
 			source = pemSource{text: authorities.Get()}
 		}
-		if p.trusted, err = loadAuthorities(source); err != nil {
+		if err := p.loadAuthorities(source); err != nil {
 			return authorities.Invalidf("%v", err)
 		}
 		return nil
@@ -111,16 +111,16 @@ func loadKeyPair(chainSource, keySource pemSource) (tls.Certificate, error) {
 	return tls.X509KeyPair(chain, key)
 }
 
-func loadAuthorities(source pemSource) (*x509.CertPool, error) {
+func (p *provider) loadAuthorities(source pemSource) error {
 	text, err := source.read()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	certificates, err := parseCertificates(text)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return poolOf(certificates)
+	return p.trust(certificates)
 }
 
 func parseCertificates(text []byte) (certificates []*x509.Certificate, err error) {

@@ -20,8 +20,9 @@ const artifact = "nifi-ssl-context-service-nar"
 type provider struct {
 	keys []tls.Certificate
 	// trusted is nil for the system's authorities.
-	trusted *x509.CertPool
-	newest  uint16
+	trusted     *x509.CertPool
+	authorities []*x509.Certificate
+	newest      uint16
 	// byDefault is known from validation on.
 	byDefault bool
 }
@@ -35,9 +36,10 @@ func (p *provider) TrustsByDefault() bool { return p.byDefault }
 func provide(s *component.Spec, load func(*provider) error) service.TLSProvider {
 	p := new(provider)
 	s.Provides(service.TLSAPI)
+	trial := new(provider)
+	declareVerification(s, trial)
 	s.Validate(func() error {
-		var trial provider
-		err := load(&trial)
+		err := load(trial)
 		p.byDefault = trial.byDefault
 		return err
 	})
@@ -83,13 +85,13 @@ func protocol(names ...string) component.Kind[uint16] {
 
 var modernProtocol = protocol("TLS", "TLSv1.3", "TLSv1.2")
 
-func poolOf(certificates []*x509.Certificate) (*x509.CertPool, error) {
+func (p *provider) trust(certificates []*x509.Certificate) error {
 	if len(certificates) == 0 {
-		return nil, errors.New("there is no certificate in it")
+		return errors.New("there is no certificate in it")
 	}
-	pool := x509.NewCertPool()
+	p.trusted, p.authorities = x509.NewCertPool(), certificates
 	for _, certificate := range certificates {
-		pool.AddCert(certificate)
+		p.trusted.AddCert(certificate)
 	}
-	return pool, nil
+	return nil
 }

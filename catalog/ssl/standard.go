@@ -75,7 +75,7 @@ func declareStores(s *component.Spec, protocols component.Kind[uint16]) service.
 		}
 		store, err := openStore(trustFile.Get(), trustPassword.Get())
 		if err == nil {
-			p.trusted, err = poolOf(store.trusted)
+			err = p.trust(store.trusted)
 		}
 		if err != nil {
 			return trustFile.Invalidf("cannot use %s: %v", trustFile.Get(), err)

@@ -26,6 +26,7 @@ var InvokeHTTP = component.Transform("org.apache.nifi.processors.standard.Invoke
 		s.Migrate(migrateInvoke)
 		s.Migrate(func(stored map[string]string) { _, v.passwordGiven = stored[v.password.Name()] })
 		s.Validate(v.validate)
+		s.Verify("Connect to the server", v.verify)
 		s.OnStart(func(context.Context) error { return v.connect() })
 		s.OnStop(v.disconnect)
 		s.WithoutInput(v.poll)

@@ -51,6 +51,7 @@ func newListenHTTP(limits listenLimits) *component.Type {
 			settings := declareListen(s)
 			settings.limits = limits
 			describeListen(s)
+			s.Verify("Check the TLS settings", settings.verify)
 
 			var bound *sockets
 			s.OnStart(func(ctx context.Context) (err error) {
@@ -101,9 +102,9 @@ func declareListen(s *component.Spec) *listenSettings {
 		Optional().Environment().Formerly("health-check-port")
 	c.tls = component.Prop(s, "SSL Context Service", service.TLS, "Serves HTTPS with this service's key.").Optional()
 	c.protocols = component.Prop(s, "HTTP Protocols", component.Choices(
-		component.Choice{Value: onlyHTTP1, Doc: "HTTP/1.1 only."},
-		component.Choice{Value: bothProtocols, Doc: "HTTP/2 or HTTP/1.1, as the client prefers."},
-		component.Choice{Value: onlyHTTP2, Doc: "HTTP/2 only."},
+		component.Choice{Value: onlyHTTP1, Label: "http/1.1", Doc: "HTTP/1.1 only."},
+		component.Choice{Value: bothProtocols, Label: "h2 http/1.1", Doc: "HTTP/2 or HTTP/1.1, as the client prefers."},
+		component.Choice{Value: onlyHTTP2, Label: "h2", Doc: "HTTP/2 only."},
 	), "The versions offered over TLS.").Default(onlyHTTP1).When(c.tls)
 	c.clientAuth = component.Prop(s, "Client Authentication", component.Choices(
 		component.Choice{Value: authAuto, Doc: "REQUIRED if the service has trusted certificates of its own, and otherwise NONE."},

@@ -126,6 +126,7 @@ func declarationFaults(t *component.Type) (f faults) {
 	for _, attribute := range slices.Concat(d.Reads, d.Writes) {
 		f.documented(fmt.Sprintf("attribute %q", attribute.Name), attribute.Doc)
 	}
+	f.unless(d.Shape != component.ShapeService || len(d.Provides) > 0, "the service names no API with Provides, so no form would offer it")
 	if d.State != nil {
 		f.documented("the state", d.State.Doc)
 		f.unless(len(d.State.Scopes) > 0, "the state has no scope")

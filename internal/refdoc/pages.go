@@ -70,6 +70,10 @@ func componentPage(d *component.Description) []byte {
 		p.block("## State")
 		p.block(fmt.Sprintf("%s Scope: %s.", prose(d.State.Doc), strings.Join(scopes, " or ")))
 	}
+	if len(d.Verifies) > 0 {
+		p.block("## Verification")
+		p.block("Verifying a configuration runs these steps after validation: " + prose(strings.Join(d.Verifies, "; ")) + ".")
+	}
 	if d.Details != "" && !strings.HasPrefix(strings.TrimSpace(d.Details), "## ") {
 		p.block("## Details")
 	}

@@ -1,0 +1,45 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/expression"
+)
+
+// verify sends no request, since even a GET may have effects.
+func (v *invoker) verify(ctx context.Context, attributes expression.Attributes) (string, error) {
+	to, err := v.url.Eval(attributes)
+	if err != nil {
+		return "", fmt.Errorf("with these attributes, %w", err)
+	}
+	w, found := v.newWire(), "Connected to %s. No request was sent."
+	dial := w.dial
+	if to.url.Scheme == "https" {
+		dial, found = w.dialTLS, "Connected to %s, and its certificate is trusted. No request was sent."
+	}
+	address := net.JoinHostPort(to.url.Hostname(), cmp.Or(to.url.Port(), defaultPorts[to.url.Scheme]))
+	conn, err := dial(ctx, "tcp", address)
+	if err != nil {
+		return "", err
+	}
+	_ = conn.Close() // nothing was written
+	return fmt.Sprintf(found, address), nil
+}
+
+func (s *listenSettings) verify(context.Context, expression.Attributes) (string, error) {
+	config, err := (&sockets{listenSettings: s}).tlsConfig(s.clientAuth.Get())
+	switch {
+	case err != nil:
+		return "", err
+	case config == nil:
+		return "", component.Skip("There is no SSL context service, so senders use plain HTTP.")
+	case config.ClientAuth == tls.RequireAndVerifyClientCert:
+		return "HTTPS can be served, to senders with a trusted certificate.", nil
+	}
+	return "HTTPS can be served. Senders need no certificate.", nil
+}
