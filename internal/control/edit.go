@@ -172,16 +172,21 @@ func (s *Snapshot) checkClaims(claims map[string]Claim) error {
 // raised returns the revisions after an edit. What it adds unclaimed stays at version 0, as in NiFi.
 func raised(before *Snapshot, after *flow.Document, e Edit) treap.Map[Revision] {
 	revisions := before.revisions
-	raise := func(id string) {
-		revisions = revisions.With(id, Revision{Version: before.Revision(id).Version + 1, ClientID: e.Claims[id].ClientID, User: e.User})
+	raise := func(id, clientID string) {
+		revisions = revisions.With(id, Revision{Version: before.Revision(id).Version + 1, ClientID: clientID, User: e.User})
 	}
-	for was := range flow.Replaced(before.Document, after) {
-		if was != nil && !e.OnlyClaimed {
-			raise(was.Info().ID)
+	for was, is := range flow.Replaced(before.Document, after) {
+		switch {
+		case was == nil || e.OnlyClaimed:
+		case is != nil && flow.Equal(flow.WithState(was, flow.StateOf(is)), is):
+			// Its last writer may go on after its group is started or stopped.
+			raise(was.Info().ID, before.Revision(was.Info().ID).ClientID)
+		default:
+			raise(was.Info().ID, "")
 		}
 	}
-	for id := range e.Claims {
-		raise(id)
+	for id, claim := range e.Claims {
+		raise(id, claim.ClientID)
 	}
 	return revisions
 }
