@@ -34,7 +34,7 @@ const (
 	drawn
 	// created adds the contents of a group.
 	created
-	// deleted is like created, without what only a living component has.
+	// deleted leaves out what only a living component has.
 	deleted
 )
 

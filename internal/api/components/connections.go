@@ -103,7 +103,7 @@ func (set *patch) queue(c *flow.Connection, req *wire.Connection) {
 		c.Prioritizers = nil
 		for _, name := range req.Prioritizers {
 			if !slices.Contains(prioritizers, name) {
-				set.refuse("there is no prioritizer %.200q; /flow/prioritizers lists them", name)
+				set.fail(refusal.Conflict.Errorf("there is no prioritizer %.200q; /flow/prioritizers lists them", name))
 			} else if !slices.Contains(c.Prioritizers, name) {
 				c.Prioritizers = append(c.Prioritizers, name)
 			}
@@ -131,7 +131,11 @@ func (set *patch) drawing(c *flow.Connection, req *wire.Connection) {
 
 func (set *patch) relationships(doc *flow.Document, c *flow.Connection, ways ways, requested []string) {
 	if len(requested) == 0 {
-		set.refuse("a connection from a processor needs at least one of its relationships in selectedRelationships")
+		reason := refusal.Invalid
+		if doc.Get(c.ID) == nil {
+			reason = refusal.Conflict // as in NiFi
+		}
+		set.fail(reason.Errorf("a connection from a processor needs at least one of its relationships in selectedRelationships"))
 	}
 	if slices.Equal(ways.sorted(requested), ways.sorted(c.Relationships)) {
 		return

@@ -26,7 +26,7 @@ func showGroup(v resource.View, g *flow.Group, d detail) *wire.ProcessGroupEntit
 		Bulletins: bulletins(v, g, d), ParameterContext: parameters.Reference(v, g.ParameterContext),
 	}
 	if e.Permissions.CanRead {
-		if e.Component = describeGroup(v, g, e.GroupCounts); d == created || d == deleted {
+		if e.Component = describeGroup(v, g, e.GroupCounts); d == created {
 			e.Component.Contents = contentsOf(v, g)
 		}
 	}
@@ -60,22 +60,29 @@ func countsOf(v resource.View, g *flow.Group) (n wire.GroupCounts) {
 		if p, ok := c.(*flow.Port); ok && p.GroupID == g.ID {
 			countPort(&n, p)
 		}
-		if !schedulable(c) {
-			continue
-		}
-		switch runStatusOf(v, c) {
-		case statusDisabled:
-			n.DisabledCount++
-		case statusInvalid:
-			n.InvalidCount++
-		case statusRunning:
-			n.RunningCount++
-		default:
-			n.StoppedCount++
+		if schedulable(c) {
+			countState(&n, v, c)
 		}
 	}
 	n.InputPortCount, n.OutputPortCount = n.LocalInputPortCount+n.PublicInputPortCount, n.LocalOutputPortCount+n.PublicOutputPortCount
 	return n
+}
+
+// countState has what is still stopping as running, since clients wait for that count to
+// reach zero before they delete. What waits to become valid does no work, and is invalid.
+func countState(n *wire.GroupCounts, v resource.View, c flow.Component) {
+	switch physical := physicalState(v, c); {
+	case flow.StateOf(c) == flow.Disabled:
+		n.DisabledCount++
+	case physical != starting && !atRest(physical):
+		n.RunningCount++
+	case len(problemsOf(v, c)) > 0:
+		n.InvalidCount++
+	case physical == starting:
+		n.RunningCount++
+	default:
+		n.StoppedCount++
+	}
 }
 
 func countPort(n *wire.GroupCounts, p *flow.Port) {

@@ -1,6 +1,7 @@
 package components
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,10 +22,10 @@ const (
 type patch struct{ err error }
 
 func (p *patch) refuse(format string, args ...any) {
-	if p.err == nil {
-		p.err = refusal.Invalid.Errorf(format, args...)
-	}
+	p.fail(refusal.Invalid.Errorf(format, args...))
 }
+
+func (p *patch) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *patch) text(name string, field, requested *string, limit int) (changed bool) {
 	switch {

@@ -6,6 +6,7 @@ import (
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/api/status"
 	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/flow"
@@ -43,7 +44,7 @@ func searchFlow(v resource.View, q search.Query) *wire.SearchResultsEntity {
 		*list = []wire.ComponentSearchResult{}
 	}
 	readable := func(id string) bool { return v.Allows(control.Component.Read(id)) }
-	seen := search.Flow{Plan: v.Plan, Readable: readable, RunStatus: func(c flow.Component) string { return runStatusOf(v, c) }}
+	seen := search.Flow{Plan: v.Plan, Readable: readable, RunStatus: func(c flow.Component) string { return status.RunStatus(v, c) }}
 	for _, hit := range seen.Find(q) {
 		m, list := hit.Component.Info(), lists[hit.Component.Kind()]
 		result := wire.ComponentSearchResult{ID: m.ID, GroupID: m.GroupID, Name: hit.Name, Matches: hit.Matches}

@@ -159,27 +159,3 @@ func checkCanStart(v resource.View, c flow.Component) error {
 	}
 	return checkAtRest(v, c, "start")
 }
-
-// The run statuses, by which components are counted and searched.
-const (
-	statusRunning  = "Running"
-	statusStopped  = "Stopped"
-	statusInvalid  = "Invalid"
-	statusDisabled = "Disabled"
-)
-
-// runStatusOf has a processor that waits to become valid as invalid, since it does no work.
-func runStatusOf(v resource.View, c flow.Component) string {
-	physical := physicalState(v, c)
-	switch {
-	case flow.StateOf(c) == flow.Disabled:
-		return statusDisabled
-	case physical != starting && !atRest(physical):
-		return statusRunning
-	case len(problemsOf(v, c)) > 0:
-		return statusInvalid
-	case physical == starting:
-		return statusRunning
-	}
-	return statusStopped
-}

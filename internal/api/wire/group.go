@@ -62,7 +62,7 @@ type ProcessGroup struct {
 	MaxConcurrentTasks                   *int                             `json:"maxConcurrentTasks,omitempty"`
 	StatelessFlowTimeout                 *string                          `json:"statelessFlowTimeout,omitempty"`
 	StatelessGroupScheduledState         string                           `json:"statelessGroupScheduledState,omitempty"`
-	// Contents is there only when the group has just been made or deleted.
+	// Contents is there only when the group has just been made.
 	Contents *GroupContents `json:"contents,omitempty"`
 	// VersionControlInformation is refused, since there are no registry clients.
 	VersionControlInformation *RefusedObject `json:"versionControlInformation,omitempty"`

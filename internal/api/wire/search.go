@@ -27,7 +27,7 @@ type ComponentSearchResult struct {
 	GroupID string `json:"groupId,omitempty"`
 	// ParentGroup is, for a parameter, its context.
 	ParentGroup *SearchResultGroup `json:"parentGroup,omitempty"`
-	Name        string             `json:"name,omitempty"`
+	Name        string             `json:"name"`
 	Matches     []string           `json:"matches"`
 }
 
