@@ -188,8 +188,9 @@ func (e *Engine) nameQueues(r *rewiring) {
 	names := e.store.State(connectionNames)
 	var changes []journal.StateChange
 	for _, id := range r.connections {
-		if known, _ := names.Get(id); known != r.plan.Document.Path(id) {
-			changes = append(changes, journal.StateChange{Map: connectionNames, Key: id, Value: r.plan.Document.Path(id)})
+		path := r.plan.Document.Path(id)
+		if known, _ := names.Get(id); known != path {
+			changes = append(changes, journal.StateChange{Map: connectionNames, Key: id, Value: path})
 		}
 	}
 	for _, q := range r.removed {

@@ -46,18 +46,24 @@ func (b *Builder) Build(header Header) (*Document, error) {
 	if b.stopped || len(b.components) == 0 {
 		return nil, b.Problems
 	}
-	d := &Document{header: header, rootID: b.components[0].Info().ID}
+	var unique, repeated []Component
+	seen := make(map[string]bool, len(b.components))
 	for _, c := range b.components {
-		m := c.Info()
-		if first := d.Get(m.ID); first != nil {
-			message := fmt.Sprintf("its id %s is also the id of %s %q", m.FileID(), c.Kind(), d.title(c))
-			if first.Kind() == c.Kind() && d.title(first) == d.title(c) {
-				message = fmt.Sprintf("it is declared twice, with the id %s", m.FileID())
-			}
-			b.Problems.Add(Problem{ComponentID: m.ID, Message: message})
-			continue
+		if seen[c.Info().ID] {
+			repeated = append(repeated, c)
+		} else {
+			seen[c.Info().ID], unique = true, append(unique, c)
 		}
-		d = d.With(c)
+	}
+	d := (&Document{header: header, rootID: unique[0].Info().ID}).With(unique...)
+	for _, c := range repeated {
+		m := c.Info()
+		first := d.Get(m.ID)
+		message := fmt.Sprintf("its id %s is also the id of %s %q", m.FileID(), c.Kind(), d.title(c))
+		if first.Kind() == c.Kind() && d.title(first) == d.title(c) {
+			message = fmt.Sprintf("it is declared twice, with the id %s", m.FileID())
+		}
+		b.Problems.Add(Problem{ComponentID: m.ID, Message: message})
 	}
 	if len(b.Problems) == 0 {
 		b.Problems = d.Check()

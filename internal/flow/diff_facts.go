@@ -52,7 +52,7 @@ func (fs facts) setPlace(name string, points ...Point) {
 
 // setTagged adds the tagged fields of a struct that hold something.
 func (fs facts) setTagged(prefix string, source any) {
-	for _, f := range field.Of(source) {
+	for f := range field.Each(source) {
 		if f.Key == "" || f.Identity {
 			continue
 		}

@@ -78,14 +78,18 @@ func indexKeys(c Component) []string {
 // With returns d with the components added, each replacing any of the same id.
 func (d *Document) With(components ...Component) *Document {
 	next := *d
+	byID, index := make(map[string]Component, len(components)), make(map[string]Component, 2*len(components))
 	for _, c := range components {
-		next.unindex(c.Info().ID)
+		byID[c.Info().ID] = c
+	}
+	for id, c := range byID {
+		next.unindex(id)
 		next.size++
-		next.byID = next.byID.With(c.Info().ID, c)
 		for _, key := range indexKeys(c) {
-			next.index = next.index.With(key, c)
+			index[key] = c
 		}
 	}
+	next.byID, next.index = next.byID.WithAll(byID), next.index.WithAll(index)
 	return &next
 }
 

@@ -8,6 +8,8 @@ package treap
 import (
 	"hash/maphash"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -66,6 +68,43 @@ func insert[V comparable](n, fresh *node[V]) *node[V] {
 		return n.with(insert(n.left, fresh), n.right)
 	default:
 		return n.with(n.left, insert(n.right, fresh))
+	}
+}
+
+// WithAll is With for many keys. It makes one node for each, where With would copy a path for each.
+func (m Map[V]) WithAll(entries map[string]V) Map[V] {
+	// In key order, each node goes on the right edge of the tree so far.
+	var edge []*node[V]
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		n := &node[V]{key: key, value: entries[key], priority: maphash.String(seed, key)}
+		for len(edge) > 0 && n.above(edge[len(edge)-1]) {
+			n.left, edge = edge[len(edge)-1], edge[:len(edge)-1]
+		}
+		if len(edge) > 0 {
+			edge[len(edge)-1].right = n
+		}
+		edge = append(edge, n)
+	}
+	if len(edge) == 0 {
+		return m
+	}
+	return Map[V]{union(m.root, edge[0])}
+}
+
+// union prefers the values of fresh.
+func union[V comparable](old, fresh *node[V]) *node[V] {
+	switch {
+	case old == nil:
+		return fresh
+	case fresh == nil:
+		return old
+	case old.above(fresh):
+		// Were old's key in fresh, it would be fresh's root.
+		before, after := split(fresh, old.key)
+		return old.with(union(old.left, before), union(old.right, after))
+	default:
+		before, after := split(old, fresh.key)
+		return fresh.with(union(before, fresh.left), union(after, fresh.right))
 	}
 }
 

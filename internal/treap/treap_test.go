@@ -22,6 +22,13 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 		if random.IntN(3) == 0 {
 			next.m = last.m.Without(key)
 			delete(next.model, key)
+		} else if random.IntN(8) == 0 {
+			entries := map[string]int{}
+			for range random.IntN(30) {
+				entries[strconv.Itoa(random.IntN(150))] = step
+			}
+			next.m = last.m.WithAll(entries)
+			maps.Copy(next.model, entries)
 		} else {
 			next.m, next.model[key] = last.m.With(key, step), step
 		}

@@ -70,7 +70,9 @@ func TestPlanAndApply(t *testing.T) {
 		want(t, "omitted", export.Header.Get(wire.OmittedCountHeader), "1")
 		before := s.Document()
 		apply(s, wire.ApplyRequest{File: []byte(export.Body), GroupID: applied.GroupID}).Want(200, `"changes":[]`, `"restarts":[]`)
-		want(t, "flow after its own "+format, s.Document(), before)
+		for was, is := range flow.Replaced(before, s.Document()) {
+			t.Fatalf("its own %s changed %+v to %+v", format, was, is)
+		}
 	}
 
 	want(t, "restarts for a property", paths(plan(s, request("a: b", "a: c")).Restarts), "P/Tag ")
@@ -124,7 +126,7 @@ func TestApplyRefuses(t *testing.T) {
 	want(t, "flow after refusals", s.Document(), before)
 
 	s.User = "admin"
-	invalid := request("a: b", "a: '${'")
+	invalid := request("a: b", "a: '${b:nothing()}'")
 	invalid.AllowInvalid = true
 	apply(s, invalid).Want(200, `"stops":[{"id":"`+s.ID("Tag"))
 	apply(s, request()).Want(200, `"starts":[{"id":"`+s.ID("Tag"))

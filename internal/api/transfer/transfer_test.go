@@ -89,6 +89,7 @@ func upload(s *apitest.Server, query, file string, fields ...string) apitest.Rep
 
 func TestDownloadAndUpload(t *testing.T) {
 	s, denied := serve(t, canvas)
+	tls := s.ID("TLS")
 	download := s.Do("GET", groups+s.ID("Send")+"/download", nil).Want(200, `"name": "TLS"`, `"instanceIdentifier": "`+s.ID("Post"))
 	want(t, "secret in the download", strings.Contains(download.Body, "swordfish"), false)
 	want(t, "file name", download.Header.Get("Content-Disposition"), "attachment; filename=Send.json")
@@ -97,7 +98,7 @@ func TestDownloadAndUpload(t *testing.T) {
 
 	made := apitest.As[wire.ProcessGroupEntity](upload(s, "", "\ufeff"+download.Body).Want(201, `"clientId":"me"`))
 	want(t, "position", *made.Position, wire.Position{X: 1.5, Y: 2})
-	want(t, "service", values(s, s.ID("New/Post"))["SSL Context Service"], s.ID("TLS"))
+	want(t, "service", values(s, s.ID("New/Post"))["SSL Context Service"], tls)
 	want(t, "contexts", len(s.Document().Contexts()), 1)
 	upload(s, "?parameterContextHandlingStrategy=REPLACE", canvas).Want(201, `"Flow (1)"`)
 	s.Do("POST", groups+"root/process-groups/import", wire.ProcessGroupUploadEntity{GroupName: "Imported", FlowSnapshot: []byte(download.Body)}).Want(201, "Imported")
@@ -114,7 +115,7 @@ func TestDownloadAndUpload(t *testing.T) {
 	s.Do("POST", groups+"root/process-groups/import", `{"groupName": "x"}`).Want(400, "no flow definition")
 	s.Do("GET", groups+"root/download?includeComponentState=true", nil).Want(400, "not supported")
 	s.Do("GET", groups+"nothing/download", nil).Want(404)
-	s.User, denied[control.Component.Read(s.ID("TLS"))] = "guest", true
+	s.User, denied[control.Component.Read(tls)] = "guest", true
 	s.Do("GET", groups+made.ID+"/download", nil).Want(403)
 	upload(s, "", download.Body).Want(403)
 	want(t, "flow after refusals", s.Document(), before)

@@ -117,7 +117,7 @@ func (o *object) point() flow.Point {
 
 // fill sets the tagged fields of a struct. Those that o lacks keep their value.
 func (o *object) fill(target any) {
-	for _, f := range field.Of(target) {
+	for f := range field.Each(target) {
 		from, name := o, f.NiFi
 		if outer, inner, ok := strings.Cut(name, "/"); ok {
 			from, name = o.child(outer), inner

@@ -50,7 +50,7 @@ type writer struct {
 // tagged returns a struct's tagged fields.
 func tagged(source any) tree {
 	out := tree{}
-	for _, f := range field.Of(source) {
+	for f := range field.Each(source) {
 		if f.NiFi == "" || f.OmitEmpty && f.IsEmpty() {
 			continue
 		}

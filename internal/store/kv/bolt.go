@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -15,13 +16,25 @@ import (
 const (
 	formatTable = "format"
 	version     = "1"
+	// mappedAhead is address space, not memory. Each time that a transaction outgrows the mapping,
+	// it copies all that it has written.
+	mappedAhead = 256 << 20
+	// growth is how much the file grows by, beyond what it needs.
+	growth = 256 << 10
 )
 
 type boltStore struct{ db *bbolt.DB }
 
 // Open opens the store in a file, making it if need be.
 func Open(path string) (Store, error) {
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bbolt.FreelistMapType})
+	options := &bbolt.Options{Timeout: time.Second, NoFreelistSync: true, FreelistType: bbolt.FreelistMapType}
+	if runtime.GOOS != "windows" { // where the file would be as large as its mapping
+		options.InitialMmapSize = mappedAhead
+	}
+	db, err := bbolt.Open(path, 0o600, options)
+	if err == nil {
+		db.AllocSize = growth
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

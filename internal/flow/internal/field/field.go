@@ -6,6 +6,7 @@ package field
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -31,18 +32,23 @@ type Field struct {
 var declared sync.Map // reflect.Type to []Field
 
 // Of returns the tagged fields of the struct that pointer points to, in order of declaration.
-func Of(pointer any) []Field {
-	v := reflect.ValueOf(pointer).Elem()
-	known, ok := declared.Load(v.Type())
-	if !ok {
-		known, _ = declared.LoadOrStore(v.Type(), declare(v.Type()))
+func Of(pointer any) []Field { return slices.Collect(Each(pointer)) }
+
+// Each is Of without the list, for the loops that a large file runs through most.
+func Each(pointer any) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		v := reflect.ValueOf(pointer).Elem()
+		known, ok := declared.Load(v.Type())
+		if !ok {
+			known, _ = declared.LoadOrStore(v.Type(), declare(v.Type()))
+		}
+		fields, _ := known.([]Field)
+		for _, f := range fields {
+			if f.value = v.FieldByIndex(f.index); !yield(f) {
+				return
+			}
+		}
 	}
-	fields, _ := known.([]Field)
-	fields = slices.Clone(fields)
-	for i := range fields {
-		fields[i].value = v.FieldByIndex(fields[i].index)
-	}
-	return fields
 }
 
 func declare(t reflect.Type) []Field {
