@@ -105,6 +105,10 @@ func (c *consumer) runOnce() bool {
 		c.begin(room)
 		made := c.session.Made()
 		worked, err := step(c)
+		if worked || err != nil || c.session.Made() > made || c.instance != nil && c.instance.Idle != nil {
+			c.runs++
+		}
+		c.clock()
 		// Filling a bin is no success yet: a failed merge gives the members back.
 		c.conclude(worked && c.merger == nil || c.session.Made() > made, err)
 		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {

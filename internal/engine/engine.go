@@ -35,6 +35,8 @@ type Options struct {
 	// StatelessPenalty delays the input of a stateless group's failed run. The
 	// default is 30 seconds.
 	StatelessPenalty time.Duration
+	// Notes, if set, is told what components log at their bulletin level or above. It must not block.
+	Notes func(Note)
 }
 
 // Engine runs one flow. It is safe for concurrent use.
@@ -42,6 +44,7 @@ type Engine struct {
 	store    *store.Store
 	opts     Options
 	activity *activity
+	changes  changes
 
 	// changing is held for a change of plan.
 	changing sync.Mutex
@@ -67,6 +70,7 @@ func New(s *store.Store, opts Options) *Engine {
 		store: s, opts: opts, activity: newActivity(), nodes: map[string]*node{}, units: map[string]*unit{},
 		services: map[string]*runningService{}, serviceStarted: make(chan struct{}),
 	}
+	e.changes.signal = make(chan struct{}, 1)
 	s.OnRoom(func() {
 		for _, w := range e.workers() {
 			w.roomFreed()
@@ -137,7 +141,7 @@ func (e *Engine) node(id string) *node {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.nodes[id] == nil {
-		e.nodes[id] = &node{seat: make(chan struct{}, 1)}
+		e.nodes[id] = &node{seat: make(chan struct{}, 1), meter: meter{id: id, changes: &e.changes}}
 	}
 	return e.nodes[id]
 }

@@ -92,6 +92,8 @@ func (in *inlet) Receive(ctx context.Context, work func(component.Session) error
 	}
 	in.active.Add(1)
 	defer in.active.Add(-1)
+	began := time.Now()
+	defer func() { in.node.meter.add(&Figures{Tasks: 1, TaskNanos: int64(time.Since(began))}) }()
 	s := in.borrow()
 	defer in.giveBack(s)
 	if !in.feeds {

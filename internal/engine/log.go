@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -11,52 +12,63 @@ import (
 	"runnel.example/runnel/internal/flow"
 )
 
-// ComponentKey is the log attribute that holds a component's path.
-const ComponentKey = "component"
+// The attributes that every line of a component has.
+const (
+	// ComponentKey holds its path.
+	ComponentKey = "component"
+	// SuffixKey holds the log file suffix of the nearest group around it, if any has one.
+	SuffixKey = "log"
+)
 
-// bulletinsPerSecond bounds one component's warnings and errors, so that a million
+// linesPerSecond bounds one component's warnings and errors, so that a million
 // bad FlowFiles do not make a million lines. Each still carries its reason.
-const bulletinsPerSecond = 20
+const linesPerSecond = 20
 
 // logger returns a component's logger. x is nil for one that has no secrets.
 func (e *Engine) logger(c flow.Component, x *plan.Extension) *slog.Logger {
-	h := &componentHandler{Handler: e.opts.Log.Handler(), limiter: &limiter{}, stats: &e.node(c.Info().ID).stats}
-	// The path is looked up each time, since a group can be renamed while its members run.
-	h.path = func() string { return e.Plan().Document.Path(c.Info().ID) }
+	h := &componentHandler{
+		Handler: e.opts.Log.Handler(), engine: e, component: c, bulletinLevel: noBulletins,
+		limiter: &limiter{}, stats: &e.node(c.Info().ID).stats,
+	}
+	if e.opts.Notes != nil {
+		h.bulletinLevel = bulletinLevel(c)
+	}
 	if x != nil {
 		h.secrets = x.Secrets()
 	}
 	return slog.New(h)
 }
 
-// componentHandler hides a component's secrets, and counts and limits its bulletins.
+// componentHandler hides a component's secrets, makes its notes, and limits its lines.
 type componentHandler struct {
 	slog.Handler
-	path    func() string
-	secrets component.Secrets
-	limiter *limiter
-	stats   *stats
-}
-
-func (h *componentHandler) with(next slog.Handler) slog.Handler {
-	copied := *h
-	copied.Handler = next
-	return &copied
+	engine        *Engine
+	component     flow.Component
+	bulletinLevel slog.Level
+	attrs         []slog.Attr
+	secrets       component.Secrets
+	limiter       *limiter
+	stats         *stats
 }
 
 func (h *componentHandler) WithGroup(name string) slog.Handler {
-	return h.with(h.Handler.WithGroup(name))
+	next := *h
+	next.Handler = h.Handler.WithGroup(name)
+	return &next
 }
 
 func (h *componentHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	for i := range attrs {
 		attrs[i] = h.scrub(attrs[i])
 	}
-	return h.with(h.Handler.WithAttrs(attrs))
+	next := *h
+	next.attrs = slices.Concat(h.attrs, attrs)
+	next.Handler = h.Handler.WithAttrs(attrs)
+	return &next
 }
 
 func (h *componentHandler) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelError || h.Handler.Enabled(ctx, level)
+	return level >= min(slog.LevelError, h.bulletinLevel) || h.Handler.Enabled(ctx, level)
 }
 
 func (h *componentHandler) scrub(a slog.Attr) slog.Attr {
@@ -68,29 +80,56 @@ func (h *componentHandler) scrub(a slog.Attr) slog.Attr {
 	return a
 }
 
-func (h *componentHandler) Handle(ctx context.Context, r slog.Record) error {
+// scrubbed returns a record without secrets, whose attributes follow some others.
+func (h *componentHandler) scrubbed(r slog.Record, first ...slog.Attr) slog.Record {
 	clean := slog.NewRecord(r.Time, r.Level, h.secrets.Scrub(r.Message), r.PC)
-	if r.Level >= slog.LevelError {
-		h.stats.noteError(clean.Message)
-	}
-	if !h.Handler.Enabled(ctx, r.Level) {
-		return nil
-	}
-	clean.AddAttrs(slog.String(ComponentKey, h.path()))
-	if r.Level >= slog.LevelWarn && ctx.Value(unlimitedKey{}) == nil {
-		allowed, skipped := h.limiter.allow(r.Time)
-		if !allowed {
-			return nil
-		}
-		if skipped > 0 {
-			clean.AddAttrs(slog.Int("skipped", skipped))
-		}
-	}
+	clean.AddAttrs(first...)
 	r.Attrs(func(a slog.Attr) bool {
 		clean.AddAttrs(h.scrub(a))
 		return true
 	})
-	return h.Handler.Handle(ctx, clean)
+	return clean
+}
+
+func (h *componentHandler) Handle(ctx context.Context, r slog.Record) error {
+	if r.Level >= slog.LevelError {
+		h.stats.noteError(h.secrets.Scrub(r.Message))
+	}
+	if r.Level >= h.bulletinLevel {
+		note := NoteOf(h.scrubbed(r), h.attrs)
+		note.Source, note.Document = h.component, h.engine.Plan().Document
+		h.engine.opts.Notes(note)
+	}
+	if !h.Handler.Enabled(ctx, r.Level) {
+		return nil
+	}
+	allowed, skipped := true, 0
+	if r.Level >= slog.LevelWarn && ctx.Value(unlimitedKey{}) == nil {
+		allowed, skipped = h.limiter.allow(r.Time)
+	}
+	if !allowed {
+		return nil
+	}
+	attrs := h.place()
+	if skipped > 0 {
+		attrs = append(attrs, slog.Int("skipped", skipped))
+	}
+	return h.Handler.Handle(ctx, h.scrubbed(r, attrs...))
+}
+
+// place is looked up for each line, since a group can be changed while its members run.
+func (h *componentHandler) place() []slog.Attr {
+	doc, meta := h.engine.Plan().Document, h.component.Info()
+	attrs, innermost := []slog.Attr{slog.String(ComponentKey, doc.Path(meta.ID))}, meta.GroupID
+	if h.component.Kind() == flow.KindGroup {
+		innermost = meta.ID
+	}
+	for g := range doc.Lineage(innermost) {
+		if g.LogFileSuffix != "" {
+			return append(attrs, slog.String(SuffixKey, g.LogFileSuffix))
+		}
+	}
+	return attrs
 }
 
 // unlimitedKey marks the context that a processor's own code is given. What it
@@ -110,7 +149,7 @@ func (l *limiter) allow(now time.Time) (allowed bool, skipped int) {
 	if now.Sub(l.since) >= time.Second {
 		l.since, l.used = now, 0
 	}
-	if l.used++; l.used > bulletinsPerSecond {
+	if l.used++; l.used > linesPerSecond {
 		l.skipped++
 		return false, 0
 	}

@@ -39,6 +39,9 @@ func (p *producer) run() {
 			break
 		}
 		err := p.runOnce()
+		if p.runs++; !p.open {
+			p.clock()
+		}
 		if p.conclude(true, err); p.once {
 			break
 		}
@@ -56,6 +59,7 @@ func (p *producer) run() {
 	}
 	if p.open {
 		p.conclude(true, p.commit())
+		p.clock()
 	}
 }
 
@@ -172,6 +176,7 @@ func (p *producer) after(err error, made bool) error {
 		room = session.Unlimited
 	}
 	p.full = session.Full(room) || p.stopping() || p.session.Yielding()
+	p.clock()
 	p.begin(room)
 	return nil
 }

@@ -51,12 +51,15 @@ type ConnectionStatus struct {
 type stats struct {
 	mu     sync.Mutex
 	status ProcessorStatus
+	// actor is who it was at its last commit.
+	actor *store.Actor
 }
 
-func (s *stats) add(routes []session.Route, t *session.Totals) {
+func (s *stats) add(w *session.Wiring, t *session.Totals) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	status := &s.status
+	status, routes := &s.status, w.Routes
+	s.actor = w.Actor
 	if status.Out == nil {
 		status.Out, status.Counters = map[string]store.Size{}, map[string]int64{}
 	}
@@ -90,6 +93,29 @@ func (s *stats) read() ProcessorStatus {
 	status := s.status
 	status.Out, status.Counters = maps.Clone(status.Out), maps.Clone(status.Counters)
 	return status
+}
+
+// Counter is the sum of what one processor has added under one name.
+type Counter struct {
+	// Processor may have been deleted since.
+	Processor *store.Actor
+	Name      string
+	Value     int64
+}
+
+// Counters returns all that have been used since the engine was made, in no order.
+func (e *Engine) Counters() (all []Counter) {
+	e.mu.Lock()
+	nodes := slices.Collect(maps.Values(e.nodes))
+	e.mu.Unlock()
+	for _, n := range nodes {
+		n.stats.mu.Lock()
+		for name, value := range n.stats.status.Counters {
+			all = append(all, Counter{n.stats.actor, name, value})
+		}
+		n.stats.mu.Unlock()
+	}
+	return all
 }
 
 // Status returns the figures of the last plan that was applied.

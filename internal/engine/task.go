@@ -27,6 +27,9 @@ type task struct {
 	started time.Time
 	space   store.Size
 	units   int
+	// Since it was last clocked:
+	runs       int64
+	committing time.Duration
 }
 
 func (k *worker) newTask(a *alarm) *task {
@@ -66,6 +69,8 @@ func (k *worker) pure() bool { return k.instance == nil || k.instance.Descriptio
 
 // commit ends the batch, and tells the source of its data.
 func (t *task) commit() error {
+	began := time.Now()
+	defer func() { t.committing += time.Since(began) }()
 	if err := t.session.Commit(); err != nil {
 		return err
 	}

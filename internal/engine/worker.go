@@ -100,7 +100,10 @@ func (e *Engine) newWorker(ctx context.Context, w site, c flow.Component, group 
 		Routes: []session.Route{routeTo(outgoing)}, Yield: time.Second, Scrub: component.Secrets(nil).Scrub,
 	}
 	k.wiring.Pending, k.wiring.KeepsLoopers = &k.node.pending, e.opts.UntilIdle
-	k.wiring.Committed = func(t *session.Totals) { k.node.stats.add(k.wiring.Routes, t) }
+	k.wiring.Committed = func(t *session.Totals) {
+		k.node.stats.add(k.wiring, t)
+		k.node.meter.add(committedFigures(t))
+	}
 
 	planned := p.Processors.Get(meta.ID)
 	k.isSource = planned != nil && !p.HasInput(meta.ID)

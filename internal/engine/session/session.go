@@ -199,6 +199,7 @@ func (s *Session) commitFinished() error {
 	s.ops, s.bins, s.acks = slices.Delete(s.ops, 0, s.mark.ops), slices.Delete(s.bins, 0, s.mark.bins), slices.Delete(s.acks, 0, s.mark.acks)
 	s.state.keep(s.mark.state, len(s.state.list))
 	s.mark = mark{}
+	s.totals.Read = s.txn.Content.Consumed()
 	s.wiring.Committed(&s.totals)
 	s.totals.reset()
 	return nil

@@ -36,6 +36,7 @@ func (f *flowFile) endWrite() {
 	if f.writer.open {
 		f.writer.open = false
 		f.content, _ = f.writer.content.Finish()
+		f.session.totals.Written += f.content.Length
 	}
 }
 

@@ -109,6 +109,7 @@ func (s *Session) ForwardCopy(original store.Taken, route *Route) error {
 	parent := s.input(original, 0)
 	f := s.Clone(parent).(*flowFile)
 	f.file.Entered = original.File.Entered
+	s.totals.In.Add(f.content.Length)
 	s.settle(f, route, -1)
 	s.unlist(f)
 	s.recycle(f)
@@ -128,6 +129,7 @@ func (s *Session) settle(f *flowFile, route *Route, index int) {
 	if index >= 0 {
 		s.unit.out[index].Add(f.content.Length)
 	}
+	s.unit.moved.depart(f.content.Length, int64(len(route.Outlets)), time.Duration(s.now-f.file.LineageStart))
 	op := s.operation(f)
 	op.Relationship = route.Name
 	if len(route.Outlets) > 0 {
@@ -165,6 +167,7 @@ func (s *Session) operation(f *flowFile) *store.Op {
 	if start := len(s.events); len(f.events) > 0 {
 		s.events = append(s.events, f.events...)
 		op.Events = s.events[start:]
+		s.unit.moved.exchange(f.content.Length, f.events)
 	}
 	switch {
 	case f.content == f.file.Content:

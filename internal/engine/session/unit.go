@@ -24,6 +24,7 @@ type unit struct {
 	counts []count
 	out    []store.Size // by route
 	output store.Size
+	moved  Movement
 	// mayRetry is set while its input has retries left, and retry once something
 	// that came of the input has gone to a retried relationship.
 	mayRetry, retry bool
@@ -38,6 +39,7 @@ type count struct {
 
 func (u *unit) reset() {
 	clear(u.out)
+	u.moved = Movement{}
 	u.counts, u.output, u.retry, u.err = u.counts[:0], store.Size{}, false, nil
 }
 
@@ -71,6 +73,7 @@ func (s *Session) finish() error {
 	for i, out := range u.out {
 		s.totals.Out[i] = s.totals.Out[i].Plus(out)
 	}
+	s.totals.add(&u.moved)
 	s.output = s.output.Plus(u.output)
 	u.reset()
 	s.mark = mark{ops: len(s.ops), bins: len(s.bins), acks: len(s.acks), state: len(s.state.list)}

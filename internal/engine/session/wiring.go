@@ -9,6 +9,7 @@ import (
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/internal/store/journal"
 )
 
 // Outlet is a connection as its source sees it.
@@ -125,10 +126,48 @@ type Totals struct {
 	Failed   int64
 	Retried  int64
 	Counters map[string]int64
+	// Read and Written are bytes of content.
+	Read, Written int64
+	Movement
+}
+
+// Movement is where FlowFiles came from and went.
+type Movement struct {
+	// Queued is what went to connections, once for each, and Removed what left the flow.
+	Queued  store.Size
+	Removed int64
+	// LineageMillis sums the ages of both.
+	LineageMillis int64
+	// Received and Sent follow the events that the processor reported.
+	Received, Sent store.Size
+}
+
+func (m *Movement) add(other *Movement) {
+	m.Queued, m.Received, m.Sent = m.Queued.Plus(other.Queued), m.Received.Plus(other.Received), m.Sent.Plus(other.Sent)
+	m.Removed, m.LineageMillis = m.Removed+other.Removed, m.LineageMillis+other.LineageMillis
+}
+
+// depart counts a FlowFile that goes to some connections, or to none.
+func (m *Movement) depart(size, copies int64, age time.Duration) {
+	if m.Queued = m.Queued.Plus(store.Size{Count: copies, Bytes: copies * size}); copies == 0 {
+		m.Removed++
+	}
+	m.LineageMillis += max(copies, 1) * max(age.Milliseconds(), 0)
+}
+
+func (m *Movement) exchange(size int64, events []journal.Event) {
+	for i := range events {
+		switch component.EventType(events[i].Type) {
+		case component.Receive, component.Fetch:
+			m.Received.Add(size)
+		case component.Send, component.Upload:
+			m.Sent.Add(size)
+		}
+	}
 }
 
 func (t *Totals) reset() {
 	clear(t.Out)
 	clear(t.Counters)
-	t.In, t.Expired, t.Failed, t.Retried = store.Size{}, 0, 0, 0
+	*t = Totals{Out: t.Out, Counters: t.Counters}
 }
