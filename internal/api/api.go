@@ -7,9 +7,11 @@ import (
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/history"
+	"runnel.example/runnel/internal/api/live"
 	"runnel.example/runnel/internal/api/parameters"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/services"
+	"runnel.example/runnel/internal/api/status"
 	"runnel.example/runnel/internal/api/transfer"
 	"runnel.example/runnel/internal/api/types"
 	"runnel.example/runnel/internal/node"
@@ -22,10 +24,12 @@ func Register(r *rest.Router, n *node.Node) {
 		data.Register,
 		extension.Register,
 		services.Register,
+		status.Register,
 		transfer.Register,
 		types.Register,
 		parameters.Routes(components.GroupEntity),
 		history.Register,
+		live.Register,
 	} {
 		register(r, n)
 	}

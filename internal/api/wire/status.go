@@ -77,6 +77,19 @@ type ProcessorStatusSnapshot struct {
 	TasksDuration         string `json:"tasksDuration"`
 	ActiveThreadCount     int    `json:"activeThreadCount"`
 	TerminatedThreadCount int    `json:"terminatedThreadCount"`
+	// ProcessingPerformanceStatus is absent if it has done nothing lately.
+	ProcessingPerformanceStatus *ProcessingPerformanceStatus `json:"processingPerformanceStatus,omitempty"`
+}
+
+// ProcessingPerformanceStatus splits the time of tasks, in nanoseconds. Only the time
+// spent committing is measured, and the others are 0.
+type ProcessingPerformanceStatus struct {
+	Identifier                string `json:"identifier"`
+	CPUDuration               int64  `json:"cpuDuration"`
+	ContentReadDuration       int64  `json:"contentReadDuration"`
+	ContentWriteDuration      int64  `json:"contentWriteDuration"`
+	SessionCommitDuration     int64  `json:"sessionCommitDuration"`
+	GarbageCollectionDuration int64  `json:"garbageCollectionDuration"`
 }
 
 // ConnectionStatusEntity is the envelope of a connection's status.
@@ -89,7 +102,7 @@ type ConnectionStatusEntity struct {
 type ConnectionStatus struct {
 	ID                 string                    `json:"id"`
 	GroupID            string                    `json:"groupId"`
-	Name               string                    `json:"name"`
+	Name               string                    `json:"name,omitempty"`
 	StatsLastRefreshed string                    `json:"statsLastRefreshed"`
 	SourceID           string                    `json:"sourceId"`
 	SourceName         string                    `json:"sourceName"`
@@ -109,10 +122,8 @@ type ConnectionStatusSnapshotEntity struct {
 type ConnectionStatusSnapshot struct {
 	ID              string `json:"id"`
 	GroupID         string `json:"groupId"`
-	Name            string `json:"name"`
-	SourceID        string `json:"sourceId,omitempty"`
+	Name            string `json:"name,omitempty"`
 	SourceName      string `json:"sourceName"`
-	DestinationID   string `json:"destinationId,omitempty"`
 	DestinationName string `json:"destinationName"`
 	Traffic
 	Backlog
@@ -218,6 +229,8 @@ type ProcessGroupStatusSnapshot struct {
 	ActiveThreadCount     int    `json:"activeThreadCount"`
 	TerminatedThreadCount int    `json:"terminatedThreadCount"`
 	ProcessingNanos       int64  `json:"processingNanos"`
+
+	ProcessingPerformanceStatus ProcessingPerformanceStatus `json:"processingPerformanceStatus"`
 }
 
 // ControllerStatusEntity is the envelope of the whole flow's status.
@@ -243,4 +256,90 @@ type ControllerStatus struct {
 	StaleCount                   int    `json:"staleCount"`
 	LocallyModifiedAndStaleCount int    `json:"locallyModifiedAndStaleCount"`
 	SyncFailureCount             int    `json:"syncFailureCount"`
+}
+
+// ConnectionStatisticsEntity is the envelope of a connection's forecast.
+type ConnectionStatisticsEntity struct {
+	ConnectionStatistics ConnectionStatistics `json:"connectionStatistics"`
+	CanRead              bool                 `json:"canRead"`
+}
+
+// ConnectionStatistics is a connection's forecast.
+type ConnectionStatistics struct {
+	ID                 string                       `json:"id"`
+	StatsLastRefreshed string                       `json:"statsLastRefreshed"`
+	AggregateSnapshot  ConnectionStatisticsSnapshot `json:"aggregateSnapshot"`
+}
+
+// ConnectionStatisticsSnapshot says how a queue will fill if it grows as it did in the
+// last five minutes. A time or a percentage is -1 where there is none.
+type ConnectionStatisticsSnapshot struct {
+	ID                                    string `json:"id"`
+	PredictedMillisUntilCountBackpressure int64  `json:"predictedMillisUntilCountBackpressure"`
+	PredictedMillisUntilBytesBackpressure int64  `json:"predictedMillisUntilBytesBackpressure"`
+	PredictedCountAtNextInterval          int64  `json:"predictedCountAtNextInterval"`
+	PredictedBytesAtNextInterval          int64  `json:"predictedBytesAtNextInterval"`
+	PredictedPercentCount                 int64  `json:"predictedPercentCount"`
+	PredictedPercentBytes                 int64  `json:"predictedPercentBytes"`
+	PredictionIntervalMillis              int64  `json:"predictionIntervalMillis"`
+}
+
+// StatusHistoryEntity is the envelope of a status history.
+type StatusHistoryEntity struct {
+	StatusHistory StatusHistory `json:"statusHistory"`
+	CanRead       bool          `json:"canRead"`
+}
+
+// StatusHistory is one point a minute of a component's figures, or of the node's.
+type StatusHistory struct {
+	Generated          string             `json:"generated"`
+	ComponentDetails   map[string]string  `json:"componentDetails"`
+	FieldDescriptors   []StatusDescriptor `json:"fieldDescriptors"`
+	AggregateSnapshots []StatusSnapshot   `json:"aggregateSnapshots"`
+}
+
+// StatusDescriptor explains one of the figures in a history.
+type StatusDescriptor struct {
+	Field       string `json:"field"`
+	Label       string `json:"label"`
+	Description string `json:"description"`
+	// Formatter is COUNT, DATA_SIZE, DURATION (milliseconds) or FRACTION (millionths).
+	Formatter string `json:"formatter"`
+}
+
+// StatusSnapshot is one point of a history.
+type StatusSnapshot struct {
+	// Timestamp is in Unix milliseconds.
+	Timestamp     int64            `json:"timestamp"`
+	StatusMetrics map[string]int64 `json:"statusMetrics"`
+}
+
+// CountersEntity is the envelope of a list of counters.
+type CountersEntity struct {
+	Counters Counters `json:"counters"`
+}
+
+// Counters is the counters of all nodes.
+type Counters struct {
+	AggregateSnapshot CountersSnapshot `json:"aggregateSnapshot"`
+}
+
+// CountersSnapshot is a list of counters.
+type CountersSnapshot struct {
+	Generated string    `json:"generated"`
+	Counters  []Counter `json:"counters"`
+}
+
+// CounterEntity is the envelope of a counter.
+type CounterEntity struct {
+	Counter Counter `json:"counter"`
+}
+
+// Counter is what one processor, or all of one type, has counted under a name.
+type Counter struct {
+	ID         string `json:"id"`
+	Context    string `json:"context"`
+	Name       string `json:"name"`
+	ValueCount int64  `json:"valueCount"`
+	Value      string `json:"value"`
 }

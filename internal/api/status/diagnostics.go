@@ -1,0 +1,91 @@
+package status
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/api/wire"
+	"runnel.example/runnel/internal/control"
+	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/monitor"
+)
+
+// collector is what the one garbage collector is called.
+const collector = "Go"
+
+func (h handlers) routeDiagnostics(r *rest.Router) {
+	forNodes(rest.Get(r, "/system-diagnostics", "Gives the state of the process and the machine.", h.diagnostics))
+	rest.Get(r, "/system-diagnostics/jmx-metrics", "Lists Java's management beans, of which there are none.", func(c *rest.Call) (wire.JMXMetricsResults, error) {
+		_, err := h.lookWith(c, control.Diagnosis.Read(""))
+		return wire.JMXMetricsResults{Results: []struct{}{}}, err
+	})
+}
+
+func (h handlers) diagnostics(c *rest.Call) (out wire.SystemDiagnosticsEntity, err error) {
+	_, err = h.lookWith(c, control.Diagnosis.Read(""))
+	if err = errors.Join(err, checkNodes(c)); err != nil {
+		return out, err
+	}
+	system := h.Monitor.System()
+	v, s := &system.Vitals, &out.SystemDiagnostics.AggregateSnapshot
+	*s = wire.SystemDiagnosticsSnapshot{
+		HeapUtilization: utilization(v[monitor.HeapUsed], v[monitor.MemoryLimit]), AvailableProcessors: runtime.GOMAXPROCS(0),
+		ProcessorLoadAverage: float64(v[monitor.LoadMillionths]) / 1e6, TotalThreads: v[monitor.Threads], DaemonThreads: v[monitor.Threads],
+		Uptime: wire.Elapsed(time.Since(h.Started)), StatsLastRefreshed: clock(), VersionInfo: h.versionInfo(),
+		FlowFileRepositoryStorageUsage:   storageUsage(monitor.Disk{Free: system.Data.Free, Total: system.Data.Total}),
+		ProvenanceRepositoryStorageUsage: []wire.StorageUsage{storageUsage(system.Data)},
+		GarbageCollection: []wire.GarbageCollection{{
+			Name: collector, CollectionCount: v[monitor.Collections], CollectionMillis: v[monitor.PauseMillis],
+			CollectionTime: wire.Elapsed(time.Duration(v[monitor.PauseMillis]) * time.Millisecond),
+		}},
+	}
+	s.TotalHeap, s.TotalHeapBytes = sized(v[monitor.HeapHeld])
+	s.UsedHeap, s.UsedHeapBytes = sized(v[monitor.HeapUsed])
+	s.FreeHeap, s.FreeHeapBytes = sized(v[monitor.HeapHeld] - v[monitor.HeapUsed])
+	s.MaxHeap, s.MaxHeapBytes = sized(v[monitor.MemoryLimit])
+	s.TotalNonHeap, s.TotalNonHeapBytes = sized(v[monitor.NonHeapHeld])
+	s.UsedNonHeap, s.UsedNonHeapBytes = sized(v[monitor.NonHeapUsed])
+	s.FreeNonHeap, s.FreeNonHeapBytes = sized(v[monitor.NonHeapHeld] - v[monitor.NonHeapUsed])
+	s.MaxNonHeap, s.MaxNonHeapBytes = sized(-1) // it has no limit of its own
+	for _, d := range system.Content {
+		s.ContentRepositoryStorageUsage = append(s.ContentRepositoryStorageUsage, storageUsage(d))
+	}
+	return out, nil
+}
+
+func sized(bytes int64) (string, int64) { return wire.Size(bytes), bytes }
+
+func utilization(part, whole int64) string {
+	return fmt.Sprintf("%.0f.0%%", 100*ratio(part, whole))
+}
+
+// ratio is 0 of nothing.
+func ratio(part, whole int64) float64 {
+	if whole <= 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+func storageUsage(d monitor.Disk) wire.StorageUsage {
+	u := wire.StorageUsage{Identifier: d.Name, Utilization: utilization(d.Used(), d.Total)}
+	u.FreeSpace, u.FreeSpaceBytes = sized(d.Free)
+	u.UsedSpace, u.UsedSpaceBytes = sized(d.Used())
+	u.TotalSpace, u.TotalSpaceBytes = sized(d.Total)
+	return u
+}
+
+func (h handlers) versionInfo() wire.SystemVersionInfo {
+	var name unix.Utsname
+	_ = unix.Uname(&name) // the names then stay empty
+	return wire.SystemVersionInfo{
+		NiFiVersion: plan.ReferenceVersion, BuildTag: "runnel-" + cmp.Or(h.Version, "devel"), JavaVendor: "Go", JavaVersion: runtime.Version(),
+		OSName: unix.ByteSliceToString(name.Sysname[:]), OSVersion: unix.ByteSliceToString(name.Release[:]), OSArchitecture: runtime.GOARCH,
+	}
+}
