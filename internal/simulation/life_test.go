@@ -32,6 +32,7 @@ type simulation struct {
 	opts  store.Options
 	// sabotage is asked about every call of every process.
 	sabotage vfs.Fault
+	operated bool
 
 	story   []string
 	wasFull bool
@@ -40,7 +41,7 @@ type simulation struct {
 func newSimulation(seed uint64, sabotage vfs.Fault) *simulation {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	return &simulation{
-		rng: rng, world: newWorld(rng), flow: newRandomFlow(rng), disk: vfs.NewDisk(), sabotage: sabotage,
+		rng: rng, world: newWorld(rng), flow: newRandomFlow(rng), disk: vfs.NewDisk(), sabotage: sabotage, operated: seed%2 == 0,
 		opts: store.Options{
 			// With no archive, content that is freed too early is gone at once.
 			Dir: dataDir, Archive: retention.Policy{MaxAge: 1}, MinFree: 1, Reserve: 32 << 10,
@@ -171,7 +172,10 @@ func (s *simulation) serve(ctx context.Context, process *vfs.Process, dead func(
 		case <-ctx.Done():
 		}
 	}()
-	for err = e.Apply(ctx, p); err == nil && ctx.Err() == nil; {
+	if err = e.Apply(ctx, p); err == nil && s.operated {
+		s.operate(ctx, st, e)
+	}
+	for err == nil && ctx.Err() == nil {
 		// A listener's last item is acknowledged only after it is queued.
 		sent := s.flow.source != "Listener" || len(s.world.unacked()) == 0
 		if err = e.Idle(ctx); err == nil && sent && len(e.Unfinished()) == 0 && isEmpty(st) {

@@ -34,7 +34,7 @@ func (s *simulation) checkLineage() {
 		case provenance.Receive:
 			subject.births++
 			received[e.TransitURI]++
-		case provenance.Fork, provenance.Clone, provenance.Join:
+		case provenance.Fork, provenance.Clone, provenance.Join, provenance.Replay:
 			for _, child := range e.Children {
 				of(child).births++
 				of(child).parents = e.Parents

@@ -68,13 +68,23 @@ func (w *world) ack(item int) {
 
 func lineID(line string) string { return line[:max(0, strings.IndexByte(line, ' '))] }
 
-func (w *world) deliver(sink, uuid, content string) {
+// intact reports whether content is whole lines, and finds fault if not.
+func (w *world) intact(reader, content string) bool {
 	for line := range strings.Lines(content) {
 		end := len(line) - 10
 		if end < 0 || line[end:] != fmt.Sprintf(" %08x\n", crc32.ChecksumIEEE([]byte(line[:end]))) {
-			w.fault("%s got corrupt content: %.60q", sink, line)
-			return
+			w.fault("%s got corrupt content: %.60q", reader, line)
+			return false
 		}
+	}
+	return true
+}
+
+func (w *world) deliver(sink, uuid, content string) {
+	if !w.intact(sink, content) {
+		return
+	}
+	for line := range strings.Lines(content) {
 		w.mu.Lock()
 		if w.delivered[sink] == nil {
 			w.delivered[sink] = map[string]bool{}

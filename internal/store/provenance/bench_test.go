@@ -120,6 +120,12 @@ func BenchmarkQuery(b *testing.B) {
 			run("first-lineage", hopCount, func(i int) []provenance.Event { return must(n.reader().Lineage(b.Context(), uuids[i])).Events })
 			run("rare-attribute", hopCount-1, func(i int) []provenance.Event { return search("order", strconv.Itoa(i*batch)) })
 			run("common-attribute", provenance.DefaultLimit, func(int) []provenance.Event { return search("stage", "done") })
+			txn, q := n.txn("A"), n.Queue("growing")
+			run("lineage-while-growing", hopCount, func(i int) []provenance.Event {
+				commit(txn, create(txn, q, journal.Op{Origin: journal.Created}))
+				check(n.Sync(b.Context()))
+				return must(warm.Lineage(b.Context(), uuids[i])).Events
+			})
 		})
 	}
 }
