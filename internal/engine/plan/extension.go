@@ -6,11 +6,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
 	"runnel.example/runnel/internal/flow"
 )
+
+// checkLimit bounds the expressions that checking one component evaluates, since
+// no other edit can be made meanwhile.
+const checkLimit = 5 * time.Second
 
 // Extension is what planned processors and services share.
 type Extension struct {
@@ -120,7 +125,15 @@ func (p *Plan) configure(c flow.Configurable, e *Extension) {
 		return p.resolveService(meta.GroupID, ref, e)
 	}
 	var problems []*component.Problem
+	deadline := time.Now().Add(checkLimit)
+	config.Expressions.Trial = &expression.Trial{Check: func() error {
+		if !deadline.IsZero() && time.Now().After(deadline) {
+			return fmt.Errorf("it took longer than the limit of %v", checkLimit)
+		}
+		return nil
+	}}
 	e.Checked, problems = e.Type.Configure(config)
+	deadline = time.Time{} // a service is asked again when its users are checked
 	if p.reportLocked(c, e) {
 		return // the other problems follow from the missing values
 	}
