@@ -18,8 +18,6 @@ import (
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/engine/session"
 	"runnel.example/runnel/internal/store"
-	"runnel.example/runnel/internal/store/attr"
-	"runnel.example/runnel/internal/store/content"
 	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/journal"
 )
@@ -38,16 +36,9 @@ const (
 type Preview struct {
 	Processor *plan.Processor
 	// Inputs are queued together. With none, a source runs once.
-	Inputs []PreviewInput
+	Inputs []Specimen
 	// Outputs is how many of each relationship to return, and ContentBytes how much of each.
 	Outputs, ContentBytes int
-}
-
-// PreviewInput is a FlowFile to copy. It keeps its uuid attribute if that is one of
-// Runnel's, and zero times mean now.
-type PreviewInput struct {
-	Sample
-	Entered, LineageStart time.Time
 }
 
 // Previewed is what a processor would have done. It holds no secret of the processor's.
@@ -84,8 +75,8 @@ type StateDifference struct {
 	Before, After *string
 }
 
-// PreviewObstacle returns why a processor cannot be previewed now, or nil.
-func (e *Engine) PreviewObstacle(p *plan.Processor) error {
+// previewObstacle returns why a processor cannot be previewed now, or nil.
+func (e *Engine) previewObstacle(p *plan.Processor) error {
 	if !p.Configured {
 		return errors.New("its properties are not valid")
 	}
@@ -103,7 +94,7 @@ func (e *Engine) Preview(ctx context.Context, p Preview) (*Previewed, error) {
 	if t := p.Processor.Type; t == nil || !t.Describe().FreeOfEffects {
 		return nil, errors.New("only a type that is free of effects can be previewed")
 	}
-	if err := e.PreviewObstacle(p.Processor); err != nil {
+	if err := e.previewObstacle(p.Processor); err != nil {
 		return &Previewed{Failure: err}, nil
 	}
 	ctx, scratch, discard, err := openScratch(ctx, previewDisk)
@@ -188,32 +179,6 @@ func (t *trial) load(input *store.Queue, stateful *component.StateDoc) error {
 	}
 	_, err := txn.Commit(change)
 	return err
-}
-
-func (in *PreviewInput) copyInto(txn *store.Txn) (f *flowfile.FlowFile, err error) {
-	f = txn.NewFile(time.Now().UnixNano())
-	if epoch, id, ok := flowfile.ParseUUID(in.Attributes[flowfile.UUIDAttr]); ok {
-		f.Epoch, f.ID = epoch, id
-	}
-	if !in.Entered.IsZero() {
-		f.Entered = in.Entered.UnixNano()
-	}
-	if !in.LineageStart.IsZero() {
-		f.LineageStart = in.LineageStart.UnixNano()
-	}
-	var layer []byte
-	for name, value := range in.Attributes {
-		if name != flowfile.UUIDAttr {
-			layer = attr.Append(layer, attr.Entry{Name: name, Value: value})
-		}
-	}
-	f.Attrs.Base = attr.View(layer)
-	var w content.Writer
-	w.Begin(txn.Content)
-	if _, err = w.Write(in.Content); err == nil {
-		f.Content, err = w.Finish()
-	}
-	return f, err
 }
 
 // wiring leads each relationship to a queue of its own, with no back pressure and no retries.

@@ -1,0 +1,154 @@
+package live
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"time"
+
+	"runnel.example/runnel/internal/api/resource"
+	"runnel.example/runnel/internal/api/rest"
+	"runnel.example/runnel/internal/api/wire"
+	"runnel.example/runnel/internal/control"
+	"runnel.example/runnel/internal/engine"
+	"runnel.example/runnel/internal/flow"
+	"runnel.example/runnel/internal/refusal"
+	"runnel.example/runnel/internal/store/flowfile"
+)
+
+// The limits of a tap.
+const (
+	maxTaps                       = 16
+	leastRate, usualRate, maxRate = 0.01, 5, 100
+	// Counts are sent this often while they change, and at least every heartbeat, which
+	// is how a client that has vanished is noticed.
+	countsPause = time.Second
+	heartbeat   = 15 * time.Second
+)
+
+var tapBytes = setting{"bytes", 0, 1 << 10, 64 << 10}
+
+// tapStream is one client's tap.
+type tapStream struct {
+	*engine.Tap
+	view  resource.View
+	call  *rest.Call
+	id    string
+	bytes int
+
+	told   wire.TapCounts
+	toldAt time.Time
+}
+
+func (h *handlers) tap(call *rest.Call) error {
+	v, c, err := resource.Locate[*flow.Connection](h.node, call, flow.KindConnection)
+	if err != nil {
+		return err
+	}
+	s := &tapStream{view: v, call: call, id: c.ID}
+	bytes, bytesErr := call.Int("bytes", tapBytes.otherwise)
+	rate, rateErr := rateOf(call)
+	s.bytes, err = tapBytes.of(&bytes)
+	if err = cmp.Or(v.Allow(control.Data.Read(c.ID)), bytesErr, rateErr, err); err != nil {
+		return err
+	}
+	if err := h.taps.enter(call.Context()); err != nil {
+		return err
+	}
+	defer h.taps.leave()
+	r := reachOf(v, v.Document.Group(c.GroupID))
+	if s.Tap, err = h.node.Engine.Tap(c.ID, engine.TapOptions{Rate: rate, Filter: call.Query("filter"), Expressions: r.Options}); err != nil {
+		return refusal.Invalid.Errorf("the filter: %w", r.explained(err))
+	}
+	defer s.Close()
+	call.Reply.Header().Set("Content-Type", "text/event-stream")
+	call.Reply.Header().Set("X-Accel-Buffering", "no") // or nginx would hold events back
+	if call.Method == http.MethodHead {
+		return nil
+	}
+	// The status is out, so the reason goes in an event, if the client is still there.
+	reason := s.run().Error()
+	_ = s.send("end", wire.TapEvent{Counts: new(wire.TapCounts(s.TapCounts)), Reason: reason})
+	return nil
+}
+
+func rateOf(call *rest.Call) (float64, error) {
+	text := call.Query("rate")
+	if text == "" {
+		return usualRate, nil
+	}
+	if rate, err := strconv.ParseFloat(text, 64); err == nil && rate >= leastRate && rate <= maxRate {
+		return rate, nil
+	}
+	return 0, refusal.Invalid.Errorf("rate must be a number from %v to %v, not %.40q", leastRate, maxRate, text)
+}
+
+// run sends events, and returns why it has stopped.
+func (s *tapStream) run() error {
+	ctx, n := s.call.Context(), s.view.Node
+	for {
+		if err := s.sendCounts(); err != nil {
+			return err
+		}
+		samples, err := s.Next(ctx)
+		if ctx.Err() != nil {
+			return errors.New("the server is stopping, or the sign-in has ended")
+		}
+		if now := s.view.At(n.Control.Snapshot()); err == nil && now.Document.Get(s.id) != nil {
+			err = now.Allow(control.Data.Read(s.id))
+		}
+		// Like all that leaves the node, a sample must not be something that a crash could take back.
+		if err == nil && len(samples) > 0 {
+			err = n.Data.Sync(ctx)
+		}
+		for i := 0; i < len(samples) && err == nil; i++ {
+			err = s.send("sample", s.describe(&samples[i]))
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *tapStream) sendCounts() error {
+	counts, quiet := wire.TapCounts(s.TapCounts), time.Since(s.toldAt)
+	if quiet < countsPause || counts == s.told && quiet < heartbeat {
+		return nil
+	}
+	s.told, s.toldAt = counts, time.Now()
+	return s.send("counts", wire.TapEvent{Counts: &counts})
+}
+
+// describe has closed the content before anything is written to the client.
+func (s *tapStream) describe(f *flowfile.FlowFile) wire.TapEvent {
+	sample := engine.Sample{Attributes: maps.Collect(f.All()), Penalized: f.Rank != 0}
+	start := f.Content.Slice(0, min(f.Content.Length, int64(s.bytes)))
+	stream, err := s.view.Node.Data.OpenContent(start)
+	if err == nil {
+		defer stream.Close()
+		sample.Content = make([]byte, start.Length)
+		_, err = io.ReadFull(stream, sample.Content)
+	}
+	shown := excerpt(sample, f.Content.Length)
+	if err != nil {
+		shown.Text, shown.Base64, shown.Truncated = nil, "", true
+	}
+	return wire.TapEvent{Sample: &shown, Time: time.Unix(0, f.Queued).UTC().Format(time.RFC3339Nano)}
+}
+
+// send leaves it to the server to cut off a client that takes nothing.
+func (s *tapStream) send(name string, event wire.TapEvent) error {
+	data, err := json.Marshal(event)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(s.call.Reply, "event: %s\ndata: %s\n\n", name, data); err != nil {
+		return err
+	}
+	return http.NewResponseController(s.call.Reply).Flush()
+}
