@@ -20,7 +20,7 @@ import (
 
 const site = `
 parameters: {host: a}
-funnels: {End: {}}
+funnels: {End: {name: End}}
 processors:
 	Make: {type: GenerateFlowFile, schedule: 1 day, terminate: success}
 	Tag: {type: UpdateAttribute, properties: {key: {sensitive: true, value: hunter2}}, to: End}
@@ -59,6 +59,8 @@ func (r *rig) edit(user string, change func(*flow.Document) *flow.Document) {
 func (r *rig) processor(name string) *flow.Processor {
 	return r.Document().Get(r.ID(name)).(*flow.Processor)
 }
+
+func (r *rig) queue() *flow.Connection { return slices.Collect(r.Document().Outgoing(r.ID("Tag")))[0] }
 
 func (r *rig) change(user, name string, change func(*flow.Processor)) {
 	r.Helper()
@@ -115,8 +117,9 @@ func TestActions(t *testing.T) {
 	r.set("bo", "Tag", "key", "hunter3")
 	_, err := r.Node.Control.Operate(t.Context(), control.Operation{User: "ann", Name: "Clear State", Access: control.Component.Write(r.ID("Tag"))})
 	r.Must(err)
-	r.edit("ann", func(doc *flow.Document) *flow.Document { return doc.Without(r.ID("Tag -[success]-> End")) })
-	r.edit("ann", func(doc *flow.Document) *flow.Document { return doc.Without(r.ID("End")) })
+	queue := r.queue()
+	r.edit("ann", func(doc *flow.Document) *flow.Document { return doc.Without(queue.ID) })
+	r.edit("ann", func(doc *flow.Document) *flow.Document { return doc.Without(queue.DestinationID) })
 	r.Restart()
 
 	all := loaded + 11

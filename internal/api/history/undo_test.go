@@ -93,7 +93,7 @@ func TestConflictsNameTheComponentAndWhoChangedIt(t *testing.T) {
 
 func TestUndoingADeletionAfterARestart(t *testing.T) {
 	r := start(t)
-	id, queue := r.ID("Tag"), r.ID("Tag -[success]-> End")
+	id, queue := r.ID("Tag"), r.queue().ID
 	r.edit("ann", func(doc *flow.Document) *flow.Document { return graft.Remove(doc, id) })
 	r.Restart()
 	r.Do("POST", undo, nil).Want(200)
