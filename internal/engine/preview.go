@@ -26,6 +26,9 @@ import (
 const (
 	// previewDisk is what it may write, the inputs included.
 	previewDisk = 64 << 20
+	// previewOutputs and previewAttributes bound what a batch holds before it writes anything.
+	previewOutputs    = 100_000
+	previewAttributes = 64 << 20
 	// previewShown is the attributes and content of all outputs that are returned.
 	previewShown = 16 << 20
 	// previewUnits is where a source that could go on is paused.
@@ -123,6 +126,8 @@ type trial struct {
 	session     *session.Session
 	// before is the state that it started from.
 	before map[component.Scope]map[string]string
+	// sent is the outputs so far, with the bytes of their attributes.
+	sent   store.Size
 	result Previewed
 }
 
@@ -186,7 +191,7 @@ func (t *trial) wiring(x *extension) *session.Wiring {
 	p := t.Processor
 	w := &session.Wiring{
 		Store: t.store, Actor: &store.Actor{ID: p.ID, Name: p.Name, Type: x.Description.Name},
-		Failure: x.Failure, Penalty: p.PenaltyFor, Stateful: x.Description.State, Scrub: t.secrets.Scrub, Log: x.log,
+		Failure: x.Failure, Penalty: p.PenaltyFor, Stateful: x.Description.State, Scrub: t.secrets.Scrub, Log: x.log, Admit: t.admit,
 	}
 	t.result.Counters = map[string]int64{}
 	w.Committed = func(totals *session.Totals) {
@@ -198,6 +203,16 @@ func (t *trial) wiring(x *extension) *session.Wiring {
 		w.Routes = append(w.Routes, session.Route{Name: r.Name, Outlets: []session.Outlet{{Queue: t.store.Queue("output " + r.Name)}}})
 	}
 	return w
+}
+
+func (t *trial) admit(attributeBytes int) error {
+	switch t.sent.Add(int64(attributeBytes)); {
+	case t.sent.Count > previewOutputs:
+		return fmt.Errorf("it made more than the %d FlowFiles that a preview may", previewOutputs)
+	case t.sent.Bytes > previewAttributes:
+		return fmt.Errorf("it made more than the %d MB of attributes that a preview may", previewAttributes>>20)
+	}
+	return nil
 }
 
 // work is one batch with all inputs, after which a merger gives up its bins.

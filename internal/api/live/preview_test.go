@@ -173,7 +173,11 @@ func TestPreviewHasLimits(t *testing.T) {
 	r.equal("totals", slices.Contains(p.Relationships, wire.PreviewRelationship{Name: "splits", Count: 20_000, Bytes: 20_000}), true)
 	r.equal("excerpt", []any{len(*p.Inputs[0].Text), p.Inputs[0].Truncated}, []any{4096, true})
 
-	r.Do("POST", previews, trying("GenerateFlowFile", object{"File Size": "100 GB"})).Want(200, "more than the 64 MB")
+	r.Do("POST", previews, trying("GenerateFlowFile", object{"File Size": "100 GB"})).Want(200, "wrote more than the 64 MB")
+	r.Do("POST", previews, trying("GenerateFlowFile", object{"Batch Size": "2000000000"})).Want(200, "more than the 100000 FlowFiles")
+	r.Do("POST", previews, trying("SplitText", object{"Line Split Count": "1"}, strings.Repeat("a\n", 100_001))).Want(200, "more than the 100000 FlowFiles")
+	heavy := object{"Batch Size": "2000000000", "a": "${literal('x'):repeat(1000000)}"}
+	r.Do("POST", previews, trying("GenerateFlowFile", heavy)).Want(200, "64 MB of attributes")
 	r.Do("POST", previews, trying("UpdateAttribute", nil, make([]string, 101)...)).Want(413, "at most 100")
 	r.feed(r.in("Stamp"), strings.Repeat("x", 16<<20))
 	r.Do("POST", previews, object{"processor": object{"id": r.ID("Stamp")}, "flowFiles": []object{{"connectionId": r.in("Stamp")}}}).Want(413, "16 MB")

@@ -83,6 +83,11 @@ func (s *Session) send(f *flowFile, to *component.Relationship) error {
 	if err := f.checkLimits(); err != nil {
 		return err
 	}
+	if admit := s.wiring.Admit; admit != nil {
+		if s.err = admit(f.file.Attrs.Size() + f.edited); s.err != nil {
+			return s.err
+		}
+	}
 	if route.Retried && f.linked && s.unit.mayRetry {
 		s.unit.retry = true
 	}

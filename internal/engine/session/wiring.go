@@ -81,6 +81,9 @@ type Wiring struct {
 	Log   *slog.Logger
 	// Committed is told what each commit did.
 	Committed func(*Totals)
+	// Admit, if set, is told the bytes of attributes of each FlowFile that a processor
+	// sends on. Its error ends the batch.
+	Admit func(attributeBytes int) error
 	// Pending, if set, is told of commits that are not acknowledged yet.
 	Pending *Pending
 	// KeepsLoopers leaves a FlowFile that has failed here very often in its queue,
