@@ -47,7 +47,7 @@ func (h handlers) copy(c *rest.Call, in *wire.CopyRequestEntity) (*wire.CopyResp
 	if err != nil {
 		return nil, err
 	}
-	data, _, err := flowio.Write(selection, flowio.JSON, v.Catalog)
+	data, _, err := flowio.Write(withServiceAPIs(v, selection), flowio.JSON, v.Catalog)
 	if err != nil {
 		return nil, err
 	}

@@ -3,12 +3,14 @@ package transfer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"mime"
 	"net/url"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
@@ -71,8 +73,25 @@ func write(v resource.View, g *flow.Group, format flowio.Format, o graft.Extract
 	if err := allowAll(v, control.Component.Read, cutting.Sources...); err != nil {
 		return nil, nil, err
 	}
+	if o.InstanceIDs {
+		cutting.Document = withServiceAPIs(v, cutting.Document)
+	}
 	data, _, err := flowio.Write(cutting.Document, format, v.Catalog)
 	return data, cutting.Omitted, err
+}
+
+// withServiceAPIs notes what each service implements, as NiFi's downloads do.
+func withServiceAPIs(v resource.View, doc *flow.Document) *flow.Document {
+	var services []flow.Component
+	for s := range flow.All[*flow.Service](doc) {
+		if d := extension.Describe(v.Snapshot, s); d != nil && len(extension.APIs(d)) > 0 {
+			apis, _ := flow.ExtraValue(extension.APIs(d)) // plain structs always encode
+			s = flow.Copy(s)
+			s.Extra = maps.Clone(s.Extra).With("controllerServiceApis", apis)
+			services = append(services, s)
+		}
+	}
+	return doc.With(services...)
 }
 
 func attachment(name string, format flowio.Format) string {

@@ -252,7 +252,9 @@ func (h handlers) deleteSnippet(c *rest.Call) (*wire.SnippetEntity, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.entity(v, s.ParentGroupID), nil
+	reply := s.entity(v, s.ParentGroupID)
+	reply.Snippet.URI = ""
+	return reply, nil
 }
 
 // describe names a selection, for the history.

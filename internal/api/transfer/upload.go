@@ -162,6 +162,9 @@ func (h handlers) add(c *rest.Call, v resource.View, parent *flow.Group, fileNam
 		return nil, err
 	}
 	entity := components.CreatedGroupEntity(v, v.Document.Group(at.ID))
+	if entity.Component != nil { // as in NiFi, which lists no services here
+		entity.Component.Contents.ControllerServices = entity.Component.Contents.ControllerServices[:0]
+	}
 	c.Reply.Header().Set("Location", entity.URI)
 	return entity, nil
 }

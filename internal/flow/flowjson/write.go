@@ -187,6 +187,9 @@ func modernizeScheduling(out tree, p *flow.Processor) {
 
 func (w writer) connection(out tree, c *flow.Connection) {
 	out["source"], out["destination"] = w.end(c.SourceID), w.end(c.DestinationID)
+	if c.Comments == "" {
+		delete(out, "comments")
+	}
 	if len(c.Relationships) == 0 {
 		out["selectedRelationships"] = []string{""}
 	}
