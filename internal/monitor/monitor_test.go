@@ -154,7 +154,7 @@ func TestFiguresAndHistorySurviveACrashAndARestart(t *testing.T) {
 			return all
 		}
 		for _, id := range []string{"work", "group", "last"} {
-			if got := series(id, func(p monitor.Point) int64 { return p.Recent[engine.CountIn] }); !slices.Equal(got, []int64{0, 5, 5, 5, 5, 0, 0, 0}) && !slices.Equal(got, []int64{0, 5, 5, 5, 5, 5, 0, 0}) {
+			if got := series(id, func(p monitor.Point) int64 { return p.Recent[engine.CountIn] }); !slices.Equal(got, []int64{0, 5, 5, 5, 5, 5, 0, 0}) {
 				t.Errorf("%s: %v", id, got)
 			}
 		}

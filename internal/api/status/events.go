@@ -62,10 +62,7 @@ func (h handlers) events(c *rest.Call) error {
 		return err
 	}
 	defer leave()
-	var end func()
-	s.eventWriter, end = newEventWriter(c.Context(), c.Reply)
-	defer end()
-	if c.Method != http.MethodHead {
+	if s.eventWriter = newEventWriter(c.Reply); c.Method != http.MethodHead {
 		s.run(c.Context())
 	}
 	return nil

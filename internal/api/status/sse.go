@@ -1,67 +1,37 @@
 package status
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 )
 
-const (
-	// writeLimit is how long a client may take over one event before it is dropped.
-	writeLimit = 30 * time.Second
-	// heartbeat is the longest silence. It keeps proxies from closing the stream, and finds a client that has vanished.
-	heartbeat = 15 * time.Second
-)
+// heartbeat is the longest silence. It keeps proxies from closing the stream, and finds a client that has vanished.
+const heartbeat = 15 * time.Second
 
-// eventWriter writes server-sent events. Its first error stands.
+// eventWriter writes server-sent events. Its first error stands. The server fails a
+// write to a client that has stopped reading.
 type eventWriter struct {
-	w       http.ResponseWriter
-	control *http.ResponseController
-	err     error
-	wrote   time.Time
-
-	mu    sync.Mutex
-	ended bool
+	w     http.ResponseWriter
+	err   error
+	wrote time.Time
 }
 
-// newEventWriter returns a writer that ctx interrupts, and what ends it before the handler returns.
-func newEventWriter(ctx context.Context, w http.ResponseWriter) (*eventWriter, func()) {
+func newEventWriter(w http.ResponseWriter) *eventWriter {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	e := &eventWriter{w: w, control: http.NewResponseController(w)}
-	// A moment is left for a client that is reading to get a clean end.
-	end := func() { e.limit(time.Second, true) }
-	stop := context.AfterFunc(ctx, end)
-	return e, func() { stop(); end() }
-}
-
-// limit sets the time that writes have from now, unless the last such time has been set.
-func (e *eventWriter) limit(d time.Duration, last bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !e.ended {
-		var deadline time.Time
-		if d > 0 {
-			deadline = time.Now().Add(d)
-		}
-		e.ended, _ = last, e.control.SetWriteDeadline(deadline) // a writer with no deadlines cannot block on a network
-	}
+	return &eventWriter{w: w}
 }
 
 func (e *eventWriter) write(format string, args ...any) {
 	if e.err != nil {
 		return
 	}
-	e.limit(writeLimit, false)
 	if _, e.err = fmt.Fprintf(e.w, format, args...); e.err == nil {
-		e.err = e.control.Flush()
+		e.err = http.NewResponseController(e.w).Flush()
 	}
-	// HTTP/2 ends a stream at its deadline even if nothing is being written.
-	e.limit(0, false)
 	e.wrote = time.Now()
 }
 
