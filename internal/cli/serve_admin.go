@@ -42,6 +42,7 @@ func (f *adminFlags) read() (c auth.Credentials, err error) {
 		if text, err = readSmallText(f.passwordFile); err != nil {
 			return c, err
 		}
+		text = strings.TrimSpace(text)
 	}
 	if text != "" || f.passwordFile != "" {
 		c.Password = secret.New(strings.Trim(text, "\r\n"))

@@ -37,7 +37,7 @@ func events(ticks <-chan struct{}) func(*rest.Router) {
 }
 
 func (r *rig) stream(path string) io.Reader {
-	response, err := r.client.Do(r.request("GET", path, nil)) //nolint:bodyclose // the cleanup does
+	response, err := r.client.Do(r.request("GET", path, nil))
 	r.must(err)
 	r.Cleanup(func() { _ = response.Body.Close() })
 	return response.Body
