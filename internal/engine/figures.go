@@ -58,12 +58,13 @@ func trafficFigures(in, out store.Size) Figures {
 	return Figures{CountIn: in.Count, BytesIn: in.Bytes, CountOut: out.Count, BytesOut: out.Bytes}
 }
 
-func committedFigures(t *session.Totals) *Figures {
+// commit counts what a commit did.
+func (m *meter) commit(t *session.Totals) {
 	f := trafficFigures(t.In, t.Queued)
 	f[BytesRead], f[BytesWritten], f[Failed] = t.Read, t.Written, t.Failed
 	f[Removed], f[LineageMillis] = t.Removed, t.LineageMillis
 	f[CountReceived], f[BytesReceived], f[CountSent], f[BytesSent] = t.Received.Count, t.Received.Bytes, t.Sent.Count, t.Sent.Bytes
-	return &f
+	m.add(&f)
 }
 
 // meter is what one component has done since it was last gathered.

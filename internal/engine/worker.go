@@ -102,7 +102,7 @@ func (e *Engine) newWorker(ctx context.Context, w site, c flow.Component, group 
 	k.wiring.Pending, k.wiring.KeepsLoopers = &k.node.pending, e.opts.UntilIdle
 	k.wiring.Committed = func(t *session.Totals) {
 		k.node.stats.add(k.wiring, t)
-		k.node.meter.add(committedFigures(t))
+		k.node.meter.commit(t)
 	}
 
 	planned := p.Processors.Get(meta.ID)

@@ -130,7 +130,7 @@ func TestFiguresAndHistorySurviveACrashAndARestart(t *testing.T) {
 		r := build(t, dir, flow.EngineStandard)
 		time.Sleep(90 * time.Second)
 		r.feed(5, map[string]string{"level": "error"})
-		time.Sleep(2 * time.Minute)
+		time.Sleep(100 * time.Second)
 		synctest.Wait()
 		r.must(os.CopyFS(crashed, os.DirFS(dir)))
 		r.feed(1, nil)
