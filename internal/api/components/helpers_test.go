@@ -103,13 +103,13 @@ func (c client) await(name, physicalState string) {
 
 func (c client) awaitRest() {
 	c.Helper()
-	c.Eventually("all to stop", func() bool { return c.counts("root")[0] == 0 })
+	c.Eventually("all to stop", func() bool { return c.counts()[0] == 0 })
 }
 
-// counts gives those that are running, stopped, invalid and disabled.
-func (c client) counts(group string) [4]int {
+// counts gives, for the whole flow, those that are running, stopped, invalid and disabled.
+func (c client) counts() [4]int {
 	c.Helper()
-	g := apitest.As[wire.ProcessGroupEntity](c.get(group))
+	g := apitest.As[wire.ProcessGroupEntity](c.get("root"))
 	return [4]int{g.RunningCount, g.StoppedCount, g.InvalidCount, g.DisabledCount}
 }
 
@@ -117,7 +117,7 @@ func (c client) saved(name string) flow.State { return flow.StateOf(c.Document()
 
 func (c client) queued(connection string) int64 {
 	size, _ := c.Node.Data.Queue(c.id(connection)).Size()
-	return int64(size.Count)
+	return size.Count
 }
 
 func (c client) equal(got, want any) {

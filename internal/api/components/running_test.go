@@ -66,7 +66,7 @@ func TestStartingValidatesAnew(t *testing.T) {
 	c.run("GetFile", "RUN_ONCE").Want(http.StatusConflict, "Input Directory")
 	c.equal(c.version("GetFile"), version)
 	c.run("GetFile", "RUNNING").Want(http.StatusOK, `"state":"STOPPED"`, `"physicalState":"STARTING"`)
-	c.equal(c.counts("root"), [4]int{0, 0, 1, 0})
+	c.equal(c.counts(), [4]int{0, 0, 1, 0})
 	c.Must(os.Mkdir(dir, 0o700))
 	c.run("GetFile", "RUNNING").Want(http.StatusOK, `"validationStatus":"VALID"`)
 	c.await("GetFile", "RUNNING")
@@ -86,23 +86,23 @@ func TestStateInAnUpdate(t *testing.T) {
 
 func TestSchedulingAGroup(t *testing.T) {
 	c := serve(t, pipeline) // Spare and the ports are invalid
-	c.equal(c.counts("root"), [4]int{0, 2, 3, 0})
+	c.equal(c.counts(), [4]int{0, 2, 3, 0})
 	c.schedule("root", "DISABLED", "Spare").Want(http.StatusOK)
 	c.schedule("root", "RUNNING", "Log", "Spare").Want(http.StatusConflict, `"Spare" is disabled`)
 	c.schedule("root", "ENABLED", "Log").Want(http.StatusConflict, "not disabled")
 	c.schedule("Inner", "RUNNING", "Log").Want(http.StatusNotFound)
 	c.schedule("root", "PAUSED").Want(http.StatusBadRequest)
-	c.equal(c.counts("root"), [4]int{0, 2, 2, 1})
+	c.equal(c.counts(), [4]int{0, 2, 2, 1})
 
 	c.schedule("root", "RUNNING").Want(http.StatusOK, `"state":"RUNNING"`)
-	c.equal(c.counts("root"), [4]int{2, 0, 2, 1})
+	c.equal(c.counts(), [4]int{2, 0, 2, 1})
 	c.equal(c.saved("in"), flow.Enabled)
 	c.schedule("root", "STOPPED", "Make").Want(http.StatusOK)
 	c.await("Make", "STOPPED")
 	c.schedule("root", "DISABLED").Want(http.StatusOK)
-	c.equal(c.counts("root"), [4]int{1, 0, 0, 4})
+	c.equal(c.counts(), [4]int{1, 0, 0, 4})
 	c.schedule("root", "ENABLED").Want(http.StatusOK, `"state":"STOPPED"`)
-	c.equal(c.counts("root"), [4]int{1, 1, 3, 0})
+	c.equal(c.counts(), [4]int{1, 1, 3, 0})
 }
 
 func TestAStatelessGroupRunsAsAWhole(t *testing.T) {
