@@ -103,7 +103,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 	c.update(makeLog, object{"loadBalanceStrategy": "PARTITION_BY_ATTRIBUTE"}).Want(http.StatusBadRequest, "loadBalancePartitionAttribute")
 	c.update(makeLog, object{"source": c.end("Spare")}).Want(http.StatusConflict, "source")
 	c.update("Inner", object{"versionControlInformation": object{"registryId": "x"}}).Want(http.StatusConflict, "registry")
-	c.connect("Log", "Spare", "successs").Want(http.StatusBadRequest, `did you mean "success"`)
+	c.connect("Log", "Spare", "suczess").Want(http.StatusBadRequest, `did you mean "success"`)
 	c.connect("Log", "Spare").Want(http.StatusConflict, "selectedRelationships")
 	c.connect("Log", "out", "success").Want(http.StatusConflict, "another group")
 	c.connect("Log", "Inner", "success").Want(http.StatusNotFound, "destination")
