@@ -155,7 +155,7 @@ func (c *Control) appendRecord(w kv.Writer, r *Record, entries []Entry, actions 
 			data, err = json.Marshal(value)
 		}
 		if table == entriesTable {
-			data = s2.Encode(nil, data)
+			data = s2.Encode(nil, data) //nolint:staticcheck // its successor would be a second library for the same job
 		}
 		r.After.Bytes += int64(len(key) + len(data))
 		w.Put(table, key, data)

@@ -90,23 +90,14 @@ func renamed(p *plan.Plan, doc *flow.Document, from, to string) *flow.Document {
 }
 
 func rebound(p *plan.Plan, doc *flow.Document, from, to string) *flow.Document {
-	for _, g := range boundGroups(p)[from] {
-		g = flow.Copy(g)
-		g.ParameterContext = to
-		doc = doc.With(g)
-	}
-	return doc
-}
-
-// boundGroups returns the groups by the name of their context.
-func boundGroups(p *plan.Plan) map[string][]*flow.Group {
-	groups := map[string][]*flow.Group{}
 	for planned := range p.Groups.All() {
-		if g := p.Document.Group(planned.ID); g.ParameterContext != "" {
-			groups[g.ParameterContext] = append(groups[g.ParameterContext], g)
+		if g := doc.Group(planned.ID); g.ParameterContext == from {
+			g = flow.Copy(g)
+			g.ParameterContext = to
+			doc = doc.With(g)
 		}
 	}
-	return groups
+	return doc
 }
 
 func changedParameters(c *flow.ParameterContext, requested []wire.ParameterEntity) ([]flow.Parameter, error) {

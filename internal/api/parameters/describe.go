@@ -15,8 +15,10 @@ import (
 // describer describes contexts. It keeps what it looks up, so that listing all of them is linear.
 type describer struct {
 	resource.View
-	group GroupEntity
-	bound map[string][]*flow.Group
+	// bound has, for each context, the groups of that context and of all that inherit from it.
+	bound  map[*flow.ParameterContext][]*flow.Group
+	group  GroupEntity
+	groups map[*flow.Group]*wire.ProcessGroupEntity
 	// lineages is by the name of a context. users is by that of a parameter, and then by the context that supplies it.
 	lineages map[string][]*flow.ParameterContext
 	users    map[string]map[*flow.ParameterContext][]user
@@ -26,7 +28,25 @@ type describer struct {
 type user struct{ id, context string }
 
 func (h *handlers) describer(v resource.View) *describer {
-	return &describer{v, h.group, boundGroups(v.Plan), map[string][]*flow.ParameterContext{}, map[string]map[*flow.ParameterContext][]user{}}
+	d := &describer{
+		View: v, group: h.group, bound: map[*flow.ParameterContext][]*flow.Group{}, groups: map[*flow.Group]*wire.ProcessGroupEntity{},
+		lineages: map[string][]*flow.ParameterContext{}, users: map[string]map[*flow.ParameterContext][]user{},
+	}
+	for planned := range v.Groups.All() {
+		g := v.Document.Group(planned.ID)
+		for _, c := range d.lineage(g.ParameterContext) {
+			d.bound[c] = append(d.bound[c], g)
+		}
+	}
+	return d
+}
+
+func (d *describer) boundGroup(g *flow.Group) *wire.ProcessGroupEntity {
+	if d.groups[g] == nil {
+		e := d.group(d.View, g)
+		e.URI, e.Status, e.Bulletins, d.groups[g] = "", nil, nil, e
+	}
+	return d.groups[g]
 }
 
 // lineage is a context and all that it inherits, in order of precedence.
@@ -86,10 +106,8 @@ func (d *describer) entity(id string, withInherited bool) *wire.ParameterContext
 			}
 		}
 	}
-	for _, g := range d.bound[c.Name] {
-		group := d.group(d.View, g)
-		group.URI, group.Status, group.Bulletins = "", nil, nil
-		out.BoundProcessGroups = append(out.BoundProcessGroups, group)
+	for _, g := range d.bound[c] {
+		out.BoundProcessGroups = append(out.BoundProcessGroups, d.boundGroup(g))
 	}
 	for _, name := range c.Inherits {
 		out.InheritedParameterContexts = append(out.InheritedParameterContexts, *Reference(d.View, name))

@@ -257,6 +257,9 @@ func TestInheritanceAndReferences(t *testing.T) {
 	if c := e.Component; len(c.Parameters) != 1 || *c.BoundProcessGroups[0].Component.Name != "Child" || c.InheritedParameterContexts[0].ID != r.ID("base") {
 		t.Errorf("got %+v", c)
 	}
+	if bound := apitest.As[wire.ParameterContextEntity](r.Do("GET", r.path("base"), nil)).Component.BoundProcessGroups; len(bound) != 2 {
+		t.Errorf("%d groups are bound by inheritance", len(bound))
+	}
 	// What was read can be sent back.
 	before, read := r.Document(), r.Do("GET", r.path("top")+"?includeInheritedParameters=true", nil)
 	r.Do("PUT", r.path("top"), read.Body).Want(200)
