@@ -19,17 +19,18 @@ func TestAgreesWithBuiltInMap(t *testing.T) {
 	for step := 1; step <= 1500; step++ {
 		last := versions[len(versions)-1]
 		next, key := version{model: maps.Clone(last.model)}, strconv.Itoa(random.IntN(150))
-		if random.IntN(3) == 0 {
+		switch random.IntN(9) {
+		case 0, 1, 2:
 			next.m = last.m.Without(key)
 			delete(next.model, key)
-		} else if random.IntN(8) == 0 {
+		case 3:
 			entries := map[string]int{}
 			for range random.IntN(30) {
 				entries[strconv.Itoa(random.IntN(150))] = step
 			}
 			next.m = last.m.WithAll(entries)
 			maps.Copy(next.model, entries)
-		} else {
+		default:
 			next.m, next.model[key] = last.m.With(key, step), step
 		}
 		versions = append(versions, next)
