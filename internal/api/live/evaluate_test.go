@@ -28,20 +28,20 @@ processors:
 		to: End
 `
 
-// in returns the id of the first connection to a component.
-func (r *rig) in(name string) string {
-	for c := range r.Document().Incoming(r.ID(name)) {
+// input returns the id of the connection to Stamp.
+func (r *rig) input() string {
+	for c := range r.Document().Incoming(r.ID("Stamp")) {
 		return c.ID
 	}
-	r.Fatalf("nothing leads to %s", name)
+	r.Fatal("nothing leads to Stamp")
 	return ""
 }
 
 // pass has Stamp work on one FlowFile.
 func (r *rig) pass(content string, pairs ...string) {
 	before := r.queued(r.out("Stamp"))
-	r.feed(r.in("Stamp"), content, pairs...)
-	r.Eventually("the FlowFile", func() bool { return r.queued(r.out("Stamp")) > before && r.queued(r.in("Stamp")) == 0 })
+	r.feed(r.input(), content, pairs...)
+	r.Eventually("the FlowFile", func() bool { return r.queued(r.out("Stamp")) > before && r.queued(r.input()) == 0 })
 }
 
 func (r *rig) evaluate(text string, request object) wire.Evaluation {

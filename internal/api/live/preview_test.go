@@ -154,9 +154,9 @@ func TestPreviewRevealsNothing(t *testing.T) {
 		}
 	}
 
-	doc, saved := r.Document(), object{"processor": object{"id": r.ID("Stamp")}, "flowFiles": []object{{"connectionId": r.in("Stamp")}}}
-	r.feed(r.in("Stamp"), "a")
-	for _, right := range []control.Access{control.Component.Write(r.ID("Stamp")), control.Component.Read(r.ID("Stamp")), control.Data.Read(r.in("Stamp"))} {
+	doc, saved := r.Document(), object{"processor": object{"id": r.ID("Stamp")}, "flowFiles": []object{{"connectionId": r.input()}}}
+	r.feed(r.input(), "a")
+	for _, right := range []control.Access{control.Component.Write(r.ID("Stamp")), control.Component.Read(r.ID("Stamp")), control.Data.Read(r.input())} {
 		r.deny(right)
 		r.Do("POST", previews, saved).Want(403)
 	}
@@ -179,8 +179,8 @@ func TestPreviewHasLimits(t *testing.T) {
 	heavy := object{"Batch Size": "2000000000", "a": "${literal('x'):repeat(1000000)}"}
 	r.Do("POST", previews, trying("GenerateFlowFile", heavy)).Want(200, "64 MB of attributes")
 	r.Do("POST", previews, trying("UpdateAttribute", nil, make([]string, 101)...)).Want(413, "at most 100")
-	r.feed(r.in("Stamp"), strings.Repeat("x", 16<<20))
-	r.Do("POST", previews, object{"processor": object{"id": r.ID("Stamp")}, "flowFiles": []object{{"connectionId": r.in("Stamp")}}}).Want(413, "16 MB")
+	r.feed(r.input(), strings.Repeat("x", 16<<20))
+	r.Do("POST", previews, object{"processor": object{"id": r.ID("Stamp")}, "flowFiles": []object{{"connectionId": r.input()}}}).Want(413, "16 MB")
 	r.Do("POST", previews, object{"outputs": 101}).Want(400, "outputs must be from 0 to 100")
 }
 

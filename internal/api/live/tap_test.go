@@ -35,7 +35,7 @@ type tap struct {
 func (r *rig) tap(query string) *tap {
 	r.Helper()
 	client := http.Client{Timeout: time.Minute}
-	reply, err := client.Do(r.Request("GET", "/runnel-api/connections/"+r.out("Count")+"/tap?"+query, nil)) //nolint:bodyclose // with the test
+	reply, err := client.Do(r.Request("GET", "/runnel-api/connections/"+r.out("Count")+"/tap?"+query, nil))
 	r.Must(err)
 	r.Cleanup(func() { reply.Body.Close() })
 	r.equal("type", reply.Header.Get("Content-Type"), "text/event-stream")
