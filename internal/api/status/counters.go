@@ -1,7 +1,7 @@
 package status
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 
 	"runnel.example/runnel/internal/api/resource"
@@ -14,8 +14,7 @@ import (
 
 func (h handlers) routeCounters(r *rest.Router) {
 	forNodes(rest.Get(r, "/counters", "Lists the counters.", func(c *rest.Call) (out wire.CountersEntity, err error) {
-		_, err = h.lookWith(c, control.Counters.Read(""))
-		if err = errors.Join(err, checkNodes(c)); err != nil {
+		if err := cmp.Or(h.allow(c, control.Counters.Read("")), checkNodes(c)); err != nil {
 			return out, err
 		}
 		return counters(h.Monitor.Counters.List()), nil

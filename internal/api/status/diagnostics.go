@@ -2,7 +2,6 @@ package status
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"time"
@@ -22,14 +21,13 @@ const collector = "Go"
 func (h handlers) routeDiagnostics(r *rest.Router) {
 	forNodes(rest.Get(r, "/system-diagnostics", "Gives the state of the process and the machine.", h.diagnostics))
 	rest.Get(r, "/system-diagnostics/jmx-metrics", "Lists Java's management beans, of which there are none.", func(c *rest.Call) (wire.JMXMetricsResults, error) {
-		_, err := h.lookWith(c, control.Diagnosis.Read(""))
+		err := h.allow(c, control.Diagnosis.Read(""))
 		return wire.JMXMetricsResults{Results: []struct{}{}}, err
 	})
 }
 
 func (h handlers) diagnostics(c *rest.Call) (out wire.SystemDiagnosticsEntity, err error) {
-	_, err = h.lookWith(c, control.Diagnosis.Read(""))
-	if err = errors.Join(err, checkNodes(c)); err != nil {
+	if err := cmp.Or(h.allow(c, control.Diagnosis.Read("")), checkNodes(c)); err != nil {
 		return out, err
 	}
 	system := h.Monitor.System()

@@ -34,7 +34,7 @@ type client struct {
 func (s server) watch(query string) *client {
 	s.Helper()
 	ctx, cancel := context.WithTimeout(s.Context(), time.Minute)
-	response, err := http.DefaultClient.Do(s.Request(http.MethodGet, "/runnel-api/events?"+query, nil).WithContext(ctx))
+	response, err := http.DefaultClient.Do(s.Request(http.MethodGet, "/runnel-api/events?"+query, nil).WithContext(ctx)) //nolint:bodyclose // the client closes it
 	s.Must(err)
 	c := &client{server: s, lines: bufio.NewReader(response.Body), close: func() { cancel(); response.Body.Close() }}
 	s.Cleanup(c.close)
@@ -82,11 +82,11 @@ func (c *client) draw(event wire.StatusEvent) {
 	}
 }
 
-func (s server) change(user, name string, change func(flow.Component)) {
+func (s server) change(name string, change func(flow.Component)) {
 	s.Helper()
 	c := flow.Copy(s.Document().Get(s.ID(name)))
 	change(c)
-	_, err := s.Node.Control.Edit(s.Context(), control.Edit{User: user, Change: func(now *control.Snapshot) (*flow.Document, error) { return now.Document.With(c), nil }})
+	_, err := s.Node.Control.Edit(s.Context(), control.Edit{User: "admin", Change: func(now *control.Snapshot) (*flow.Document, error) { return now.Document.With(c), nil }})
 	s.Must(err)
 }
 
@@ -104,14 +104,18 @@ func TestTheStreamFollowsFiguresBulletinsAndEdits(t *testing.T) {
 	s.feed("Hidden", 1, nil)
 	s.feed("Fail", 4, nil)
 	admin.until(func() bool { return admin.picture[fail].Recent.Failed == 4 && len(admin.bulletins) == 2 })
-	top.until(func() bool { return top.picture[group].Recent.Failed == 5 && top.picture[group].BulletinLevel == "ERROR" })
+	top.until(func() bool {
+		return top.picture[group].Recent.Failed == 5 && top.picture[group].BulletinLevel == "ERROR"
+	})
 	guest.until(func() bool { return len(guest.bulletins) > 0 })
 	equal(t, "the guest's first bulletin", guest.bulletins[0].SourceID, fail)
 
-	s.change("admin", "Count", func(c flow.Component) { c.Info().Comments = "elsewhere" })
-	s.change("admin", "Hidden", func(c flow.Component) { c.(*flow.Processor).State = flow.Enabled })
+	s.change("Count", func(c flow.Component) { c.Info().Comments = "elsewhere" })
+	s.change("Hidden", func(c flow.Component) { c.(*flow.Processor).State = flow.Enabled })
 	stop := wire.ComponentChange{ID: hidden, Kind: "processor", Change: "changed", GroupID: group, Version: 1}
-	guest.until(func() bool { return slices.Contains(guest.changes, stop) && guest.picture[hidden].RunStatus == "Stopped" })
+	guest.until(func() bool {
+		return slices.Contains(guest.changes, stop) && guest.picture[hidden].RunStatus == "Stopped"
+	})
 	equal(t, "the guest heard of another group", slices.ContainsFunc(guest.changes, func(c wire.ComponentChange) bool { return c.GroupID != group }), false)
 	stop.User = "admin"
 	admin.until(func() bool { return slices.Contains(admin.changes, stop) })
@@ -138,10 +142,10 @@ func TestThePictureFollowsMovesAndDeletions(t *testing.T) {
 	s := serve(t, "groups:\n\tA: {inputPorts: [Port]}\n\tB:\n\t\tgroups:\n\t\t\tC: {inputPorts: [Deep]}")
 	a, b, port := s.ID("A"), s.ID("B"), s.ID("Port")
 	c := s.watch("group=" + a)
-	s.change("admin", "C", func(c flow.Component) { c.Info().GroupID = a })
+	s.change("C", func(c flow.Component) { c.Info().GroupID = a })
 	c.until(func() bool { return len(c.picture) == 4 && len(c.changes) > 0 })
 	equal(t, "where it was", c.changes[0].FormerGroupID, b)
-	s.change("admin", "C", func(c flow.Component) { c.Info().GroupID = b })
+	s.change("C", func(c flow.Component) { c.Info().GroupID = b })
 	c.until(func() bool { return len(c.picture) == 2 })
 	s.Edit(func(doc *flow.Document) *flow.Document { return doc.Without(port) })
 	c.until(func() bool { return len(c.picture) == 1 && c.changes[len(c.changes)-1].Change == "removed" })

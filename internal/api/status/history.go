@@ -150,7 +150,7 @@ func componentHistory(v resource.View, c flow.Component, fields []pointField, de
 }
 
 func (h handlers) nodeHistory(c *rest.Call) (out wire.StatusHistoryEntity, err error) {
-	if _, err := h.lookWith(c, control.Component.Read("")); err != nil {
+	if err := h.allow(c, control.Component.Read("")); err != nil {
 		return out, err
 	}
 	stored := h.Monitor.NodeHistory()

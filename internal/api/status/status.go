@@ -81,13 +81,13 @@ func checkNodes(c *rest.Call) error {
 	return nil
 }
 
-// lookWith is Look for a call that needs one more right.
-func (h handlers) lookWith(c *rest.Call, a control.Access) (resource.View, error) {
+// allow refuses unless the caller may see the flow, and has one more right.
+func (h handlers) allow(c *rest.Call, a control.Access) error {
 	v, err := resource.Look(h.Node, c)
-	if err == nil {
-		err = v.Allow(a)
+	if err != nil {
+		return err
 	}
-	return v, err
+	return v.Allow(a)
 }
 
 func canRead(v resource.View, id string) bool { return v.Allows(control.Component.Read(id)) }

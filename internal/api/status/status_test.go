@@ -36,8 +36,11 @@ var leak = component.Transform("test.Leak", "Fails.", func(s *component.Spec) co
 type rights struct{}
 
 func (rights) Allows(user string, doc *flow.Document, a control.Access) bool {
+	if user != "guest" || a.Write {
+		return user == "admin"
+	}
 	c := doc.Get(a.ID)
-	return user == "admin" || user == "guest" && !a.Write && (a.Resource == control.Flow || c != nil && !strings.HasPrefix(c.Info().Name, "Hidden"))
+	return a.Resource == control.Flow || c != nil && !strings.HasPrefix(c.Info().Name, "Hidden")
 }
 
 type server struct{ *apitest.Server }

@@ -81,7 +81,7 @@ func TestDamageLosesOnlyTheRestOfOneFile(t *testing.T) {
 			}
 			b = open()
 			fill(t, b, 4, 1) // the same time must not continue the file
-			if got, want := times(b.Since(0)), append([]int64{1, 2, 3}[:at/size], 1); !slices.Equal(got, want) {
+			if got, want := times(b.Since(0)), slices.Concat([]int64{1, 2, 3}[:at/size], []int64{1}); !slices.Equal(got, want) {
 				t.Fatalf("%s at %d: got %v, want %v", name, at, got, want)
 			}
 		}
