@@ -50,6 +50,11 @@ type survivor interface {
 	survive(ctx context.Context, dir string, f flow, w *backlogWatch) (outcome, error)
 }
 
+// A host serves NiFi's API for as long as use lasts. With restart, it starts anew first.
+type host interface {
+	host(ctx context.Context, dir string, restart bool, use func(*service) error) error
+}
+
 // An outcome is what an engine did, and what that cost.
 type outcome struct {
 	usage
@@ -77,6 +82,8 @@ type usage struct {
 	CPUSeconds   float64 `json:"cpuSeconds"`
 	PeakBytes    int64   `json:"peakBytes"`
 	WrittenBytes int64   `json:"writtenBytes,omitempty"`
+	// ResidentBytes is that of a process which still runs.
+	ResidentBytes int64 `json:"-"`
 }
 
 func (u *usage) add(v usage) {

@@ -24,6 +24,7 @@ type flow struct {
 	Bin        int
 	Defragment bool
 	MarkEvery  int
+	Hundreds   int    // of processors
 	Resume     bool   // a backlog's consumer is enabled and its source is not
 	Tuning     tuning // Bento's only
 }

@@ -123,7 +123,12 @@ func (r *report) runLine(ctx context.Context, o *options, l line) error {
 		res.Series = append(res.Series, s)
 	}
 	if !o.tune && len(res.Series) > 0 {
-		r.add(res, l.targets)
+		if l.figures == nil {
+			r.add(res, l.targets)
+		}
+		for i, f := range l.figures {
+			r.add(res.figure(i, f), f.targets)
+		}
 	}
 	return errors.Join(failures...)
 }
@@ -143,12 +148,16 @@ func (s *series) measure(ctx context.Context, st *stage) (err error) {
 	if _, s.Tuning, err = st.options.knobs(st.line, st.side); err != nil {
 		return err
 	}
-	for range st.options.runs {
+	for len(s.Runs) == 0 || len(s.Runs) < st.options.runs && !st.line.once {
 		got, err := st.run(ctx, s.Tuning)
 		if err != nil {
 			return err
 		}
-		log.Printf("%s, %s: %s %s, %s CPU seconds, %d MB", st.line.name, st.side, number(got.Value), st.line.unit, number(got.CPUSeconds), got.PeakBytes/megabyte)
+		found := number(got.Value) + " " + st.line.unit
+		if got.Values != nil {
+			found = fmt.Sprintf("%.4g", got.Values)
+		}
+		log.Printf("%s, %s: %s, %s CPU seconds, %d MB", st.line.name, st.side, found, number(got.CPUSeconds), got.PeakBytes/megabyte)
 		s.Runs = append(s.Runs, got)
 	}
 	return nil

@@ -26,9 +26,11 @@ type trial struct {
 
 // A sample is the result of a trial.
 type sample struct {
-	Value   float64 `json:"value"` // in the row's unit
-	Units   float64 `json:"units"` // FlowFiles, records or megabytes
-	Seconds float64 `json:"seconds"`
+	Value float64 `json:"value"` // in the row's unit
+	// Values takes the place of Value on a line that has several figures.
+	Values  []float64 `json:"-"`
+	Units   float64   `json:"units"` // FlowFiles, records or megabytes
+	Seconds float64   `json:"seconds"`
 	usage
 	Detail string `json:"detail,omitempty"`
 }

@@ -5,13 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"runnel.example/runnel/internal/peer/nifi"
@@ -29,7 +26,7 @@ type nifiPeer struct {
 var nifiBootKeys = []string{"heap", "gc", "bored"}
 
 func startNiFi(ctx context.Context, dir, converter string, t tuning, sync bool) (*nifiPeer, error) {
-	properties := map[string]string{"nifi.bored.yield.duration": t["bored"]}
+	properties := map[string]string{"nifi.bored.yield.duration": t["bored"], "nifi.provenance.repository.indexed.attributes": serialAttribute}
 	for _, repository := range []string{"flowfile", "content", "provenance"} {
 		properties["nifi."+repository+".repository.always.sync"] = strconv.FormatBool(sync)
 	}
@@ -68,23 +65,21 @@ func editProcessors(text []byte, edit func(nifi.Object)) ([]byte, error) {
 	return json.Marshal(root)
 }
 
-// deploy uploads the flow that Runnel runs, with NiFi's tuning, and starts it.
-func (n *nifiPeer) deploy(ctx context.Context, dir string, f flow) (group string, err error) {
-	path, err := writeFlow(dir, f)
+// definition returns the flow that Runnel runs, with NiFi's tuning.
+func (n *nifiPeer) definition(ctx context.Context, dir string, f flow) ([]byte, error) {
+	definition, err := runnel{binary: n.converter}.definition(ctx, dir, f)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var complaint strings.Builder
-	convert := exec.CommandContext(ctx, n.converter, "convert", path, "--to", "json")
-	convert.Stderr = &complaint
-	definition, err := convert.Output()
-	if err != nil {
-		return "", fmt.Errorf("converting the flow: %w: %s", err, &complaint)
-	}
-	definition, err = editProcessors(definition, func(p nifi.Object) {
+	return editProcessors(definition, func(p nifi.Object) {
 		p["concurrentlySchedulableTaskCount"] = json.Number(n.tuning["tasks"])
 		p["runDurationMillis"] = json.Number(n.tuning["run"]) // NiFi ignores it where a type cannot batch
 	})
+}
+
+// deploy uploads a flow and starts it.
+func (n *nifiPeer) deploy(ctx context.Context, dir string, f flow) (group string, err error) {
+	definition, err := n.definition(ctx, dir, f)
 	if err != nil {
 		return "", err
 	}

@@ -50,6 +50,23 @@ type series struct {
 	Error  string   `json:"error,omitempty"`
 }
 
+// figure returns one figure of a line that has several. The first has the line's method.
+func (r *result) figure(i int, f figure) *result {
+	one := &result{Name: f.name, Unit: f.unit, IsTime: true}
+	if i == 0 {
+		one.Method = r.Method
+	}
+	for _, all := range r.Series {
+		s := *all
+		s.Runs = slices.Clone(all.Runs)
+		for run := range s.Runs {
+			s.Runs[run].Value = s.Runs[run].Values[i]
+		}
+		one.Series = append(one.Series, &s)
+	}
+	return one
+}
+
 // side returns nil for a side that was left out or failed.
 func (r *result) side(name string) *series {
 	for _, s := range r.Series {
@@ -117,7 +134,9 @@ func (r *report) writeMarkdown(w io.Writer) {
 		"Its settings are the heap, the collector, each processor's run duration in milliseconds and concurrent tasks, the timer threads and the bored yield. "+
 		"`always.sync` is set on all three repositories.\n\n## Method\n\n", nifi.Version, r.WarmUp)
 	for _, res := range r.Results {
-		fmt.Fprintf(w, "- **%s.** %s\n", res.Name, res.Method)
+		if res.Method != "" {
+			fmt.Fprintf(w, "- **%s.** %s\n", res.Name, res.Method)
+		}
 	}
 }
 

@@ -24,6 +24,16 @@ type line struct {
 	measure         func(context.Context, trial) (sample, error)
 	done            func()
 	targets         []target
+	// figures, if set, are measured together, and each is a line of the table.
+	figures []figure
+	// once is for a line whose one run repeats its own measurements.
+	once bool
+}
+
+// A figure is one of several that a run gives. Less is better.
+type figure struct {
+	name, unit string
+	targets    []target
 }
 
 func allLines(o *options) []line {
@@ -52,7 +62,7 @@ func allLines(o *options) []line {
 	queued := 20e6 * min(o.scale, 5) // any more would pass the disk limit
 	const smallBacklog = "backlog, a tenth"
 
-	return []line{{
+	return append([]line{{
 		row: "hops", name: "hops", unit: "FlowFiles/s", sides: append(engines, sideBento), nifi: "tasks=2", bento: "batch=256",
 		method: fmt.Sprintf("GenerateFlowFile (%d bytes, batches of 1,000) > UpdateAttribute (3 expressions) > RouteOnAttribute > UpdateAttribute > UpdateCounter. "+
 			"The counter's name comes from the expressions, and is checked. Bento works in memory, with all the hops in one mapping.", s.Size),
@@ -105,5 +115,5 @@ func allLines(o *options) []line {
 			"Memory is the peak of filling and restarting; Runnel's figures also cover draining the whole queue to count it. NiFi fills for %v at most, and for %v more before each later kill.",
 			s.vary(backlogSize), o.fill.Round(time.Second), topUpTime),
 			queued, []string{sideRunnel, sideNiFi}, faster(sideNiFi, 10), memory(500), atMostTwice(smallBacklog)),
-	}
+	}, serverLines(o)...)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -24,6 +25,22 @@ func writeFlow(dir string, f flow) (string, error) {
 	}
 	path := filepath.Join(dir, "flow.yaml")
 	return path, os.WriteFile(path, text, 0o600)
+}
+
+// definition returns a flow as NiFi's JSON.
+func (r runnel) definition(ctx context.Context, dir string, f flow) ([]byte, error) {
+	path, err := writeFlow(dir, f)
+	if err != nil {
+		return nil, err
+	}
+	var complaint strings.Builder
+	convert := exec.CommandContext(ctx, r.binary, "convert", path, "--to", "json")
+	convert.Stderr = &complaint
+	definition, err := convert.Output()
+	if err != nil {
+		return nil, fmt.Errorf("converting the flow: %w: %s", err, &complaint)
+	}
+	return definition, nil
 }
 
 // run starts the flow, calls watch, and reads the summary once the process has ended.

@@ -35,7 +35,8 @@ func usageSoFar(pid int) (usage, error) {
 		}
 		u.CPUSeconds += ticks / ticksPerSecond
 	}
-	u.PeakBytes = procBytes(fmt.Sprintf("/proc/%d/status", pid), "VmHWM")
+	status := fmt.Sprintf("/proc/%d/status", pid)
+	u.PeakBytes, u.ResidentBytes = procBytes(status, "VmHWM"), procBytes(status, "VmRSS")
 	return u, nil
 }
 

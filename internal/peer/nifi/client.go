@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -15,6 +16,8 @@ import (
 // relative to /nifi-api. Methods that wait do so until their context ends.
 type Client struct {
 	URL string // such as http://127.0.0.1:8080
+	// Token is sent if it is set. Runnel, which this client can call too, needs one.
+	Token string
 }
 
 // Object is a JSON object.
@@ -95,6 +98,15 @@ func (c *Client) Remove(ctx context.Context, path string) error {
 	return c.Delete(ctx, fmt.Sprintf("%s?version=%d", path, current.Revision.Version), nil)
 }
 
+// SignIn sets Token.
+func (c *Client) SignIn(ctx context.Context, user, password string) error {
+	var token []byte
+	form := url.Values{"username": {user}, "password": {password}}.Encode()
+	err := c.send(ctx, http.MethodPost, "/access/token", "application/x-www-form-urlencoded", strings.NewReader(form), &token)
+	c.Token = string(token)
+	return err
+}
+
 // SetMaxTimerThreads sizes the pool that runs processors.
 func (c *Client) SetMaxTimerThreads(ctx context.Context, n int) error {
 	_, err := c.Update(ctx, "/controller/config", Object{"maxTimerDrivenThreadCount": n})
@@ -128,6 +140,9 @@ func (c *Client) send(ctx context.Context, method, path, contentType string, bod
 	}
 	if contentType != "" {
 		req.Header.Set("Content-Type", contentType)
+	}
+	if c.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Token)
 	}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {

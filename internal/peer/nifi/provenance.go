@@ -35,28 +35,45 @@ func (c *Client) SearchProvenance(ctx context.Context, s Search) ([]Event, error
 			request[name] = t.UTC().Format("01/02/2006 15:04:05 MST")
 		}
 	}
-	var reply struct {
-		Provenance struct {
-			ID       string
-			Finished bool
-			Results  struct {
-				ProvenanceEvents []Event
-				Errors           []string
-			}
+	q, err := c.query(ctx, "/provenance", "provenance", request, "?summarize=false&incrementalResults=false")
+	return q.Results.ProvenanceEvents, err
+}
+
+// Lineage returns how many events a FlowFile's lineage has.
+func (c *Client) Lineage(ctx context.Context, uuid string) (events int, err error) {
+	q, err := c.query(ctx, "/provenance/lineage", "lineage", Object{"lineageRequestType": "FLOWFILE", "uuid": uuid}, "")
+	for _, node := range q.Results.Nodes {
+		if node.Type == "EVENT" {
+			events++
 		}
 	}
-	if err := c.Post(ctx, "/provenance", Object{"provenance": Object{"request": request}}, &reply); err != nil {
-		return nil, err
+	return events, err
+}
+
+type query struct {
+	ID       string
+	Finished bool
+	Results  struct {
+		ProvenanceEvents []Event
+		Nodes            []struct{ Type string }
+		Errors           []string
 	}
-	query := &reply.Provenance
-	path := "/provenance/" + query.ID
-	var err error
-	for err == nil && !query.Finished {
+}
+
+// query submits a request, polls it often enough to time it, and deletes it.
+func (c *Client) query(ctx context.Context, path, key string, request Object, options string) (query, error) {
+	var reply map[string]query
+	err := c.Post(ctx, path, Object{key: Object{"request": request}}, &reply)
+	if err != nil {
+		return query{}, err
+	}
+	path += "/" + reply[key].ID
+	for err == nil && !reply[key].Finished {
 		time.Sleep(time.Millisecond)
-		err = c.Get(ctx, path+"?summarize=false&incrementalResults=false", &reply)
+		err = c.Get(ctx, path+options, &reply)
 	}
-	if len(query.Results.Errors) > 0 {
-		err = fmt.Errorf("searching provenance: %v", query.Results.Errors)
+	if failures := reply[key].Results.Errors; len(failures) > 0 {
+		err = fmt.Errorf("%s: %v", path, failures)
 	}
-	return query.Results.ProvenanceEvents, errors.Join(err, c.Delete(ctx, path, nil))
+	return reply[key], errors.Join(err, c.Delete(ctx, path, nil))
 }
