@@ -16,14 +16,25 @@ type process struct {
 	output bytes.Buffer
 }
 
+func runnelPath(t *testing.T) string {
+	t.Helper()
+	return fromMake(t, "RUNNEL_BINARY")
+}
+
+// fromMake reads a variable that the Makefile sets.
+func fromMake(t *testing.T, name string) string {
+	t.Helper()
+	value := os.Getenv(name)
+	if value == "" {
+		t.Fatalf("%s is not set; run `make integration`", name)
+	}
+	return value
+}
+
 func start(t *testing.T, dir, flow string, args ...string) *process {
 	t.Helper()
-	binary := os.Getenv("RUNNEL_BINARY")
-	if binary == "" {
-		t.Fatal("RUNNEL_BINARY is not set; run `make integration`")
-	}
 	must(t, os.WriteFile(filepath.Join(dir, "flow.yaml"), []byte(flow), 0o600))
-	p := &process{Cmd: exec.CommandContext(t.Context(), binary, append([]string{"run", "flow.yaml", "--data", "data"}, args...)...)}
+	p := &process{Cmd: exec.CommandContext(t.Context(), runnelPath(t), append([]string{"run", "flow.yaml", "--data", "data"}, args...)...)}
 	p.Dir, p.Env = dir, append(os.Environ(), "RUNNEL_LISTEN_ADDRESS=127.0.0.1")
 	p.Stdout, p.Stderr = &p.output, &p.output
 	must(t, p.Start())
