@@ -88,7 +88,7 @@ func Open(opts Options) (*Control, error) {
 	doc, summary := stored, "Recovered queues"
 	if doc == nil {
 		root := flow.NewGroup(nil)
-		root.ID, root.Name, root.Position = uuid.NewString(), "Runnel Flow", &flow.Point{}
+		root.ID, root.Name, root.Position = uuid.NewString(), "NiFi Flow", &flow.Point{}
 		doc = flow.New(root)
 	}
 	p := plan.New(doc, opts.Catalog)
