@@ -32,9 +32,7 @@ func (s *simulation) operate(ctx context.Context, st *store.Store, e *engine.Eng
 		// An emptying that is called off, or that a crash ends, must lose nothing.
 		calledOff, cancel := context.WithCancel(ctx)
 		cancel()
-		doomed := st.Doom(q)
-		_ = st.Checkpoint()
-		_, _ = txn.Drop(calledOff, doomed, "", nil)
+		_ = e.Empty(calledOff, []string{q.ID()}, "", func(engine.Emptied) { _ = st.Checkpoint() })
 
 		events, _ := history.Search(ctx, provenance.Query{Limit: 200})
 		events = slices.DeleteFunc(events, func(e provenance.Event) bool { return e.SourceQueue == "" })
