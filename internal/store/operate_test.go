@@ -22,9 +22,9 @@ import (
 
 const block = 64 << 10
 
-func (r *rig) peek(queue string, limit int64) (files []Queued, numbers []int) {
+func (r *rig) peek(limit int64) (files []Queued, numbers []int) {
 	r.Helper()
-	for f, err := range r.Peek(r.Queue(queue), limit) {
+	for f, err := range r.Peek(r.Queue("q"), limit) {
 		r.must(err)
 		text, _ := f.Attr("priority")
 		n, _ := strconv.Atoi(text)
@@ -59,7 +59,7 @@ func TestPeekAndFindReachEveryPartOfAQueue(t *testing.T) {
 	for first := 950; first >= 0; first -= 50 {
 		r.put(first, 50, 4)
 	}
-	_, numbers := r.peek("q", 400)
+	_, numbers := r.peek(400)
 	r.expect(numbers, 0, 400)
 
 	txn, bin := r.NewTxn(&Actor{ID: "test"}), r.NewBin()
@@ -72,7 +72,7 @@ func TestPeekAndFindReachEveryPartOfAQueue(t *testing.T) {
 	_, err = txn.Take(q, Size{1, math.MaxInt64}, 1)
 	r.must(err)
 
-	files, numbers := r.peek("q", math.MaxInt64)
+	files, numbers := r.peek(math.MaxInt64)
 	r.expect(numbers[:997], 3, 997)
 	if got := []Standing{files[997].Standing, files[998].Standing, files[999].Standing}; !slices.Equal(numbers[997:], []int{1, 2, 0}) || !slices.Equal(got, []Standing{Penalized, InUse, Held}) {
 		t.Errorf("the listing ends with %v, which are %v", numbers[997:], got)
@@ -110,7 +110,7 @@ func TestFreedContentIsGoneAlsoAfterARestart(t *testing.T) {
 	for _, tornList := range []bool{false, true} {
 		r := newRig(t, Options{})
 		r.put(0, 4, block)
-		files, _ := r.peek("q", 4)
+		files, _ := r.peek(4)
 		r.take("q", 2, nil)
 		r.reclaim(0)
 		r.take("q", 1, nil)
@@ -145,7 +145,7 @@ func TestAReaderPinsUntilTheDiskIsShort(t *testing.T) {
 	for _, survivors := range []int{0, 1} { // a deleted file, and a hole
 		r := newRig(t, Options{})
 		r.put(0, 1+survivors, block)
-		files, _ := r.peek("q", 1)
+		files, _ := r.peek(1)
 		stream, err := r.OpenContent(files[0].Content)
 		r.must(err)
 		r.take("q", 1, nil)
@@ -185,7 +185,7 @@ func TestReplayCountsContentAcrossACrash(t *testing.T) {
 		r.must(r.start())
 		r.reclaim(math.MaxInt64)
 	}
-	files, _ := r.peek("q", 2)
+	files, _ := r.peek(2)
 	if name, _ := files[0].Attr("filename"); name != events[1].UUID || files[0].UUID() == name {
 		t.Errorf("the replay %s is called %s", files[0].UUID(), name)
 	}
@@ -198,7 +198,7 @@ func TestReplayCountsContentAcrossACrash(t *testing.T) {
 func TestANoteLeavesItsFlowFileQueued(t *testing.T) {
 	r := newRig(t, Options{})
 	r.put(0, 1, 10)
-	files, _ := r.peek("q", 1)
+	files, _ := r.peek(1)
 	txn := r.NewTxn(&Actor{ID: "test"})
 	_, err := txn.Note(Past{UUID: files[0].UUID(), Content: files[0].Content, LineageStart: time.Now()}, journal.Event{Type: provenance.Download})
 	txn.Close()

@@ -56,7 +56,8 @@ func (h *handlers) submitBulk(c *rest.Call, in *wire.BulkReplayRequest) (*wire.B
 	// Nothing from here on is looked at, and so neither is what this replay sets going.
 	q.Before = newestID(v) + 1
 	if !in.DryRun {
-		if len(q.Terms) == 0 && q.Since.IsZero() && q.Until.IsZero() && q.MinSize == 0 && q.MaxSize == nil {
+		exact := q.Component+q.Type+q.UUID+q.Filename != "" || len(q.Attributes) > 0
+		if !exact && len(q.Terms) == 0 && q.Since.IsZero() && q.Until.IsZero() && q.MinSize == 0 && q.MaxSize == nil {
 			return nil, refusal.Invalid.Errorf("a replay needs a search term, a date or a size, or it would repeat the whole history")
 		}
 		// The right to each event's data is checked as it comes.

@@ -76,6 +76,14 @@ func (h *handlers) download(c *rest.Call, ref wire.FlowFileRef) error {
 
 // recordDownload returns once the event is durable, so that no content leaves without one.
 func recordDownload(c *rest.Call, v resource.View, s *Sample) error {
+	seq, err := noteDownload(c, v, s)
+	if err != nil {
+		return err
+	}
+	return v.Node.Data.WaitDurable(c.Context(), seq)
+}
+
+func noteDownload(c *rest.Call, v resource.View, s *Sample) (seq uint64, err error) {
 	const longestRange = 60
 	details := "Downloaded by " + v.User
 	if part := c.Header.Get("Range"); part != "" {
@@ -83,11 +91,7 @@ func recordDownload(c *rest.Call, v resource.View, s *Sample) error {
 	}
 	txn := v.Node.Data.NewTxn(actor(v, s.place))
 	defer txn.Close()
-	seq, err := txn.Note(s.Past, journal.Event{Type: provenance.Download, URI: v.Base + c.URL.EscapedPath(), Details: details})
-	if err != nil {
-		return err
-	}
-	return v.Node.Data.WaitDurable(c.Context(), seq)
+	return txn.Note(s.Past, journal.Event{Type: provenance.Download, URI: v.Base + c.URL.EscapedPath(), Details: details})
 }
 
 // watchedReader keeps the error that http.ServeContent drops.

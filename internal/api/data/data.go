@@ -47,6 +47,7 @@ func Register(r *rest.Router, n *node.Node) {
 	}
 	nifi, runnel := r.Under(resource.NiFi), r.Under(resource.Runnel)
 	h.routeQueues(nifi)
+	h.routeStream(runnel)
 	h.routeDrops(nifi)
 	h.routeContent(nifi)
 	h.routeEvents(nifi)

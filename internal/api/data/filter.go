@@ -51,7 +51,8 @@ func fieldOf(key string) field {
 
 // parseFilter returns the query of a filter, over the events that the caller may see.
 func parseFilter(v resource.View, f wire.ProvenanceFilter) (q provenance.Query, err error) {
-	byAttribute := false
+	q.Component, q.Type, q.UUID, q.Filename, q.Attributes = f.Exact.Component, f.Exact.Type, f.Exact.UUID, f.Exact.Filename, f.Exact.Attributes
+	byAttribute := q.Filename != "" || len(q.Attributes) > 0
 	for _, key := range slices.Sorted(maps.Keys(f.SearchTerms)) {
 		t := fieldOf(key).term
 		if t.Value, t.Inverse = f.SearchTerms[key].Value, f.SearchTerms[key].Inverse; key == sizeField {
@@ -86,18 +87,19 @@ func parseFilter(v resource.View, f wire.ProvenanceFilter) (q provenance.Query, 
 	if q.MaxSize != nil && q.MinSize > *q.MaxSize {
 		return q, refusal.Invalid.Errorf("minimumFileSize is more than maximumFileSize")
 	}
-	q.Visible = visibility(v, byAttribute)
+	q.Visible = visibility(v, byAttribute, q.Component != "")
 	return q, refusal.Invalid.Wrap(q.Check())
 }
 
-// visibility is for one goroutine. That an event matches an attribute tells of its data.
-func visibility(v resource.View, byAttribute bool) func(componentID string) bool {
+// visibility is for one goroutine. That an event matches an attribute tells of its data,
+// and that it matches a name tells of its component.
+func visibility(v resource.View, byAttribute, byName bool) func(componentID string) bool {
 	known := map[string]bool{}
 	return func(id string) bool {
 		visible, ok := known[id]
 		if !ok {
 			id = strings.Clone(id) // it is borrowed from a block
-			visible = v.Allows(control.Events.Read(id)) && (!byAttribute || v.Allows(control.Data.Read(id)))
+			visible = v.Allows(control.Events.Read(id)) && (!byAttribute || v.Allows(control.Data.Read(id))) && (!byName || !isHidden(v, id))
 			known[id] = visible
 		}
 		return visible

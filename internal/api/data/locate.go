@@ -51,10 +51,14 @@ func Locate(ctx context.Context, v resource.View, ref wire.FlowFileRef) (*Sample
 	if err != nil {
 		return nil, err
 	}
+	return queuedSample(v, c, f), nil
+}
+
+func queuedSample(v resource.View, c *flow.Connection, f store.Queued) *Sample {
 	return &Sample{
 		Past: store.Past{UUID: f.UUID(), Attributes: maps.Collect(f.All()), Content: f.Content, LineageStart: time.Unix(0, f.LineageStart)},
 		Size: f.Content.Length, Entered: time.Unix(0, f.Entered), store: v.Node.Data, place: asComponent(c),
-	}, nil
+	}
 }
 
 func asComponent(c *flow.Connection) provenance.Component {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,7 +96,7 @@ func TestListingAndEmptyingUnderLoad(t *testing.T) {
 			for i, f := range r.list(name) {
 				if i < 2 {
 					if reply := r.Do("GET", strings.TrimPrefix(f.URI, r.URL)+"/content", nil); reply.Status != http.StatusNotFound {
-						r.same("a line", strings.Contains("abc", reply.Want(http.StatusOK).Body), true)
+						r.same("a line", slices.Contains([]string{"a", "b", "c"}, reply.Want(http.StatusOK).Body), true)
 					}
 				}
 			}

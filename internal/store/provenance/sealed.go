@@ -136,8 +136,8 @@ func (s *sealed) mayHold(b *block, k key) bool {
 	return len(*stripe) == 0 || k.mayBeIn((*stripe)[b.filter*wordSize:][:b.words*wordSize])
 }
 
-// records decodes a block's records into r in turn, until visit returns false.
-func (s *sealed) records(b *block, r *record, visit func() bool) (more bool, err error) {
+// records decodes a block's records into r in turn, until visit returns false. skip may be nil.
+func (s *sealed) records(b *block, r *record, skip func(seq uint64, body []byte) bool, visit func() bool) (more bool, err error) {
 	if s.packed, err = s.read(s.packed, b.extent, "a block"); err != nil {
 		return true, err
 	}
@@ -145,7 +145,11 @@ func (s *sealed) records(b *block, r *record, visit func() bool) (more bool, err
 		return true, s.damage(b.offset, "a block does not decompress")
 	}
 	for d := wire.NewDecoder(s.plain); d.Len() > 0; {
-		if r.decode(d.Uint(), d.Bytes()) != nil {
+		seq, body := d.Uint(), d.Bytes()
+		if skip != nil && skip(seq, body) {
+			continue
+		}
+		if r.decode(seq, body) != nil {
 			return true, s.damage(b.offset, "a record does not read")
 		}
 		if r.component = s.component(r.Component, r.seq); !visit() {
