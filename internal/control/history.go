@@ -4,7 +4,7 @@ package control
 // the transaction that stores the edit:
 //
 //	a record    who, when and why, in a few hundred bytes
-//	its entries each component before and after, in compressed pages
+//	its entries each component before and after, in compressed pages (history_entries.go)
 //	its actions what it did, field by field, in NiFi's terms (history_actions.go)
 //
 // Records and actions are numbered without gaps, their times never go back, and only the
@@ -20,9 +20,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/klauspost/compress/s2"
-
-	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/refusal"
 	"runnel.example/runnel/internal/store/kv"
 )
@@ -34,7 +31,6 @@ const (
 	// sourcesTable has a key for each action: the id of its component, then its own.
 	sourcesTable = "history-sources"
 
-	entriesPerPage = 100
 	// perTransaction is how much a long read takes at a time, so that it holds up no edit.
 	perTransaction = 256
 )
@@ -68,39 +64,12 @@ type extent struct {
 	Bytes   int64  `json:"bytes"`
 }
 
-// Entry is what an edit did to one component.
-type Entry struct {
-	ID   string    `json:"id"`
-	Kind flow.Kind `json:"kind"`
-	// Path is what the component was called then.
-	Path string `json:"path"`
-	// Before and After are as stored, and nil where it did not exist. [Control.Sides] reads them.
-	Before json.RawMessage `json:"before,omitempty"`
-	After  json.RawMessage `json:"after,omitempty"`
-}
-
-func entryOf(doc *flow.Document, id string) Entry {
-	return Entry{ID: id, Kind: doc.Get(id).Kind(), Path: doc.Path(id)}
-}
-
-// Sides returns the component before and after an entry.
-func (c *Control) Sides(e Entry) (before, after flow.Component, err error) {
-	if before, err = c.codec.decode(e.Before); err == nil {
-		after, err = c.codec.decode(e.After)
-	}
-	return before, after, err
-}
-
 func numberKey(number uint64) string { return fmt.Sprintf("%016x", number) }
 
 func keyNumber(key string) uint64 {
 	number, _ := strconv.ParseUint(key[len(key)-16:], 16, 64) // numberKey wrote it
 	return number
 }
-
-func pageKey(record uint64, page int) string { return numberKey(record) + numberKey(uint64(page)) }
-
-func (r *Record) pages() int { return (r.Components + entriesPerPage - 1) / entriesPerPage }
 
 // span returns the first and last numbers in a table, which are 1 and 0 if it is empty.
 func span(tx kv.Reader, table string) (first, last uint64) {
@@ -148,29 +117,29 @@ func ownedBy(user string) func(stored []byte) bool {
 }
 
 // appendRecord completes a record, and stores it with all that belongs to it.
-func (c *Control) appendRecord(w kv.Writer, r *Record, entries []Entry, actions []Action) (err error) {
+func (c *Control) appendRecord(w kv.Writer, r *Record, pages []page, actions []Action) (err error) {
+	putBytes := func(table, key string, data []byte) {
+		r.After.Bytes += int64(len(key) + len(data))
+		w.Put(table, key, data)
+	}
 	put := func(table, key string, value any) {
 		var data []byte
 		if err == nil {
 			data, err = json.Marshal(value)
 		}
-		if table == entriesTable {
-			data = s2.Encode(nil, data) //nolint:staticcheck // its successor would be a second library for the same job
-		}
-		r.After.Bytes += int64(len(key) + len(data))
-		w.Put(table, key, data)
+		putBytes(table, key, data)
 	}
 	_, last := span(w, recordsTable)
 	previous, err := numbered[Record](w, recordsTable, last)
-	r.Number, r.Time, r.Components = last+1, time.Now().UTC(), len(entries)
+	r.Number, r.Time = last+1, time.Now().UTC()
 	if previous != nil {
 		if r.Before, r.After = previous.After, previous.After; r.Time.Before(previous.Time) {
 			r.Time = previous.Time
 		}
 	}
-	for page := range r.pages() {
-		r.Subject = entries[0].ID
-		put(entriesTable, pageKey(r.Number, page), entries[page*entriesPerPage:min((page+1)*entriesPerPage, len(entries))])
+	for i, p := range pages {
+		r.Subject, r.Components = pages[0].entries[0].ID, r.Components+len(p.entries)
+		putBytes(entriesTable, pageKey(r.Number, i), p.packed)
 	}
 	for _, a := range actions {
 		r.After.Actions++
@@ -242,34 +211,4 @@ func (c *Control) Record(number uint64) (r *Record, err error) {
 
 func noRecord(number uint64) error {
 	return refusal.NotFound.Errorf("the history has no edit %d", number)
-}
-
-// Entries yields an edit's entries in order of id, reading them as it goes.
-func (c *Control) Entries(r *Record) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		for page := range r.pages() {
-			var data []byte
-			var entries []Entry
-			err := c.opts.KV.View(func(tx kv.Reader) (err error) {
-				packed := tx.Get(entriesTable, pageKey(r.Number, page))
-				if packed == nil {
-					return noRecord(r.Number)
-				}
-				data, err = s2.Decode(nil, packed)
-				return err
-			})
-			if err == nil {
-				err = json.Unmarshal(data, &entries)
-			}
-			if err != nil {
-				yield(Entry{}, err)
-				return
-			}
-			for _, e := range entries {
-				if !yield(e, nil) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -1,7 +1,10 @@
 package control
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"sync"
 
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/store/kv"
@@ -58,36 +61,38 @@ func (c *Control) initialize(root *flow.Group) error {
 }
 
 // persist stores an edit and its record in one transaction, so the history misses none.
-func (c *Control) persist(before, after *flow.Document, r *Record) (err error) {
-	var entries []Entry
-	var actions []Action
+func (c *Control) persist(before, after *flow.Document, r *Record) error {
+	var ids []string
 	for was, is := range flow.Replaced(before, after) {
-		var e Entry
-		if is != nil {
-			e = entryOf(after, is.Info().ID)
-		} else {
-			e = entryOf(before, was.Info().ID)
-		}
-		if e.Before, err = c.codec.encode(was); err != nil {
-			return err
-		}
-		if e.After, err = c.codec.encode(is); err != nil {
-			return err
-		}
-		entries, actions = append(entries, e), appendActions(actions, before, after, e.ID, c.opts.Catalog)
+		ids = append(ids, cmp.Or(is, was).Info().ID)
 	}
 	// An undo that finds its work done is recorded too, so that the next one goes further back.
-	if len(entries) == 0 && r.Reverts == 0 {
+	if len(ids) == 0 && r.Reverts == 0 {
 		return nil
 	}
+	// Encoding is most of what a large import costs, so its pages are made side by side.
+	chunks := slices.Collect(slices.Chunk(ids, entriesPerPage))
+	pages := make([]page, len(chunks))
+	var encoding sync.WaitGroup
+	for i, chunk := range chunks {
+		encoding.Go(func() { pages[i] = c.newPage(before, after, chunk) })
+	}
+	encoding.Wait()
 	return c.opts.KV.Update(func(w kv.Writer) error {
-		for _, e := range entries {
-			if e.After == nil {
-				w.Delete(componentsTable, e.ID)
-			} else {
-				w.Put(componentsTable, e.ID, e.After)
+		var actions []Action
+		for _, p := range pages {
+			if p.err != nil {
+				return p.err
+			}
+			actions = append(actions, p.actions...)
+			for _, e := range p.entries {
+				if e.After == nil {
+					w.Delete(componentsTable, e.ID)
+				} else {
+					w.Put(componentsTable, e.ID, e.After)
+				}
 			}
 		}
-		return c.appendRecord(w, r, entries, actions)
+		return c.appendRecord(w, r, pages, actions)
 	})
 }

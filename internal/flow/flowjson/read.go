@@ -2,15 +2,14 @@
 package flowjson
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"runnel.example/runnel/expression/jsonpath"
 	"runnel.example/runnel/internal/flow"
 )
 
@@ -35,24 +34,48 @@ func Read(data []byte) (*flow.Document, error) {
 }
 
 func parse(data []byte) (tree, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var value any
-	err := decoder.Decode(&value)
-	offset := decoder.InputOffset()
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = syntax.Offset - 1
-	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		offset, err = int64(len(data)), errors.New("the file ends too soon")
-	} else if rest := bytes.TrimSpace(data[offset:]); err == nil && len(rest) > 0 {
-		offset, err = offset+int64(bytes.Index(data[offset:], rest)), errors.New("there is more text after the flow")
+	var text jsonpath.Document
+	err := text.Parse(data)
+	if syntax, ok := errors.AsType[*jsonpath.SyntaxError](err); ok {
+		reason, _, _ := strings.Cut(syntax.Reason, "; ") // the advice after it is about content
+		return nil, flow.Problems{{Line: int(syntax.Line), Message: "not valid JSON: " + reason}}
 	}
-	if err != nil {
-		line := 1 + bytes.Count(data[:max(offset, 0)], []byte("\n"))
-		return nil, flow.Problems{{Line: line, Message: "not valid JSON: " + err.Error()}}
+	top, _ := memberNames{}.decode(text.Root()).(tree)
+	return top, err
+}
+
+// memberNames holds one copy of each member name, since a large flow repeats a few very often.
+type memberNames map[string]string
+
+// decode gives what encoding/json would, but several times faster.
+func (known memberNames) decode(v jsonpath.Value) any {
+	switch v.Kind() {
+	case jsonpath.Object:
+		fields := make(tree, v.Len())
+		for name, member := range v.Members() {
+			own, ok := known[name]
+			if !ok {
+				own = strings.Clone(name)
+				known[own] = own
+			}
+			fields[own] = known.decode(member)
+		}
+		return fields
+	case jsonpath.Array:
+		items := make([]any, 0, v.Len())
+		for item := range v.Elements() {
+			items = append(items, known.decode(item))
+		}
+		return items
+	case jsonpath.String:
+		return v.String()
+	case jsonpath.Number:
+		return json.Number(v.String())
+	case jsonpath.Bool:
+		return v.String() == "true"
+	default:
+		return nil
 	}
-	top, _ := value.(tree)
-	return top, nil
 }
 
 // unwrap finds the snapshot inside the envelopes of NiFi's REST API and the Registry's storage.
