@@ -84,16 +84,17 @@ func (s *serving) declare(cmd *cobra.Command) {
 	flags.StringVar(&s.CertFile, "tls-cert", "", "the certificate chain, a PEM `FILE` that may be replaced at any time (default: a self-signed one)")
 	flags.StringVar(&s.KeyFile, "tls-key", "", "the certificate's key, a PEM `FILE`")
 	flags.Var((*duration)(&s.Auth.Lifetime), "token-lifetime", "how long a sign-in lasts (default 12h)")
+	flags.StringVar((*string)(&s.MetricsToken), "metrics-token-file", "", "a `FILE` with a lasting token that is good only for reading metrics")
 	flags.StringVar(&s.Node.KeyFile, "sensitive-key-file", "", "the `FILE` of keys for sensitive values (default: sensitive.key in the data folder)")
 	flags.StringVar(&s.flowFile, "flow", "", "start with the flow in a `FILE`, and follow the file whenever it has changed since the last start")
-	withVariables(flags, configFlag, "listen", "public-url", "trusted-proxy", "tls", "tls-cert", "tls-key", "token-lifetime", "sensitive-key-file", "flow")
+	withVariables(flags, configFlag, "listen", "public-url", "trusted-proxy", "tls", "tls-cert", "tls-key", "token-lifetime", "metrics-token-file", "sensitive-key-file", "flow")
 	s.admin.declare(cmd)
 	s.parameters.declare(cmd)
 	withVariables(flags, "param-file")
 	s.storage.declare(cmd)
 	s.logging.declare(cmd)
 	s.profiles.declare(cmd)
-	for _, name := range []string{configFlag, "tls-cert", "tls-key", "sensitive-key-file", "flow", "param-file"} {
+	for _, name := range []string{configFlag, "tls-cert", "tls-key", "metrics-token-file", "sensitive-key-file", "flow", "param-file"} {
 		must(cmd.MarkFlagFilename(name))
 	}
 	flags.Lookup("data").Usage = serverDataUsage + " [$" + variableName("data") + "]"

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"runnel.example/runnel/internal/auth"
 )
 
 var variable = regexp.MustCompile(`\{[^}]*\}`)
@@ -117,4 +120,39 @@ func TestGuessingBehindAProxyBindsOnlyTheGuesser(t *testing.T) {
 		t.Error("there is no Retry-After")
 	}
 	r.attempt(password).want(201)
+}
+
+func TestTheMetricsTokenOpensOnlyMetrics(t *testing.T) {
+	const metrics = "/nifi-api/flow/metrics/prometheus"
+	file, first, second := filepath.Join(t.TempDir(), "token"), strings.Repeat("a1", 16), strings.Repeat("b2", 16)
+	put := func(text string) {
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	put("\ufeff" + first + "\r\n")
+	r := start(t, &rig{token: first, opts: Options{MetricsToken: auth.TokenFile(file)}})
+	r.do("GET", metrics).want(200, "nifi_jvm_uptime")
+	for _, route := range Routes() {
+		if !route.IsPublic && !strings.Contains(route.Path, "/flow/metrics/") {
+			r.do(route.Method, variable.ReplaceAllString(route.Path, "root")).want(401)
+		}
+	}
+	r.do("POST", metrics).want(401)
+	r.do("GET", metrics+"/../../about").want(401)
+
+	put(second)
+	r.do("GET", metrics).want(401)
+	r.do("GET", metrics, "Authorization", "Bearer "+second).want(200)
+	for _, unfit := range []string{"", "short"} {
+		put(unfit)
+		r.do("GET", metrics, "Authorization", "Bearer "+unfit).want(401)
+	}
+	r.signIn().do("GET", metrics).want(200)
+
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	r.must(err)
+	if _, err := Open(listener, r.opts); err == nil || !strings.Contains(err.Error(), "32 to 1,000") {
+		t.Errorf("a start with a short token gave %v", err)
+	}
 }

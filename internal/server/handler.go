@@ -32,9 +32,9 @@ type handler struct {
 	failure func() error
 }
 
-func (s *Server) newHandler(stall time.Duration) *handler {
+func (s *Server) newHandler(gate access.Gate, stall time.Duration) *handler {
 	h := &handler{
-		site: s.site, gate: access.Gate{Auth: s.Auth}, origins: http.NewCrossOriginProtection(),
+		site: s.site, gate: gate, origins: http.NewCrossOriginProtection(),
 		log: s.Node.Log, stall: stall, stopping: s.stopping, failure: s.Node.Data.Err,
 	}
 	if public := s.site.public; public != nil {

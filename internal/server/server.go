@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"runnel.example/runnel/internal/api/access"
 	"runnel.example/runnel/internal/auth"
 	"runnel.example/runnel/internal/node"
 )
@@ -38,6 +39,8 @@ type Options struct {
 	Node node.Options
 	// Auth needs neither its store nor its log.
 	Auth auth.Options
+	// MetricsToken, if set, lets a scraper read metrics without signing in.
+	MetricsToken auth.TokenFile
 	// TLS asks for it on loopback too. CertFile and KeyFile are PEM, and imply it.
 	TLS               bool
 	CertFile, KeyFile string
@@ -84,6 +87,9 @@ func (s *Server) open(opts Options) (err error) {
 	if err := opts.Auth.Admin.Check(); err != nil {
 		return err
 	}
+	if err := opts.MetricsToken.Check(); err != nil {
+		return fmt.Errorf("the token for metrics: %w", err)
+	}
 	if opts.CertFile != "" || opts.KeyFile != "" {
 		if s.site.certificate, err = givenCertificate(opts.CertFile, opts.KeyFile, log); err != nil {
 			return err
@@ -118,7 +124,7 @@ func (s *Server) open(opts Options) (err error) {
 		return err
 	}
 	s.Node.OnClose(s.Auth.Close)
-	s.http.Handler = s.newHandler(cmp.Or(opts.Stall, defaultStall))
+	s.http.Handler = s.newHandler(access.Gate{Auth: s.Auth, Metrics: opts.MetricsToken}, cmp.Or(opts.Stall, defaultStall))
 	return nil
 }
 

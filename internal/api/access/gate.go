@@ -10,6 +10,7 @@ import (
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/auth"
+	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/refusal"
 )
 
@@ -18,7 +19,13 @@ import (
 const IntentHeader = "X-Requested-With"
 
 // Gate connects requests to an [auth.Authenticator].
-type Gate struct{ Auth auth.Authenticator }
+type Gate struct {
+	Auth auth.Authenticator
+	// Metrics, if set, has a token that is good for metricsRoute alone.
+	Metrics auth.TokenFile
+}
+
+const metricsRoute = "GET " + resource.NiFi + "/flow/metrics/{producer}"
 
 // caller is what is known of whoever sent a request.
 type caller struct {
@@ -26,6 +33,8 @@ type caller struct {
 	session *auth.Session
 	// refused is why there is no session.
 	refused error
+	// metrics is the Gate's.
+	metrics auth.TokenFile
 }
 
 type callerKey struct{}
@@ -43,7 +52,7 @@ var errNoToken = refusal.Unauthenticated.Errorf(
 // Admit looks at a request's credentials, and returns the context to serve it with,
 // which ends when they do. It refuses nothing: [User] does.
 func (g Gate) Admit(r *http.Request, from netip.Addr) (context.Context, context.CancelFunc) {
-	c := caller{address: from}
+	c := caller{address: from, metrics: g.Metrics}
 	token, err := tokenOf(r)
 	if c.refused = err; err == nil {
 		c.session, c.refused = g.Auth.Identify(token)
@@ -58,10 +67,13 @@ func (g Gate) Admit(r *http.Request, from netip.Addr) (context.Context, context.
 // User returns who makes a call that was admitted. It is for [rest.New].
 func User(r *http.Request) (string, error) {
 	c := callerOf(r)
-	if c.refused != nil {
-		return "", c.refused
+	if c.refused == nil {
+		return c.session.User, nil
 	}
-	return c.session.User, nil
+	if token, _ := tokenOf(r); r.Pattern == metricsRoute && c.metrics.Accepts(token) {
+		return control.System, nil // which may read every name, so the metrics are whole
+	}
+	return "", c.refused
 }
 
 func tokenOf(r *http.Request) (string, error) {

@@ -38,7 +38,7 @@ type branch struct {
 	methods  map[string]*Route
 }
 
-// New returns a router with no routes.
+// New returns a router with no routes. authenticate finds the route in the request's Pattern.
 func New(authenticate func(*http.Request) (user string, err error), log *slog.Logger) *Router {
 	return &Router{table: &table{authenticate: authenticate, log: log}}
 }
@@ -126,6 +126,9 @@ func (r *Router) serve(c *Call) (err error) {
 		if c.route == nil && c.Method == http.MethodHead {
 			c.route = b.methods[http.MethodGet]
 		}
+	}
+	if c.route != nil {
+		c.Pattern = c.route.Method + " " + c.route.Path
 	}
 	// Even whether a path exists is told only to users.
 	if c.route == nil || !c.route.IsPublic {
