@@ -46,18 +46,46 @@ linters:
           deny:
             - {pkg: runnel.example/runnel/internal/store, desc: the document has no running state}
             - {pkg: runnel.example/runnel/internal/engine, desc: the document has no running state}
-            - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
         store:
           files: ["**/internal/store/**", "!$test"]
           deny:
             - {pkg: runnel.example/runnel/component, desc: the store knows no processor}
             - {pkg: runnel.example/runnel/catalog, desc: the store knows no processor}
             - {pkg: runnel.example/runnel/internal/engine, desc: imports point down}
-            - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
         engine:
           files: ["**/internal/engine/**", "!$test"]
           deny:
             - {pkg: runnel.example/runnel/catalog, desc: the engine is handed its catalog}
+        below-control:
+          files: ["**/internal/engine/**", "**/internal/store/**", "**/internal/flow/**", "!$test"]
+          deny:
+            - {pkg: runnel.example/runnel/internal/control, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/monitor, desc: imports point down}
+        control:
+          files: ["**/internal/control/**", "!$test"]
+          deny:
+            - {pkg: runnel.example/runnel/internal/monitor, desc: imports point down}
+        below-node:
+          files: ["**/internal/control/**", "**/internal/monitor/**", "**/internal/engine/**", "**/internal/store/**", "**/internal/flow/**", "**/internal/asset/**", "**/internal/auth/**", "**/internal/search/**", "!$test"]
+          deny:
+            - {pkg: runnel.example/runnel/internal/node, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/api, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/server, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
+        node:
+          files: ["**/internal/node/**", "!$test"]
+          deny:
+            - {pkg: runnel.example/runnel/internal/api, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/server, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
+        api:
+          files: ["**/internal/api/**", "!$test"]
+          deny:
+            - {pkg: runnel.example/runnel/internal/server, desc: imports point down}
+            - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
+        server:
+          files: ["**/internal/server/**", "!$test"]
+          deny:
             - {pkg: runnel.example/runnel/internal/cli, desc: imports point down}
   exclusions:
     presets: [std-error-handling, comments]
