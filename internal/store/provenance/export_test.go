@@ -37,7 +37,7 @@ func Split(fs vfs.FS, dir string, number uint64) (Parts, error) {
 		return Parts{}, err
 	}
 	b := &s.blocks[0]
-	_, err = s.records(b, new(record), nil, func() bool { return true })
+	_, err = s.records(b, new(record), func() bool { return true })
 	s.number = 1
 	summary := s.append(nil)
 	return Parts{s.plain, wire.AppendUint(b.bounds.append(nil), 1), summary[:len(summary)-len(s.summary.index.append(nil))]}, err

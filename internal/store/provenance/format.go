@@ -13,9 +13,7 @@ import (
 const (
 	suffix  = ".provenance"
 	magic   = "RUNNEL-P"
-	version = 2
-	// Version 1 differs only in the keys of its filters, so it is read without them.
-	unfiltered = 1
+	version = 1
 
 	headerSize  = 16
 	trailerSize = 8
@@ -74,8 +72,6 @@ type summary struct {
 	// epochs turn ids into uuids. Each start of a node has its own span of ids.
 	epochs []epochSpan
 	index  extent
-	// unfiltered follows from the file's version.
-	unfiltered bool
 }
 
 type epochSpan struct {

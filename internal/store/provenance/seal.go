@@ -16,10 +16,11 @@ import (
 )
 
 const (
-	// blockSize is where a block ends, at the next record. It is what a query
-	// decodes to reach one operation.
-	blockSize = 64 << 10
-	writeSize = 256 << 10
+	// A block ends with the record that takes it to either of these. It is what a
+	// query decodes to reach one operation, and most operations take only a few bytes.
+	blockSize       = 64 << 10
+	blockOperations = 1000
+	writeSize       = 256 << 10
 
 	blockRanges   = 16
 	segmentRanges = 64
@@ -41,9 +42,10 @@ type sealer struct {
 	named   map[string]Component
 	filters filters
 
-	block  []byte
-	bounds bounds
-	seen   seen
+	block      []byte
+	operations uint64 // in the block
+	bounds     bounds
+	seen       seen
 
 	decoder journal.Decoder
 	head    journal.Record
@@ -80,7 +82,7 @@ func (s *sealer) begin(number uint64, out io.Writer) {
 	s.out, s.err, s.pending, s.written = out, nil, appendHeader(s.pending[:0]), 0
 	s.summary = summary{number: number, bounds: s.summary.bounds}
 	s.blocks, s.namings, s.named = s.blocks[:0], s.namings[:0], map[string]Component{}
-	s.block, s.seen, s.decoder.Borrow = s.block[:0], seen{}, true
+	s.block, s.operations, s.seen, s.decoder.Borrow = s.block[:0], 0, seen{}, true
 	s.summary.reset()
 	s.bounds.reset()
 	s.filters.reset()
@@ -139,7 +141,8 @@ func (s *sealer) record(f journal.Frame) error {
 	s.filters.add(componentKey(head.Component))
 	s.bounds.seqs.widen(span{f.Seq, f.Seq + ops})
 	s.bounds.times.widen(span{uint64(head.Time), uint64(head.Time)})
-	if s.block = wire.AppendString(wire.AppendUint(s.block, f.Seq), f.Body); len(s.block) >= blockSize {
+	s.block, s.operations = wire.AppendString(wire.AppendUint(s.block, f.Seq), f.Body), s.operations+ops
+	if len(s.block) >= blockSize || s.operations >= blockOperations {
 		s.endBlock()
 	}
 	return nil
@@ -233,7 +236,7 @@ func (s *sealer) endBlock() {
 	s.summary.times.widen(s.bounds.times)
 	s.summary.ids = append(s.summary.ids, s.bounds.ids...)
 
-	s.blocks, s.block, s.seen = append(s.blocks, b), s.block[:0], seen{}
+	s.blocks, s.block, s.operations, s.seen = append(s.blocks, b), s.block[:0], 0, seen{}
 	s.bounds.reset()
 }
 

@@ -87,8 +87,7 @@ func (s *sealed) readSummary(number uint64) error {
 	if string(header[:8]) != magic || le.Uint32(header[12:]) != wire.Checksum(header[:12]) {
 		return s.damage(0, "its header does not read")
 	}
-	found := le.Uint32(header[8:])
-	if found != version && found != unfiltered {
+	if found := le.Uint32(header[8:]); found != version {
 		return fmt.Errorf("%s has format version %d, and this release reads version %d", s.path, found, version)
 	}
 	if err := s.readAt(trailer, s.size-trailerSize); err != nil {
@@ -104,7 +103,6 @@ func (s *sealed) readSummary(number uint64) error {
 	if s.summary = decodeSummary(d); d.Err() != nil || s.number != number {
 		return s.damage(e.offset, "the summary is not this segment's")
 	}
-	s.unfiltered = found == unfiltered
 	return nil
 }
 
@@ -123,9 +121,6 @@ func (s *sealed) readIndex() error {
 // mayHold asks a block's filter. One that does not read says yes, which costs
 // only time.
 func (s *sealed) mayHold(b *block, k key) bool {
-	if s.unfiltered {
-		return true
-	}
 	stripe := &s.filters[k.stripe()]
 	if *stripe == nil {
 		data, err := s.read(nil, s.stripes[k.stripe()], "a filter")
@@ -136,8 +131,8 @@ func (s *sealed) mayHold(b *block, k key) bool {
 	return len(*stripe) == 0 || k.mayBeIn((*stripe)[b.filter*wordSize:][:b.words*wordSize])
 }
 
-// records decodes a block's records into r in turn, until visit returns false. skip may be nil.
-func (s *sealed) records(b *block, r *record, skip func(seq uint64, body []byte) bool, visit func() bool) (more bool, err error) {
+// records decodes a block's records into r in turn, until visit returns false.
+func (s *sealed) records(b *block, r *record, visit func() bool) (more bool, err error) {
 	if s.packed, err = s.read(s.packed, b.extent, "a block"); err != nil {
 		return true, err
 	}
@@ -145,11 +140,7 @@ func (s *sealed) records(b *block, r *record, skip func(seq uint64, body []byte)
 		return true, s.damage(b.offset, "a block does not decompress")
 	}
 	for d := wire.NewDecoder(s.plain); d.Len() > 0; {
-		seq, body := d.Uint(), d.Bytes()
-		if skip != nil && skip(seq, body) {
-			continue
-		}
-		if r.decode(seq, body) != nil {
+		if r.decode(d.Uint(), d.Bytes()) != nil {
 			return true, s.damage(b.offset, "a record does not read")
 		}
 		if r.component = s.component(r.Component, r.seq); !visit() {

@@ -19,7 +19,6 @@ type view struct {
 	finished  map[uint64]bool // large commits
 	lastEpoch epochSpan
 	spare     []*record
-	sieve     sieve
 	problems  []error
 
 	maxRelatives int // of one event
@@ -92,7 +91,6 @@ type cursor struct {
 	at     int
 	record *record
 	gap    bool
-	skip   func(seq uint64, body []byte) bool
 }
 
 // cursor returns nil for a segment that has gone or does not read. With borrow, a
@@ -125,7 +123,7 @@ func (c *cursor) close() {
 // visit visits the records of a block that happened, and reports whether to go on.
 func (c *cursor) visit(b *block, visit func(*record) bool) bool {
 	r := c.record
-	more, err := c.records(b, r, c.skip, func() bool {
+	more, err := c.records(b, r, func() bool {
 		if r.Large != 0 && !c.view.isFinished(c.at, r.Large) {
 			return true
 		}
@@ -186,7 +184,6 @@ func (v *view) walk(at int, ids ranges, borrow bool, visit func(*record) bool) b
 		return true
 	}
 	defer c.close()
-	c.skip = func(seq uint64, body []byte) bool { return !v.sieve.mayConcern(seq, body, ids) }
 	for i := range c.blocks {
 		if b := &c.blocks[i]; b.ids.overlaps(ids) && !c.visit(b, visit) {
 			return false
