@@ -27,7 +27,7 @@ func TestAnswersAreThoseOfAnEmptyNode(t *testing.T) {
 		{"GET /flow/config", 200, `"defaultBackPressureObjectThreshold":10000`},
 		{"GET /flow/cluster/summary", 200, `"clustered":false`},
 		{"GET /flow/client-id", 200, "-"},
-		{"GET /controller/cluster", 404, "Only a node connected to a cluster"},
+		{"GET /controller/cluster", 404, "Only a node connected to a cluster can process the request"},
 		{"GET /controller/registry-clients", 200, ` UTC","registries":[]}`},
 		{"POST /controller/registry-clients", 409, "Registry clients: not supported"},
 		{"DELETE /controller/registry-clients/x", 404, "Unable to find registry client with id 'x'"},

@@ -138,7 +138,7 @@ func features() []feature {
 		refusals: map[string]answer{
 			`GET /controller/cluster
 			GET,PUT,DELETE /controller/cluster/nodes/{id}
-			GET /flow/cluster/search-results`: saying(refusal.NotFound, "Only a node connected to a cluster can answer this"),
+			GET /flow/cluster/search-results`: saying(refusal.NotFound, "Only a node connected to a cluster can process the request"),
 		},
 	}, {
 		// An imported flow can have remote groups. They can be read and deleted, as other components can.

@@ -70,7 +70,7 @@ func TestEverySettingIsKeptAcrossARestart(t *testing.T) {
 
 		path := c.path(id)
 		c.has(apitest.As[object](c.remove(id)), object{"id": id, "revision": nil, "status": nil})
-		c.Do(http.MethodGet, path, nil).Want(http.StatusNotFound, "Unable to find")
+		c.Do(http.MethodGet, path, nil).Want(http.StatusNotFound, "with id '"+id+"'")
 	}
 }
 

@@ -93,8 +93,7 @@ func Find[T flow.Component](s *control.Snapshot, kind flow.Kind, id string) (T, 
 	}
 	c, ok := s.Document.Get(id).(T)
 	if !ok || c.Kind() != kind {
-		// Clients recognise a missing component by these words.
-		return *new(T), refusal.NotFound.Errorf("Unable to find %s with id '%s'.", kinds[kind].noun, id)
+		return *new(T), refusal.NotFound.Errorf("Unable to %s with id '%s'.", kinds[kind].missing, id)
 	}
 	return c, nil
 }
@@ -116,18 +115,19 @@ func Locate[T flow.Component](n *node.Node, call *rest.Call, kind flow.Kind) (v 
 	return v, c, err
 }
 
-// kinds has NiFi's word for each kind, and its place in the API.
-var kinds = map[flow.Kind]struct{ noun, path string }{
-	flow.KindGroup:            {"process group", "process-groups"},
-	flow.KindProcessor:        {"processor", "processors"},
-	flow.KindInputPort:        {"input port", "input-ports"},
-	flow.KindOutputPort:       {"output port", "output-ports"},
-	flow.KindFunnel:           {"funnel", "funnels"},
-	flow.KindLabel:            {"label", "labels"},
-	flow.KindConnection:       {"connection", "connections"},
-	flow.KindService:          {"controller service", "controller-services"},
-	flow.KindRemoteGroup:      {"remote process group", "remote-process-groups"},
-	flow.KindParameterContext: {"parameter context", "parameter-contexts"},
+// kinds has the words by which NiFi's clients know that a component is missing, and
+// each kind's place in the API.
+var kinds = map[flow.Kind]struct{ missing, path string }{
+	flow.KindGroup:            {"locate group", "process-groups"},
+	flow.KindProcessor:        {"find processor", "processors"},
+	flow.KindInputPort:        {"find port", "input-ports"},
+	flow.KindOutputPort:       {"find port", "output-ports"},
+	flow.KindFunnel:           {"find funnel", "funnels"},
+	flow.KindLabel:            {"find label", "labels"},
+	flow.KindConnection:       {"find connection", "connections"},
+	flow.KindService:          {"locate controller service", "controller-services"},
+	flow.KindRemoteGroup:      {"find remote process group", "remote-process-groups"},
+	flow.KindParameterContext: {"find Parameter Context", "parameter-contexts"},
 }
 
 // Path is where the components of a kind are, below /nifi-api: "/processors".
