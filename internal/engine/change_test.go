@@ -3,8 +3,10 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"testing"
 	"time"
+	"weak"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine"
@@ -61,7 +63,8 @@ processors:
 		wait(3500 * time.Millisecond)
 		r.noted("enable:hi start:Broken:hi start:Broken:hi start:Broken:hi")
 		r.is("A", engine.Running, 0)
-		if c := r.engine.Condition(r.named("Broken").Info().ID); c.Phase != engine.Starting || c.Failure == nil {
+		r.is("Broken", engine.Starting, 0)
+		if c := r.engine.Condition(r.named("Broken").Info().ID); c.Failure == nil {
 			t.Errorf("Broken is %+v", c)
 		}
 		r.setState("Broken", flow.Enabled)
@@ -153,5 +156,85 @@ func TestAChangeThatIsNotStoredIsTakenBack(t *testing.T) {
 		r.feed("A", "a")
 		wait(time.Second)
 		r.got("Out", "a")
+	})
+}
+
+func TestAConnectionKeepsItsSourceWhileThatCanStillAddToIt(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.takes(time.Hour)
+		r.run(oneStep("", ""))
+		r.feed("A", "a")
+		r.is("A", engine.Running, 1)
+		rerouted := flow.Copy(r.doc.Get(r.into("Out")).(*flow.Connection))
+		rerouted.SourceID, rerouted.Relationships = r.named("In").Info().ID, nil
+		removed := r.withoutOutput()
+		if err := errors.Join(r.change(removed.With(rerouted), nil), r.change(removed, nil)); !errors.Is(err, engine.ErrBusy) {
+			t.Errorf("giving it another source, and then removing it: %v", err)
+		}
+		wait(2 * time.Hour)
+		if stranded := r.engine.Orphans(r.engine.Plan()); len(stranded) > 0 {
+			t.Errorf("data is stranded: %+v", stranded)
+		}
+	})
+}
+
+func TestAServiceThatIsStoppingGetsNoNewUser(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run("services: {G: {type: Greeter, properties: {Greeting: hi}}}\n" + oneStep("properties: {Greeter: G}", ""))
+		running := r.engine.Plan()
+		disabled := running.Next(r.doc.With(flow.WithState(r.named("G"), flow.Disabled), flow.WithState(r.named("A"), flow.Enabled)))
+		for i := 0; i < 200 && !t.Failed(); i++ {
+			r.setState("A", flow.Enabled)
+			r.is("A", engine.Stopped, 0)
+			for _, p := range []*plan.Plan{disabled, running} {
+				_, err := r.engine.Change(r.Context(), p, func() error { return nil })
+				r.must(err)
+			}
+			r.is("G", engine.Running, 0)
+			r.is("A", engine.Running, 0)
+		}
+	})
+}
+
+func TestAStatelessGroupThatIsRecoveringFollowsAnEditOfItsService(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.step = func(name string, _ component.FlowFile) (string, error) {
+			if name == "Sluggish" && r.elapsed() < 20*time.Second {
+				wait(6 * time.Second)
+			}
+			return "success", nil
+		}
+		r.run(`
+services: {Greeter: {properties: {Greeting: hi}}}
+funnels: {In: {to: G}, Out: {}}
+groups:
+	G: {engine: STATELESS, statelessTimeout: 5 sec, to: {out: Out}, inputPorts: {in: {to: Sluggish}}, outputPorts: [out],
+		processors: {Sluggish: {type: Step, to: B}, B: {type: Step, to: out, properties: {Greeter: Greeter}}}}`)
+		r.feed("in", "a")
+		wait(40 * time.Second) // the run has timed out, the penalty is over, and Sluggish is starting again
+		service := flow.Copy(r.named("Greeter").(*flow.Service))
+		service.Extension = service.WithProperties(flow.Properties{"Greeting": new("hello")})
+		r.must(r.change(r.doc.With(service), nil))
+		wait(time.Hour)
+		r.is("B", engine.Running, 0)
+		r.got("Out", "a")
+	})
+}
+
+func TestAStoppedProcessorLetsGoOfItsMemory(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		type cache [1 << 20]byte
+		made := make(chan weak.Pointer[cache], 1)
+		r.catalog = plan.NewCatalog(component.Source("Hoard", "", func(s *component.Spec) component.SourceFunc {
+			var held *cache
+			s.OnStart(func(context.Context) error { held = new(cache); made <- weak.Make(held); return nil })
+			return func(context.Context, component.Emitter) error { held[0]++; return nil }
+		}))
+		r.run("processors: [Hoard]")
+		r.setState("Hoard", flow.Enabled)
+		r.is("Hoard", engine.Stopped, 0)
+		if runtime.GC(); (<-made).Value() != nil {
+			t.Error("its instance is still reachable")
+		}
 	})
 }

@@ -123,6 +123,9 @@ func (r *rig) declareStep(s *component.Spec) component.TransformFunc {
 		if greeter.IsSet() {
 			r.note("start:%s:%s", s.Name(), greeter.Get()())
 		}
+		if s.Name() == "Sluggish" {
+			wait(10 * time.Second)
+		}
 		if s.Name() == "Broken" {
 			return errors.New("the port is taken")
 		}

@@ -31,6 +31,13 @@ type waker interface {
 
 func (n *node) attach(w waker) { n.waker.Store(&w) }
 
+// detach keeps a node from holding on to what has stopped, and to all of that one's memory.
+func (n *node) detach(w waker) {
+	if now := n.waker.Load(); now != nil && *now == w {
+		n.waker.CompareAndSwap(now, nil)
+	}
+}
+
 func (n *node) inputReady() {
 	if w := n.waker.Load(); w != nil {
 		(*w).inputReady()

@@ -28,12 +28,8 @@ type inlet struct {
 func (k *worker) listen() {
 	in := &inlet{worker: k}
 	defer in.close()
-	ctx, cancel := context.WithCancel(k.ctx)
+	ctx, cancel := k.untilHalted(k.ctx)
 	defer cancel()
-	go func() {
-		<-k.halt
-		cancel()
-	}()
 	for {
 		err := session.Guard(func() error { return k.instance.Listen(ctx, in) })
 		if ctx.Err() != nil {

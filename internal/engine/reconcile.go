@@ -3,7 +3,7 @@ package engine
 // A change of plan, step by step:
 //
 //  1. Wire the connections that were planned anew.
-//  2. Stop both ends of each one that goes, or that must sort or store differently.
+//  2. Stop both ends of each one that goes, gets another source, or must sort or store differently.
 //  3. Sync the journal, and see that those which go are empty.
 //  4. Let the caller persist the change. Up to here it can be taken back.
 //  5. Tell each unit that the change touches what it should now run (unit.go).

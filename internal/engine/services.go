@@ -53,7 +53,8 @@ func (e *Engine) useService(ctx context.Context, s *plan.Service) (*runningServi
 	for {
 		e.mu.Lock()
 		r, started := e.services[s.ID], e.serviceStarted
-		if r != nil && r.signature.equal(wanted) {
+		// One that was told to stop would wait for this user for ever.
+		if r != nil && !e.units[s.ID].outdated && r.signature.equal(wanted) {
 			defer e.mu.Unlock()
 			r.users.Add(1)
 			return r, nil

@@ -113,7 +113,13 @@ func (e *Engine) newStateless(ctx context.Context, w site, group *plan.Group, me
 		}
 		g.startWorkers()
 	}
-	return &crew{workers: g.feeders, begin: begin, end: g.end}, nil
+	end := func() {
+		g.end()
+		for _, n := range exits {
+			n.detach(g)
+		}
+	}
+	return &crew{workers: g.feeders, begin: begin, end: end}, nil
 }
 
 func (g *stateless) startWorkers() {
@@ -213,6 +219,9 @@ func (g *stateless) restart(ctx context.Context) (err error) {
 	if len(g.workers) > 0 {
 		return nil
 	}
+	// The edit that stops the group may also have ended a service that they wait for.
+	ctx, cancel := g.feeders[0].untilHalted(ctx)
+	defer cancel()
 	if g.workers, err = g.build(ctx); err != nil {
 		return err
 	}

@@ -58,7 +58,9 @@ func (e *Engine) rewire(before *wiring, p *plan.Plan, newLink func(*plan.Plan, *
 			}
 			r.links, r.added = r.links.With(id, l), append(r.added, l)
 			if old != nil {
-				r.replaced, mustHold = append(r.replaced, old), old.Order != l.Order || old.volatile != l.volatile
+				// A former source must stop now: removing the connection later would not wait for it.
+				mustHold = old.SourceID != l.SourceID || old.Order != l.Order || old.volatile != l.volatile
+				r.replaced = append(r.replaced, old)
 			}
 		} else if old != nil {
 			r.links, r.removed = r.links.Without(id), append(r.removed, old.Queue)

@@ -211,6 +211,19 @@ func haltAll(workers []*worker) {
 	}
 }
 
+// untilHalted returns a context that also ends once the worker is to take no more work.
+func (k *worker) untilHalted(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	go func() {
+		select {
+		case <-k.halt:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
 // stopAll stops workers side by side, and waits for as long as their work takes.
 // One that was cancelled and ignores that for the grace period is left behind. It
 // can commit no more, and its input stays taken until it returns.
@@ -240,6 +253,7 @@ func (k *worker) awaitStop() {
 		k.abandon(stopped)
 	}
 	k.node.worker.Store(nil)
+	k.node.detach(k)
 	<-k.node.seat
 }
 
