@@ -49,6 +49,8 @@ type Control struct {
 	// door holds a token for the length of an edit. Unlike a mutex, it can be given up on.
 	door    chan struct{}
 	current atomic.Pointer[Snapshot]
+	// unsure is the ids of the components whose last write failed. The door guards it.
+	unsure map[string]bool
 
 	close      context.CancelFunc
 	background sync.WaitGroup
@@ -80,7 +82,7 @@ func (s *Snapshot) Superseded() <-chan struct{} { return s.superseded }
 // Open loads the stored flow, or makes an empty one, and starts what was running.
 func Open(opts Options) (*Control, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	c := &Control{opts: opts, codec: codec{opts.Keys, opts.AssetDir}, door: make(chan struct{}, 1)}
+	c := &Control{opts: opts, codec: codec{opts.Keys, opts.AssetDir}, door: make(chan struct{}, 1), unsure: map[string]bool{}}
 	stored, err := c.load()
 	if err != nil {
 		return nil, err

@@ -67,7 +67,8 @@ func (c *Control) persist(before, after *flow.Document, r *Record) error {
 		ids = append(ids, cmp.Or(is, was).Info().ID)
 	}
 	// An undo that finds its work done is recorded too, so that the next one goes further back.
-	if len(ids) == 0 && r.Reverts == 0 {
+	recorded := len(ids) > 0 || r.Reverts > 0
+	if !recorded && len(c.unsure) == 0 {
 		return nil
 	}
 	// Encoding is most of what a large import costs, so its pages are made side by side.
@@ -78,7 +79,10 @@ func (c *Control) persist(before, after *flow.Document, r *Record) error {
 		encoding.Go(func() { pages[i] = c.newPage(before, after, chunk) })
 	}
 	encoding.Wait()
-	return c.opts.KV.Update(func(w kv.Writer) error {
+	err := c.opts.KV.Update(func(w kv.Writer) error {
+		if err := c.rewriteUnsure(w, before); err != nil || !recorded {
+			return err
+		}
 		var actions []Action
 		for _, p := range pages {
 			if p.err != nil {
@@ -86,13 +90,39 @@ func (c *Control) persist(before, after *flow.Document, r *Record) error {
 			}
 			actions = append(actions, p.actions...)
 			for _, e := range p.entries {
-				if e.After == nil {
-					w.Delete(componentsTable, e.ID)
-				} else {
-					w.Put(componentsTable, e.ID, e.After)
-				}
+				putComponent(w, e.ID, e.After)
 			}
 		}
 		return c.appendRecord(w, r, pages, actions)
 	})
+	if err == nil {
+		clear(c.unsure)
+		return nil
+	}
+	for _, id := range ids {
+		c.unsure[id] = true
+	}
+	return err
+}
+
+// rewriteUnsure takes back what failed edits may have left. A transaction whose last sync
+// fails can be stored all the same, and later edits on top of it need not add up to a flow.
+func (c *Control) rewriteUnsure(w kv.Writer, doc *flow.Document) error {
+	for id := range c.unsure {
+		data, err := c.codec.encode(doc.Get(id))
+		if err != nil {
+			return err
+		}
+		putComponent(w, id, data)
+	}
+	return nil
+}
+
+// putComponent removes the component if data is nil.
+func putComponent(w kv.Writer, id string, data []byte) {
+	if data == nil {
+		w.Delete(componentsTable, id)
+	} else {
+		w.Put(componentsTable, id, data)
+	}
 }
