@@ -79,18 +79,21 @@ func (c *Control) allow(doc *flow.Document, user string, a Access) error {
 
 // authorize checks the rights that an edit needs. They follow from what it changes
 // and not from how it was asked for, so no route can forget one.
-func (c *Control) authorize(user string, before, after *plan.Plan) (err error) {
+func (c *Control) authorize(e Edit, before, after *plan.Plan) (err error) {
 	if c.opts.Authorizer == nil {
 		return nil
 	}
-	need := func(p *plan.Plan, a Access) { err = cmp.Or(err, c.allow(p.Document, user, a)) }
+	need := func(p *plan.Plan, a Access) { err = cmp.Or(err, c.allow(p.Document, e.User, a)) }
+	needToOperate := func(id string) {
+		if !c.allows(before.Document, e.User, Component.Write(id)) {
+			need(before, Running.Write(id))
+		}
+	}
 	for was, is := range flow.Replaced(before.Document, after.Document) {
 		switch {
 		case was == nil:
 		case is != nil && flow.Equal(flow.WithState(was, flow.StateOf(is)), is):
-			if !c.allows(before.Document, user, Component.Write(was.Info().ID)) {
-				need(before, Running.Write(was.Info().ID))
-			}
+			needToOperate(was.Info().ID)
 			continue
 		default:
 			need(before, Component.Write(was.Info().ID))
@@ -106,16 +109,27 @@ func (c *Control) authorize(user string, before, after *plan.Plan) (err error) {
 			need(after, Component.Write(id))
 		}
 	}
-	// A reference can also come about through a parameter, or by a move into another scope.
+	// A reference can also come about through a parameter, by a move into another scope, or by a
+	// service that is added under the id that a property holds.
 	for id := range after.Replanned(before) {
 		known := references(before, id)
 		for ref := range references(after, id) {
-			if !known[ref] {
-				need(after, Component.Read(ref.id))
+			if known[ref] {
+				continue
+			}
+			need(after, Component.Read(ref.id))
+			if after.Services.Get(ref.id) != nil && before.Extension(id) != nil {
+				need(before, Component.Write(id))
 			}
 		}
 		if was, is := before.Extension(id), after.Extension(id); was != nil && is != nil && !maps.Equal(was.Parameters, is.Parameters) {
 			need(before, Component.Write(id))
+		}
+	}
+	// A claim raises a revision, and so makes others' edits stale, even if nothing changes.
+	for id := range e.Claims {
+		if before.Document.Get(id) != nil {
+			needToOperate(id)
 		}
 	}
 	return err

@@ -128,7 +128,7 @@ func (c *Control) review(before *Snapshot, e Edit) (*plan.Plan, error) {
 		return nil, refusal.Conflict.Wrap(problems)
 	}
 	after := before.Next(doc, e.Recheck...)
-	if err := c.authorize(e.User, before.Plan, after); err != nil {
+	if err := c.authorize(e, before.Plan, after); err != nil {
 		return nil, err
 	}
 	if e.Verify != nil {

@@ -184,3 +184,37 @@ func TestTheRightsOfAnEditFollowFromWhatItChanges(t *testing.T) {
 		}
 	}
 }
+
+// confined refuses every right to one component.
+type confined struct{ id string }
+
+func (c *confined) Allows(_ string, _ *flow.Document, a control.Access) bool { return a.ID != c.id }
+
+func TestAClaimNeedsARightThoughNothingChanges(t *testing.T) {
+	rights := &confined{}
+	s := start(t, rights)
+	rights.id = s.ID("Plain")
+	_, err := s.Node.Control.Edit(t.Context(), control.Edit{User: "ann", Claims: map[string]control.Claim{rights.id: {}}, Change: control.Unchanged})
+	if r := s.Node.Control.Snapshot().Revision(rights.id); refusal.Of(err) != refusal.Forbidden || r.Version != 0 {
+		t.Errorf("got %v, and the revision %+v", err, r)
+	}
+}
+
+func TestGivingAProcessorAnotherServiceNeedsTheRightToChangeIt(t *testing.T) {
+	rights := &confined{}
+	s := start(t, rights)
+	s.Edit(func(doc *flow.Document) *flow.Document {
+		p := flow.Copy(doc.Get(s.ID("Literal")).(*flow.Processor))
+		p.Extension = p.WithProperties(flow.Properties{"Vault": new("from-a-file")})
+		return doc.With(p)
+	})
+	rights.id = s.ID("Literal")
+	own := flow.Copy(s.Document().Get(s.ID("Vault")).(*flow.Service))
+	own.ID, own.Name, own.VersionedID = "own", "Own", "from-a-file"
+	_, err := s.Node.Control.Edit(t.Context(), control.Edit{User: "ann", Change: func(now *control.Snapshot) (*flow.Document, error) {
+		return now.Document.With(own), nil
+	}})
+	if refusal.Of(err) != refusal.Forbidden {
+		t.Errorf("got %v", err)
+	}
+}
