@@ -14,7 +14,7 @@ import (
 func (d *Document) Check() Problems { return d.checkEach(d.Components()) }
 
 // CheckSince is Check for a document that was made from one that passed. Its cost
-// follows the edit, unless that moves or removes what others lie in or refer to by name.
+// follows the edit, unless that moves what others lie in, or takes away a name that they refer to.
 func (d *Document) CheckSince(before *Document) Problems {
 	var touched []Component
 	for was, is := range Replaced(before, d) {
@@ -27,6 +27,8 @@ func (d *Document) CheckSince(before *Document) Problems {
 		switch id := cmp.Or(is, was).Info().ID; {
 		case is != nil && is.Kind() == KindParameterContext:
 			touched = slices.AppendSeq(touched, d.index.Values(byContextName))
+		case is == nil && (was.Kind() == KindGroup || was.Kind() == KindRemoteGroup):
+			touched = slices.AppendSeq(touched, d.Members(id))
 		case was != nil:
 			touched = slices.AppendSeq(touched, d.index.Values(indexPrefix(bySource, id)))
 			touched = slices.AppendSeq(touched, d.index.Values(indexPrefix(byDestination, id)))
@@ -36,13 +38,14 @@ func (d *Document) CheckSince(before *Document) Problems {
 }
 
 func reshapes(was, is Component) bool {
+	removed := is == nil
 	switch was := was.(type) {
 	case *Group:
 		is, ok := is.(*Group)
-		return !ok || is.GroupID != was.GroupID || is.Engine != was.Engine
+		return !removed && (!ok || is.GroupID != was.GroupID || is.Engine != was.Engine)
 	case *RemoteGroup:
 		is, ok := is.(*RemoteGroup)
-		return !ok || is.GroupID != was.GroupID
+		return !removed && (!ok || is.GroupID != was.GroupID)
 	case *ParameterContext:
 		is, ok := is.(*ParameterContext)
 		return !ok || is.Name != was.Name

@@ -118,3 +118,14 @@ func TestNextPlansOnlyWhatAnEditTouches(t *testing.T) {
 		t.Errorf("replanned %v", got)
 	}
 }
+
+func TestRemovingAGroupChecksOnlyWhatItHeld(t *testing.T) {
+	g := flow.NewGroup(nil)
+	g.ID, g.GroupID = "g", "root"
+	// A check of the whole flow would report the bystander too.
+	member, bystander := &flow.Funnel{Meta: flow.Meta{ID: "member", GroupID: "g"}}, &flow.Funnel{Meta: flow.Meta{ID: "bystander"}}
+	doc := emptyFlow().With(g, member, bystander)
+	if problems := doc.Without("g").CheckSince(doc); len(problems) != 1 || problems[0].ComponentID != "member" {
+		t.Errorf("got %v", problems)
+	}
+}
