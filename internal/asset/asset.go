@@ -6,13 +6,11 @@
 package asset
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,11 +31,11 @@ const (
 	Grace         = 7 * 24 * time.Hour
 )
 
-const (
-	sweepPause = time.Hour
-	// incoming starts the name of an upload that is not complete.
-	incoming = "incoming-"
-)
+// SweepPause is how often [Store.Sweep] must be called.
+const SweepPause = time.Hour
+
+// incoming starts the name of an upload that is not complete.
+const incoming = "incoming-"
 
 // Store is a directory of assets. It is safe for concurrent use.
 type Store struct {
@@ -141,32 +139,9 @@ func (s *Store) Sweep(doc *flow.Document, now time.Time) error {
 		case gone != nil || !e.IsDir():
 		case used[e.Name()]:
 			err = errors.Join(err, os.Chtimes(path, now, now))
-		case now.Sub(info.ModTime()) > Grace+sweepPause:
+		case now.Sub(info.ModTime()) > Grace+SweepPause:
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}
 	return err
-}
-
-// Tend sweeps now and then, until the function that it returns is called.
-func (s *Store) Tend(current func() *flow.Document, log *slog.Logger) (stop func() error) {
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for ctx.Err() == nil {
-			if err := s.Sweep(current(), time.Now()); err != nil {
-				log.Warn("unused assets could not be removed", "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(sweepPause):
-			}
-		}
-	}()
-	return func() error {
-		cancel()
-		<-done
-		return nil
-	}
 }

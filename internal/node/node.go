@@ -3,17 +3,18 @@ package node
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"runnel.example/runnel/internal/asset"
 	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/engine/plan"
-	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/monitor"
 	"runnel.example/runnel/internal/store"
 	"runnel.example/runnel/internal/store/kv"
@@ -100,9 +101,31 @@ func (n *Node) open() (err error) {
 	}
 	n.OnClose(func() error { n.Control.Close(); return nil })
 	n.Monitor.Start(monitor.Options{Storage: n.Store, Store: n.Data, Engine: n.Engine, Control: n.Control})
-	n.OnClose(n.Assets.Tend(func() *flow.Document { return n.Control.Snapshot().Document }, n.Log))
-	n.tendStrayState()
+	n.tend(asset.SweepPause, "unused assets could not be removed", func(_ context.Context, now time.Time) error {
+		return n.Assets.Sweep(n.Control.Snapshot().Document, now)
+	})
+	n.stopSweeping = n.tend(24*time.Hour, "the state of removed components could not be tidied", n.sweepStrayState)
 	return nil
+}
+
+// tend does a chore in the background, now and after each pause, until the node closes or stop is called.
+func (n *Node) tend(pause time.Duration, warning string, chore func(context.Context, time.Time) error) (stop func() error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		for ctx.Err() == nil {
+			if err := chore(ctx, time.Now()); err != nil && ctx.Err() == nil {
+				n.Log.Warn(warning, "error", err)
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(pause):
+			}
+		}
+	})
+	stop = func() error { cancel(); running.Wait(); return nil }
+	n.OnClose(stop)
+	return stop
 }
 
 // OnClose adds something to end before all that was added earlier. It is for setting up.

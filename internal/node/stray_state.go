@@ -16,30 +16,6 @@ const (
 	strayTable, strayKey = "stray-state", "since"
 )
 
-// tendStrayState sweeps now and then daily, in the background.
-func (n *Node) tendStrayState() {
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for ctx.Err() == nil {
-			if err := n.sweepStrayState(ctx, time.Now()); err != nil && ctx.Err() == nil {
-				n.Log.Warn("the state of removed components could not be tidied", "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(24 * time.Hour):
-			}
-		}
-	}()
-	n.stopSweeping = func() error {
-		cancel()
-		<-done
-		return nil
-	}
-	n.OnClose(n.stopSweeping)
-}
-
 // sweepStrayState drops state that has had no component for long. The history alone
 // cannot tell, since it may be purged, and knows nothing of flows that ran without a server.
 func (n *Node) sweepStrayState(ctx context.Context, now time.Time) error {
