@@ -24,7 +24,7 @@ func NewKey() string { return rand.Text() + rand.Text() }
 // ParseKeys reads one key from each line that is not empty.
 func ParseKeys(text string) (*Keys, error) {
 	k := &Keys{}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}

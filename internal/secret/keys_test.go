@@ -24,6 +24,9 @@ func TestAValueOutlivesAMissingKey(t *testing.T) {
 	if got := parse(other + "\r\n\n" + old).Open(parse(other).Seal(locked)).Reveal(); got != "hunter2" {
 		t.Errorf("with the key back it is %q", got)
 	}
+	if parse("\ufeff" + old).Open(sealed).Locked() {
+		t.Error("a byte order mark became part of the key")
+	}
 	for _, weak := range []string{"", "password"} {
 		if _, err := secret.ParseKeys(weak); err == nil {
 			t.Errorf("%q passed as a key", weak)
