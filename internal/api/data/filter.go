@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"runnel.example/runnel/component"
-	"runnel.example/runnel/expression/javatime"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/control"
@@ -60,10 +59,10 @@ func parseFilter(v resource.View, f wire.ProvenanceFilter) (q provenance.Query, 
 		}
 		q.Terms, byAttribute = append(q.Terms, t), byAttribute || t.Field == provenance.ByAttribute
 	}
-	if q.Since, err = parseDate("startDate", f.StartDate); err != nil {
+	if q.Since, err = resource.OptionalTime("startDate", f.StartDate); err != nil {
 		return q, err
 	}
-	if q.Until, err = parseDate("endDate", f.EndDate); err != nil {
+	if q.Until, err = resource.OptionalTime("endDate", f.EndDate); err != nil {
 		return q, err
 	}
 	if !q.Until.IsZero() {
@@ -115,20 +114,4 @@ func parseSize(name, text string) (*int64, error) {
 		return nil, refusal.Invalid.Errorf("%s: %w", name, err)
 	}
 	return &size, nil
-}
-
-var nifiDate = javatime.MustCompile("MM/dd/yyyy HH:mm:ss[.SSS][ z]")
-
-func parseDate(name, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
-		return t, nil
-	}
-	t, err := nifiDate.Parse(text, time.UTC)
-	if err != nil {
-		return t, refusal.Invalid.Errorf("%s must be like 01/31/2027 14:05:09 UTC or 2027-01-31T14:05:09Z: %w", name, err)
-	}
-	return t, nil
 }

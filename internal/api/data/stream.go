@@ -21,7 +21,7 @@ import (
 const streamBatch = 256
 
 func (h *handlers) routeStream(r *rest.Router) {
-	rest.Raw(r, http.MethodGet, "/connections/{id}/flowfiles", "Stream a queue's FlowFiles, each as a line of JSON", h.streamQueue).Media("", inert).
+	rest.Raw(r, http.MethodGet, "/connections/{id}/flowfiles", "Stream a queue's FlowFiles, each as a line of JSON", h.streamQueue).Media("", rest.Inert).
 		Query("limit", "How many; by default all that it holds now.").
 		Query("content", "Whether each line is followed by the FlowFile's content, which is recorded as a download.")
 }
@@ -44,7 +44,7 @@ func (h *handlers) streamQueue(c *rest.Call) error {
 	if err != nil || limit < 0 {
 		return refusal.Invalid.Errorf("limit must be a whole number, and not negative")
 	}
-	if c.Reply.Header().Set("Content-Type", inert); c.Method == http.MethodHead {
+	if c.Reply.Header().Set("Content-Type", rest.Inert); c.Method == http.MethodHead {
 		return nil
 	}
 	s := queueStream{c, v, connection, c.Bool("content", false), bufio.NewWriterSize(c.Reply, 64<<10)}

@@ -49,6 +49,18 @@ type ProvenanceFilter struct {
 	EndDate         string `json:"endDate,omitempty"`
 	MinimumFileSize string `json:"minimumFileSize,omitempty"`
 	MaximumFileSize string `json:"maximumFileSize,omitempty"`
+	// Exact is Runnel's own.
+	Exact ExactFilter `json:"exact,omitzero"`
+}
+
+// ExactFilter has the filters of `runnel provenance`. Its values have no wildcards, and only Type matches in any case.
+type ExactFilter struct {
+	// Component is an id, a name or a type.
+	Component  string            `json:"component,omitempty"`
+	Type       string            `json:"type,omitempty"`
+	UUID       string            `json:"uuid,omitempty"`
+	Filename   string            `json:"filename,omitempty"`
+	Attributes map[string]string `json:"attributes,omitempty"`
 }
 
 // ProvenanceSearchValue is matched in any case. In it, * stands for any text and ? for one character.
