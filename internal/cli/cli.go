@@ -28,6 +28,8 @@ var errReported = errors.New("already reported")
 // usageError is wrong usage that a command found itself, past what cobra checks.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // advise adds what to do about an error, on a line of its own.
@@ -85,6 +87,7 @@ The exit status is 0 for success, 1 for a failure and 2 for wrong usage.`,
 		evalCommand(), componentsCommand(catalog), provenanceCommand(catalog), testCommand(catalog),
 		queueCommand(), versionCommand(), serveCommand(catalog), resetPasswordCommand(), openAPICommand(),
 	)
+	root.AddCommand(remoteCommands(catalog)...)
 	// Left to itself, this command answers a wrong shell with its help and status 0.
 	root.InitDefaultCompletionCmd()
 	completion, _, err := root.Find([]string{"completion"})
@@ -106,11 +109,13 @@ func say(text string) error {
 
 // sayData is say for a result that programs read too. It is exact, except on a terminal.
 func sayData(text string) error {
-	if term.IsTerminal(int(os.Stdout.Fd())) {
+	if isTerminal(os.Stdout) {
 		text = console.Block(text)
 	}
 	return say(text)
 }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // sayJSON is sayData for a value. It goes on one line, unless indent is set.
 func sayJSON(value any, indent string) error {

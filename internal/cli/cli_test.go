@@ -58,7 +58,9 @@ func TestCommands(t *testing.T) {
 			env.Setenv("TZ", "UTC")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "json": checkJSON, "capture": capture},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "await": await, "json": checkJSON, "capture": capture, "serve": serve, "eventually": eventually,
+		},
 	})
 }
 

@@ -54,9 +54,6 @@ func stateDir() (string, error) {
 // usedDataDir is the folder given by --data, or else that of the flow file among
 // args. A flow must have run with it.
 func usedDataDir(dir string, args []string) (_ string, err error) {
-	if dir == "" && len(args) == 0 {
-		return "", usagef("give a FLOW or --data")
-	}
 	if dir == "" {
 		if dir, err = defaultDataDir(args[0]); err != nil {
 			return "", err

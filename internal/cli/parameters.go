@@ -98,6 +98,18 @@ func unquote(value string) (_ string, ok bool) {
 // apply sets the parameters of a flow. It also returns the variables that name
 // none: they are no error, since several flows may share an environment.
 func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string, err error) {
+	s, err := p.set(doc)
+	return s.doc, s.unused, err
+}
+
+// parameterized is a flow with some values set, which are by the parameter's name.
+type parameterized struct {
+	doc    *flow.Document
+	values map[string]string
+	unused []string
+}
+
+func (p parameters) set(doc *flow.Document) (none parameterized, err error) {
 	values, takenBy := maps.Clone(p.named), map[string]string{}
 	var known []string
 	for context := range flow.All[*flow.ParameterContext](doc) {
@@ -109,7 +121,7 @@ func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string
 				continue
 			}
 			if other, taken := takenBy[variable]; taken && other != parameter.Name {
-				return nil, nil, usagef("%s could mean the parameter %q or %q; use --param-file", variable, other, parameter.Name)
+				return none, usagef("%s could mean the parameter %q or %q; use --param-file", variable, other, parameter.Name)
 			}
 			takenBy[variable] = parameter.Name
 			if _, named := p.named[parameter.Name]; !named {
@@ -119,14 +131,14 @@ func (p parameters) apply(doc *flow.Document) (_ *flow.Document, unused []string
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if line := p.lines[name]; line != "" && !slices.Contains(known, name) {
-			return nil, nil, usagef("%s: the flow has no parameter of the name on this line%s", line, flow.Hint(name, known))
+			return none, usagef("%s: the flow has no parameter of the name on this line%s", line, flow.Hint(name, known))
 		}
 		if doc, err = doc.WithParameter(name, values[name]); err != nil {
-			return nil, nil, usageError{err}
+			return none, usageError{err}
 		}
 	}
-	unused = slices.DeleteFunc(slices.Sorted(maps.Keys(p.variables)), func(variable string) bool { return takenBy[variable] != "" })
-	return doc, unused, nil
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(p.variables)), func(variable string) bool { return takenBy[variable] != "" })
+	return parameterized{doc, values, unused}, nil
 }
 
 func parameterVariable(name string) string { return variableName("param_" + name) }

@@ -27,16 +27,81 @@ var eventTypes = []string{
 	"FORK", "JOIN", "RECEIVE", "REMOTE_INVOCATION", "REPLAY", "ROUTE", "SEND", "UPLOAD",
 }
 
+// eventSource is the provenance of a data folder or of a server.
+type eventSource interface {
+	Search(context.Context, provenance.Query) ([]provenance.Event, error)
+	Event(ctx context.Context, id uint64) (provenance.Event, error)
+	Lineage(ctx context.Context, uuid string) (provenance.Lineage, error)
+	// componentNames is all that --component could mean, or nil if the flow is not known.
+	componentNames(context.Context) []string
+}
+
+// folderHistory is a data folder, and the flow file that it was found by, if any.
+type folderHistory struct {
+	*provenance.Reader
+	flowFile string
+	catalog  *plan.Catalog
+}
+
+func (h folderHistory) componentNames(context.Context) (names []string) {
+	doc, err := flowio.Load(h.flowFile, h.catalog)
+	if err != nil {
+		return nil
+	}
+	for c := range doc.Components() {
+		names = append(names, c.Info().ID)
+	}
+	for p := range flow.All[*flow.Processor](doc) {
+		names = append(names, p.Name, component.ShortName(p.Type), p.Type)
+	}
+	return names
+}
+
+// eventFilter is the flags that select events.
+type eventFilter struct {
+	provenance.Query
+	pairs []string
+}
+
+// declare returns the names of the flags.
+func (f *eventFilter) declare(cmd *cobra.Command) []string {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Component, "component", "", "only events of the component with this id, type or `NAME`")
+	choiceFlag(cmd, &f.Type, "type", "only events of this `TYPE`, such as RECEIVE, SEND or DROP", eventTypes...)
+	flags.Var((*moment)(&f.Since), "since", "only events from this time on")
+	flags.Var((*moment)(&f.Until), "until", "only events up to this time")
+	flags.StringVar(&f.UUID, "uuid", "", "only events of the FlowFile with this `UUID`")
+	flags.StringVar(&f.Filename, "filename", "", "only FlowFiles with this `NAME`")
+	flags.StringArrayVar(&f.pairs, "attr", nil, "only FlowFiles with this attribute, as `NAME=VALUE`; repeatable")
+	return []string{"component", "type", "since", "until", "uuid", "filename", "attr"}
+}
+
+func (f *eventFilter) read() (err error) {
+	if len(f.pairs) > 0 {
+		f.Attributes, err = pairs("attr", f.pairs)
+	}
+	return err
+}
+
+// hints says why nothing may have matched.
+func (f *eventFilter) hints(ctx context.Context, source eventSource) (text string) {
+	if f.Component != "" {
+		if names := source.componentNames(ctx); names != nil && !slices.Contains(names, f.Component) {
+			text = fmt.Sprintf("\nThe flow has no processor %q%s", f.Component, flow.Hint(f.Component, names))
+		}
+	}
+	return text + wildcardHint(append(slices.Collect(maps.Values(f.Attributes)), f.Filename, f.Component)...)
+}
+
 // inquiry is one `runnel provenance`.
 type inquiry struct {
-	catalog    *plan.Catalog
-	flowFile   string
-	dir        string
-	query      provenance.Query
-	attributes []string
-	event      uint64
-	lineage    string
-	asJSON     bool
+	catalog *plan.Catalog
+	dir     string
+	server  serverFlags
+	query   eventFilter
+	event   uint64
+	lineage string
+	asJSON  bool
 }
 
 func provenanceCommand(catalog *plan.Catalog) *cobra.Command {
@@ -44,12 +109,12 @@ func provenanceCommand(catalog *plan.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "provenance [FLOW]",
 		Short: "Search what happened to FlowFiles",
-		Long: `Provenance lists the newest events in a data folder that match all the filters,
-shows one event, or draws a FlowFile's lineage. The flow may be running.
+		Long: `Provenance lists the newest events that match all the filters, shows one event, or
+draws a FlowFile's lineage. It reads a server, or a data folder, whose flow may be running.
 
-Give --data, or the flow file whose default folder to read. A TIME is an age such
-as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
-		Example: `  runnel provenance flow.json --filename orders.csv
+For a folder, give --data, or the flow file whose default folder to read. A TIME is an
+age such as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
+		Example: `  runnel provenance --filename orders.csv
   runnel provenance --data ./data --type DROP --since 1h
   runnel provenance flow.json --lineage 0c2f6a1e-8d0b-4c57-9a3e-52b1f07d44c9`,
 		Args:              cobra.MaximumNArgs(1),
@@ -72,46 +137,46 @@ as 15m, a local time such as "2026-03-01 09:30", or RFC 3339.`,
 	flags.StringVar(&q.dir, "data", "", "the data `DIR` to read")
 	withVariables(flags, "data")
 	must(cmd.MarkFlagDirname("data"))
-	flags.StringVar(&q.query.Component, "component", "", "only events of the component with this id, type or `NAME`")
-	choiceFlag(cmd, &q.query.Type, "type", "only events of this `TYPE`, such as RECEIVE, SEND or DROP", eventTypes...)
-	flags.Var((*moment)(&q.query.Since), "since", "only events from this time on")
-	flags.Var((*moment)(&q.query.Until), "until", "only events up to this time")
-	flags.StringVar(&q.query.UUID, "uuid", "", "only events of the FlowFile with this `UUID`")
-	flags.StringVar(&q.query.Filename, "filename", "", "only FlowFiles with this `NAME`")
-	flags.StringArrayVar(&q.attributes, "attr", nil, "only FlowFiles with this attribute, as `NAME=VALUE`; repeatable")
+	q.server.declare(cmd)
+	filters := q.query.declare(cmd)
 	flags.IntVar(&q.query.Limit, "limit", 50, "list at most `N` events")
 	flags.Uint64Var(&q.query.Before, "before", 0, "only events older than the one with this `ID`")
 	flags.Uint64Var(&q.event, "event", 0, "show the event with this `ID`, with the attributes before and after")
 	flags.StringVar(&q.lineage, "lineage", "", "draw the ancestors and descendants of the FlowFile with this `UUID`, or of the newest with this filename")
-	flags.BoolVar(&q.asJSON, "json", false, "print JSON")
-	for _, other := range []string{"component", "type", "since", "until", "uuid", "filename", "attr", "limit", "before"} {
+	jsonFlag(cmd, &q.asJSON)
+	for _, other := range append(filters, "limit", "before") {
 		cmd.MarkFlagsMutuallyExclusive("event", "lineage", other)
 	}
 	return cmd
 }
 
-func (q *inquiry) open(args []string) (*provenance.Reader, error) {
+func (q *inquiry) open(args []string) (eventSource, error) {
+	if c, err := q.server.connectUnlessFolder(q.dir, args); c != nil || err != nil {
+		return serverHistory{c}, err
+	}
 	dir, err := usedDataDir(q.dir, args)
 	if err != nil {
 		return nil, err
 	}
+	h := folderHistory{Reader: provenance.NewReader(vfs.OS, store.JournalDir(dir)), catalog: q.catalog}
 	if len(args) > 0 {
-		q.flowFile = args[0]
+		h.flowFile = args[0]
 	}
-	return provenance.NewReader(vfs.OS, store.JournalDir(dir)), nil
+	return h, nil
 }
 
 // search, like showLineage, prints what could be read before it returns the damage.
-func (q *inquiry) search(ctx context.Context, reader *provenance.Reader) (err error) {
+func (q *inquiry) search(ctx context.Context, reader eventSource) (err error) {
 	if q.query.Limit < 1 || q.query.Limit > provenance.MaxLimit {
 		return usagef("--limit must be from 1 to %d", provenance.MaxLimit)
 	}
-	if q.query.Attributes, err = pairs("attr", q.attributes); err != nil {
+	if err := q.query.read(); err != nil {
 		return err
 	}
-	events, damage := reader.Search(ctx, q.query)
+	events, damage := reader.Search(ctx, q.query.Query)
 	slices.Reverse(events)
-	switch {
+	switch _, isServer := reader.(serverHistory); {
+	case isServer && damage != nil && len(events) == 0:
 	case q.asJSON:
 		err = sayJSON(eventsForJSON(events), "  ")
 	case len(events) > 0:
@@ -120,31 +185,12 @@ func (q *inquiry) search(ctx context.Context, reader *provenance.Reader) (err er
 			tell("to follow the newest FlowFile of this name through splits, merges and new names, use --lineage %q", q.query.Filename)
 		}
 	case damage == nil:
-		tell("no event matches%s%s", q.componentHint(), wildcardHint(append(slices.Collect(maps.Values(q.query.Attributes)), q.query.Filename, q.query.Component)...))
+		tell("no event matches%s", q.query.hints(ctx, reader))
 	}
 	if len(events) == q.query.Limit {
 		tell("these are the newest %d; for older events, add --before %d", len(events), events[0].ID)
 	}
 	return errors.Join(damage, err)
-}
-
-// componentHint suggests a name, if the flow is known and has no component that --component means.
-func (q *inquiry) componentHint() string {
-	if q.query.Component == "" || q.flowFile == "" {
-		return ""
-	}
-	doc, err := flowio.Load(q.flowFile, q.catalog)
-	if err != nil || doc.Get(q.query.Component) != nil {
-		return ""
-	}
-	var names []string
-	for p := range flow.All[*flow.Processor](doc) {
-		names = append(names, p.Name, component.ShortName(p.Type), p.Type)
-	}
-	if slices.Contains(names, q.query.Component) {
-		return ""
-	}
-	return fmt.Sprintf("\nThe flow has no processor %q%s", q.query.Component, flow.Hint(q.query.Component, names))
 }
 
 func wildcardHint(values ...string) string {
@@ -154,7 +200,7 @@ func wildcardHint(values ...string) string {
 	return "\nValues are matched exactly: * is not a wildcard."
 }
 
-func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) error {
+func (q *inquiry) showEvent(ctx context.Context, reader eventSource) error {
 	event, err := reader.Event(ctx, q.event)
 	switch {
 	case err != nil:
@@ -165,7 +211,7 @@ func (q *inquiry) showEvent(ctx context.Context, reader *provenance.Reader) erro
 	return say(describeEvent(event))
 }
 
-func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) error {
+func (q *inquiry) showLineage(ctx context.Context, reader eventSource) error {
 	uuid := q.lineage
 	lineage, damage := reader.Lineage(ctx, uuid)
 	if len(lineage.Events) == 0 && uuid != "" {
@@ -174,7 +220,9 @@ func (q *inquiry) showLineage(ctx context.Context, reader *provenance.Reader) er
 		if len(named) > 0 {
 			uuid = named[0].UUID
 			lineage, damage = reader.Lineage(ctx, uuid)
-		} else if _, _, isUUID := flowfile.ParseUUID(uuid); !isUUID && err == nil {
+		} else if err != nil {
+			damage = err
+		} else if _, _, isUUID := flowfile.ParseUUID(uuid); !isUUID {
 			damage = fmt.Errorf("a FlowFile with the uuid or filename %q is %w%s", uuid, provenance.ErrNotFound, wildcardHint(uuid))
 		}
 	}

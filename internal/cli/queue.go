@@ -1,33 +1,40 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strings"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"runnel.example/runnel/internal/cli/console"
-	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/store"
-	"runnel.example/runnel/internal/store/retention"
 )
 
-// connectionNames is the state map in which the engine keeps each queue's name.
-const connectionNames = "connections"
+// queueSource is a data folder or a server. Its String says which.
+type queueSource interface {
+	fmt.Stringer
+	io.Closer
+	// queues lists those that hold data, by name.
+	queues() []heldQueue
+	find(text string) (heldQueue, error)
+	// walk visits a queue's first FlowFiles. Content can be read only during the visit.
+	walk(ctx context.Context, q heldQueue, limit int64, withContent bool, visit func(f queuedFile, content io.Reader) error) error
+	// empty returns what it has dropped, also with an error.
+	empty(ctx context.Context, q heldQueue) (store.Size, error)
+}
 
 // queueTool is one `runnel queue`.
 type queueTool struct {
 	storage   storeFlags
+	server    serverFlags
 	asJSON    bool
 	limit     int64
 	to        string
 	confirmed bool
 
-	store *store.Store
+	source queueSource
 }
 
 // heldQueue is a queue that holds data. Scripts rely on its names.
@@ -35,18 +42,18 @@ type heldQueue struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Queued amount `json:"queued"`
-
-	queue *store.Queue
 }
 
 func queueCommand() *cobra.Command {
 	t := &queueTool{}
-	cmd := t.command("queue [FLOW]", "List, export or empty the queues of a stopped flow", 0, t.list)
-	cmd.Long = `Queue works on the data folder of a flow that is not running. Alone, it is "queue list".
+	cmd := t.command("queue [FLOW]", "List, export or empty the queues of a server or a stopped flow", 0, t.list)
+	cmd.Long = `Queue works on a server, or on the data folder of a flow that is not running. Alone,
+it is "queue list".
 
-Give --data, or the flow file whose default folder to use. A CONNECTION is a name
-or an id from the list, or the start of an id.`
-	cmd.Example = `  runnel queue flow.yaml
+For a folder, give --data, or the flow file whose default folder to use. A CONNECTION
+is a name or an id from the list, or the start of an id.`
+	cmd.Example = `  runnel queue
+  runnel queue flow.yaml
   runnel queue show flow.yaml 'Read -[success]-> Write'
   runnel queue export --data ./data 3f2a --to ./saved
   runnel queue empty --data ./data 3f2a --yes`
@@ -56,7 +63,7 @@ or an id from the list, or the start of an id.`
 	export := t.commandOnOne("export", "Copy a queue's content and attributes to a folder", t.export)
 	empty := t.commandOnOne("empty", "Drop all of a queue's FlowFiles", t.empty)
 	for _, each := range []*cobra.Command{cmd, list, show} {
-		each.Flags().BoolVar(&t.asJSON, "json", false, "print JSON")
+		jsonFlag(each, &t.asJSON)
 	}
 	show.Flags().Int64Var(&t.limit, "limit", 100, "list at most `N` FlowFiles; 0 lists all")
 	export.Flags().StringVar(&t.to, "to", "", "the `DIR` to write, which must be new or empty")
@@ -67,8 +74,8 @@ or an id from the list, or the start of an id.`
 }
 
 // command returns a command that takes an optional FLOW and then some operands, and
-// works on the open data folder.
-func (t *queueTool) command(use, short string, operands int, work func(operands []string) error) *cobra.Command {
+// works on the open source.
+func (t *queueTool) command(use, short string, operands int, work func(ctx context.Context, operands []string) error) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, ValidArgsFunction: completeFlows,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -77,81 +84,49 @@ func (t *queueTool) command(use, short string, operands int, work func(operands 
 			}
 			return needs([]string{"CONNECTION", "FLOW"}[:operands+1]...)(cmd, args)
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			flows := len(args) - operands
-			if err := t.open(args[:flows]); err != nil {
+			if t.source, err = t.open(cmd.Context(), args[:flows]); err != nil {
 				return err
 			}
-			err := work(args[flows:])
-			return errors.Join(err, t.store.Close())
+			err = work(cmd.Context(), args[flows:])
+			return errors.Join(err, t.source.Close())
 		},
 	}
 	t.storage.declarePlaces(cmd)
+	t.server.declare(cmd)
 	return cmd
 }
 
-func (t *queueTool) commandOnOne(name, short string, work func(heldQueue) error) *cobra.Command {
-	return t.command(name+" [FLOW] CONNECTION", short, 1, func(operands []string) error {
-		q, err := t.find(operands[0])
+func (t *queueTool) commandOnOne(name, short string, work func(context.Context, heldQueue) error) *cobra.Command {
+	return t.command(name+" [FLOW] CONNECTION", short, 1, func(ctx context.Context, operands []string) error {
+		q, err := t.source.find(operands[0])
 		if err != nil {
 			return err
 		}
-		return work(q)
+		return work(ctx, q)
 	})
 }
 
-func (t *queueTool) open(flows []string) (err error) {
-	if t.storage.Dir, err = usedDataDir(t.storage.Dir, flows); err != nil {
-		return err
+func (t *queueTool) open(ctx context.Context, flows []string) (queueSource, error) {
+	c, err := t.server.connectUnlessFolder(t.storage.Dir, flows)
+	if err != nil {
+		return nil, err
 	}
-	// The flow may be run with more history than the default, and looking must not cut it short.
-	keep := retention.Policy{MaxAge: math.MaxInt64, MaxBytes: math.MaxInt64}
-	t.storage.Archive, t.storage.Provenance = keep, keep
-	t.store, err = store.Open(t.storage.Options)
-	if errors.Is(err, store.ErrInUse) {
-		return advise(err, "Stop the flow first.")
+	if c == nil {
+		return openFolderQueues(t.storage.Options, flows)
 	}
-	return err
+	outline, err := c.Outline(ctx)
+	return serverQueues{c, outline}, err
 }
 
-func (t *queueTool) queues() (held []heldQueue) {
-	for _, q := range t.store.Queues() {
-		if size, _ := q.Size(); size.Count > 0 {
-			name, _ := t.store.State(connectionNames).Get(q.ID())
-			held = append(held, heldQueue{q.ID(), cmp.Or(name, q.ID()), amount(size), q})
-		}
-	}
-	slices.SortStableFunc(held, func(a, b heldQueue) int { return strings.Compare(a.Name, b.Name) })
-	return held
-}
-
-func (t *queueTool) find(text string) (heldQueue, error) {
-	var matches []heldQueue
-	var names []string
-	for _, q := range t.queues() {
-		if q.ID == text {
-			return q, nil
-		}
-		if names = append(names, q.Name); q.Name == text || text != "" && strings.HasPrefix(q.ID, text) {
-			matches = append(matches, q)
-		}
-	}
-	switch len(matches) {
-	case 0:
-		return heldQueue{}, advise(fmt.Errorf("no connection %q holds data%s", text, flow.Hint(text, names)), "'runnel queue list' shows those that do.")
-	case 1:
-		return matches[0], nil
-	}
-	return heldQueue{}, fmt.Errorf("%q could mean %d connections; give the whole id", text, len(matches))
-}
-
-func (t *queueTool) list([]string) error {
-	held := t.queues()
+func (t *queueTool) list(context.Context, []string) error {
+	held := t.source.queues()
 	if t.asJSON {
 		return sayJSON(orEmpty(held), "  ")
 	}
 	if held == nil {
-		tell("nothing is queued in %s", t.storage.Dir)
+		tell("nothing is queued in %s", t.source)
 		return nil
 	}
 	table := console.NewTable("ID", ">QUEUED", ">SIZE", "CONNECTION")
@@ -161,22 +136,13 @@ func (t *queueTool) list([]string) error {
 	return say(table.String())
 }
 
-func (t *queueTool) empty(q heldQueue) error {
+func (t *queueTool) empty(ctx context.Context, q heldQueue) error {
 	if !t.confirmed {
-		return usagef("this would drop %s from %q for good; add --yes to do it", describeSize(store.Size(q.Queued)), q.Name)
+		return usagef("this would drop %s from %q in %s for good; add --yes to do it", describeSize(store.Size(q.Queued)), q.Name, t.source)
 	}
-	txn := t.store.NewTxn(q.actor())
-	defer txn.Close()
-	dropped, err := txn.Empty(q.queue, "The queue was emptied with runnel queue empty.")
-	if err == nil {
-		err = t.store.Checkpoint()
-	}
-	if err != nil {
+	dropped, err := t.source.empty(ctx, q)
+	if err != nil && dropped.Count == 0 {
 		return err
 	}
-	return say(fmt.Sprintf("Dropped %s from %q.\n", describeSize(dropped), q.Name))
-}
-
-func (q heldQueue) actor() *store.Actor {
-	return &store.Actor{ID: q.ID, Name: q.Name, Type: "Connection"}
+	return errors.Join(err, say(fmt.Sprintf("Dropped %s from %q.\n", describeSize(dropped), q.Name)))
 }

@@ -3,15 +3,14 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,7 +21,8 @@ import (
 )
 
 const (
-	walkBatch = 1024
+	// rowsAtOnce is how many bytes of a listing are gathered before they are written.
+	rowsAtOnce = 64 << 10
 	// syncsAtOnce lets the file system make many exported files durable in one go.
 	syncsAtOnce = 64
 
@@ -40,25 +40,7 @@ type queuedFile struct {
 	Content string `json:"content,omitempty"`
 }
 
-func describeFile(f *flowfile.FlowFile) queuedFile {
-	return queuedFile{UUID: f.UUID(), Size: f.Content.Length, Queued: time.Unix(0, f.Queued), Attributes: maps.Collect(f.All())}
-}
-
-// walk visits a queue's first FlowFiles, a batch at a time.
-func (t *queueTool) walk(q heldQueue, limit int64, visit func([]store.Queued) error) error {
-	var batch []store.Queued
-	for f, err := range t.store.Peek(q.queue, limit) {
-		if batch = append(batch, f); err == nil && len(batch) == walkBatch {
-			err, batch = visit(batch), batch[:0]
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return visit(batch)
-}
-
-func (t *queueTool) show(q heldQueue) error {
+func (t *queueTool) show(ctx context.Context, q heldQueue) error {
 	if t.limit < 0 {
 		return usagef("--limit must not be negative")
 	}
@@ -74,21 +56,23 @@ func (t *queueTool) show(q heldQueue) error {
 		fmt.Fprintf(&text, row, "UUID", "QUEUED", "SIZE", "FILENAME")
 	}
 	lines := json.NewEncoder(&text)
-	return t.walk(q, limit, func(batch []store.Queued) error {
-		defer text.Reset()
-		for _, queued := range batch {
-			if f := describeFile(queued.FlowFile); !t.asJSON {
-				fmt.Fprintf(&text, row, f.UUID, f.Queued.Format(eventTime), console.Bytes(f.Size), console.Line(f.Attributes[flowfile.FilenameAttr]))
-			} else if err := lines.Encode(f); err != nil {
-				return err
-			}
+	err := t.source.walk(ctx, q, limit, false, func(f queuedFile, _ io.Reader) error {
+		if !t.asJSON {
+			fmt.Fprintf(&text, row, console.Line(f.UUID), f.Queued.Format(eventTime), console.Bytes(f.Size), console.Line(f.Attributes[flowfile.FilenameAttr]))
+		} else if err := lines.Encode(f); err != nil {
+			return err
 		}
+		if text.Len() < rowsAtOnce {
+			return nil
+		}
+		defer text.Reset()
 		return sayData(text.String())
 	})
+	return errors.Join(err, sayData(text.String()))
 }
 
 // export returns only once the copy is durable, since the queue may be emptied next.
-func (t *queueTool) export(q heldQueue) error {
+func (t *queueTool) export(ctx context.Context, q heldQueue) error {
 	if entries, _ := os.ReadDir(t.to); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; export to a new folder", t.to)
 	}
@@ -100,9 +84,9 @@ func (t *queueTool) export(q heldQueue) error {
 		return err
 	}
 	buffered := bufio.NewWriter(index)
-	e := &exporter{store: t.store, dir: t.to, index: json.NewEncoder(buffered), digits: len(fmt.Sprint(q.Queued.Count))}
-	err = t.walk(q, q.Queued.Count, e.write)
-	if err := errors.Join(err, buffered.Flush(), syncAndClose(index)); err != nil {
+	e := &exporter{dir: t.to, index: json.NewEncoder(buffered), digits: len(fmt.Sprint(q.Queued.Count))}
+	err = t.source.walk(ctx, q, q.Queued.Count, true, e.write)
+	if err := errors.Join(err, e.sync(), buffered.Flush(), syncAndClose(index)); err != nil {
 		return advise(err, "The export in "+t.to+" is incomplete. The queue still holds everything.")
 	}
 	for _, dir := range []string{filepath.Join(t.to, exportContent), t.to, filepath.Join(t.to, "..")} {
@@ -114,54 +98,42 @@ func (t *queueTool) export(q heldQueue) error {
 }
 
 type exporter struct {
-	store   *store.Store
-	dir     string
-	index   *json.Encoder
-	digits  int
-	written store.Size
+	dir      string
+	index    *json.Encoder
+	digits   int
+	written  store.Size
+	unsynced []*os.File
 }
 
-func (e *exporter) write(batch []store.Queued) error {
-	for some := range slices.Chunk(batch, syncsAtOnce) {
-		var syncs sync.WaitGroup
-		failures := make([]error, len(some))
-		for i, queued := range some {
-			out, err := e.writeOne(queued)
-			if err != nil {
-				failures[i] = fmt.Errorf("FlowFile %s: %w", queued.UUID(), err)
-				break
-			}
-			syncs.Go(func() { failures[i] = syncAndClose(out) })
-		}
-		syncs.Wait()
-		if err := cmp.Or(failures...); err != nil {
-			return err
-		}
+func (e *exporter) write(f queuedFile, content io.Reader) error {
+	e.written.Add(f.Size)
+	f.Content = fmt.Sprintf("%s/%0*d-%s", exportContent, e.digits, e.written.Count, safeName(f.Attributes[flowfile.FilenameAttr]))
+	out, err := createPrivate(filepath.Join(e.dir, f.Content))
+	if err == nil {
+		e.unsynced = append(e.unsynced, out)
+		_, err = io.Copy(out, content)
+	}
+	if err == nil {
+		err = e.index.Encode(f)
+	}
+	if err != nil {
+		return fmt.Errorf("FlowFile %s: %w", f.UUID, err)
+	}
+	if len(e.unsynced) == syncsAtOnce {
+		return e.sync()
 	}
 	return nil
 }
 
-// writeOne returns the content's file, still open.
-func (e *exporter) writeOne(queued store.Queued) (*os.File, error) {
-	data, err := e.store.OpenContent(queued.Content)
-	if err != nil {
-		return nil, err
+func (e *exporter) sync() error {
+	var syncs sync.WaitGroup
+	failures := make([]error, len(e.unsynced))
+	for i, out := range e.unsynced {
+		syncs.Go(func() { failures[i] = syncAndClose(out) })
 	}
-	defer data.Close()
-	f := describeFile(queued.FlowFile)
-	e.written.Add(f.Size)
-	f.Content = fmt.Sprintf("%s/%0*d-%s", exportContent, e.digits, e.written.Count, safeName(f.Attributes[flowfile.FilenameAttr]))
-	out, err := createPrivate(filepath.Join(e.dir, f.Content))
-	if err != nil {
-		return nil, err
-	}
-	if _, err = io.Copy(out, data); err == nil {
-		err = e.index.Encode(f)
-	}
-	if err != nil {
-		return nil, errors.Join(err, out.Close())
-	}
-	return out, nil
+	syncs.Wait()
+	e.unsynced = nil
+	return cmp.Or(failures...)
 }
 
 var unsafeInName = regexp.MustCompile(`[^\pL\pM\pN._ -]`)

@@ -55,18 +55,22 @@ func (f *adminFlags) read() (c auth.Credentials, err error) {
 
 // readSmallText reads a file of settings, in UTF-8 or as its byte order mark says.
 func readSmallText(path string) (string, error) {
-	const limit = 1 << 20
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), limit+1))
+	return readText(file, path)
+}
+
+func readText(from io.Reader, name string) (string, error) {
+	const limit = 1 << 20
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(from, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)), limit+1))
 	if err == nil && len(data) > limit {
 		err = errors.New("it is larger than the limit of 1 MB")
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return string(data), nil
 }
