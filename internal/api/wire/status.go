@@ -102,7 +102,7 @@ type ConnectionStatusEntity struct {
 type ConnectionStatus struct {
 	ID                 string                    `json:"id"`
 	GroupID            string                    `json:"groupId"`
-	Name               string                    `json:"name,omitempty"`
+	Name               string                    `json:"name"`
 	StatsLastRefreshed string                    `json:"statsLastRefreshed"`
 	SourceID           string                    `json:"sourceId"`
 	SourceName         string                    `json:"sourceName"`
@@ -122,7 +122,7 @@ type ConnectionStatusSnapshotEntity struct {
 type ConnectionStatusSnapshot struct {
 	ID              string `json:"id"`
 	GroupID         string `json:"groupId"`
-	Name            string `json:"name,omitempty"`
+	Name            string `json:"name"`
 	SourceName      string `json:"sourceName"`
 	DestinationName string `json:"destinationName"`
 	Traffic
