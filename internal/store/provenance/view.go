@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"runnel.example/runnel/internal/store/flowfile"
 )
@@ -18,7 +19,6 @@ type view struct {
 	summaries []*summary
 	finished  map[uint64]bool // large commits
 	lastEpoch epochSpan
-	spare     []*record
 	problems  []error
 
 	maxRelatives int // of one event
@@ -84,6 +84,9 @@ func (v *view) openRaw(at int) (*sealed, error) {
 	return &m.sealed, nil
 }
 
+// spareRecords saves each query from growing a record to a batch's size again.
+var spareRecords = sync.Pool{New: func() any { return new(record) }}
+
 // cursor reads the blocks of one segment.
 type cursor struct {
 	*sealed
@@ -105,19 +108,14 @@ func (v *view) cursor(at int, borrow bool) *cursor {
 		s.close()
 		return nil
 	}
-	c := &cursor{sealed: s, view: v, at: at}
-	if n := len(v.spare) - 1; n >= 0 {
-		c.record, v.spare = v.spare[n], v.spare[:n]
-	} else {
-		c.record = new(record)
-	}
+	c := &cursor{sealed: s, view: v, at: at, record: spareRecords.Get().(*record)}
 	c.record.decoder.Borrow = borrow
 	return c
 }
 
 func (c *cursor) close() {
 	c.sealed.close()
-	c.view.spare = append(c.view.spare, c.record)
+	spareRecords.Put(c.record)
 }
 
 // visit visits the records of a block that happened, and reports whether to go on.
