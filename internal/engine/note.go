@@ -3,7 +3,6 @@ package engine
 import (
 	"log/slog"
 	"math"
-	"strings"
 	"time"
 
 	"runnel.example/runnel/internal/flow"
@@ -55,7 +54,7 @@ const noBulletins = slog.Level(math.MaxInt)
 // bulletinLevel is the least level of what a component posts.
 func bulletinLevel(c flow.Component) slog.Level {
 	if c, ok := c.(flow.Configurable); ok {
-		switch strings.ToUpper(c.Config().BulletinLevel) {
+		switch c.Config().BulletinLevel {
 		case "TRACE", "DEBUG":
 			return slog.LevelDebug
 		case "INFO":

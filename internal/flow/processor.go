@@ -19,7 +19,15 @@ type Extension struct {
 	Descriptors map[string]Descriptor
 	// AnnotationData is XML, such as UpdateAttribute's rules.
 	AnnotationData string `key:"annotationData" nifi:"annotationData,omitempty"`
-	BulletinLevel  string `key:"bulletinLevel" nifi:"bulletinLevel"`
+	BulletinLevel  Level  `key:"bulletinLevel" nifi:"bulletinLevel"`
+}
+
+// Level is how grave a line of the log must be to become a bulletin.
+type Level string
+
+// Choices lists the valid values.
+func (Level) Choices() []string {
+	return []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "NONE"}
 }
 
 // Configurable is a *Processor or a *Service.

@@ -225,7 +225,7 @@ func TestTheBulletinLevelAndTheLogSuffixApply(t *testing.T) {
 			r := build(t, t.TempDir(), flow.EngineStandard)
 			r.edit(func(doc *flow.Document) *flow.Document {
 				p := flow.Copy(doc.Get("work").(*flow.Processor))
-				p.BulletinLevel = level
+				p.BulletinLevel = flow.Level(level)
 				return doc.With(p)
 			})
 			for _, at := range []string{"debug", "info", "warn", "error"} {

@@ -15,10 +15,7 @@ import (
 	"runnel.example/runnel/internal/flow"
 )
 
-var (
-	strategies     = []string{string(flow.TimerDriven), string(flow.CronDriven)}
-	bulletinLevels = []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "NONE"}
-)
+var strategies = []string{string(flow.TimerDriven), string(flow.CronDriven)}
 
 // ConfigureProcessor returns p with the fields that a request has. It neither checks nor changes the run state.
 func ConfigureProcessor(s *control.Snapshot, p *flow.Processor, req *wire.Processor) (*flow.Processor, error) {
@@ -38,7 +35,7 @@ func ConfigureProcessor(s *control.Snapshot, p *flow.Processor, req *wire.Proces
 			return nil, err
 		}
 		set.text("comments", &p.Comments, c.Comments, maxText)
-		choose(&set, "bulletinLevel", &p.BulletinLevel, c.BulletinLevel, bulletinLevels)
+		choose(&set, "bulletinLevel", &p.BulletinLevel, c.BulletinLevel, p.BulletinLevel.Choices())
 		set.scheduling(s, p, c)
 		set.routing(s, p, c)
 	}

@@ -64,7 +64,7 @@ func describeProcessor(v resource.View, p *flow.Processor, physical string, d de
 	relationships, terminated := ways.describe(v.Document)
 	config := &wire.ProcessorConfig{
 		SchedulingPeriod: &p.Schedule, SchedulingStrategy: new(string(p.Strategy)), ExecutionNode: new(string(p.ExecutionNode)),
-		PenaltyDuration: &p.Penalty, YieldDuration: &p.Yield, BulletinLevel: &p.BulletinLevel,
+		PenaltyDuration: &p.Penalty, YieldDuration: &p.Yield, BulletinLevel: (*string)(&p.BulletinLevel),
 		RunDurationMillis: &p.RunDurationMillis, ConcurrentlySchedulableTaskCount: &p.ConcurrentTasks, Comments: &p.Comments,
 		AutoTerminatedRelationships: terminated, RetriedRelationships: ways.sorted(p.Retried),
 		RetryCount: &p.RetryCount, BackoffMechanism: new(string(p.Backoff)), MaxBackoffPeriod: &p.MaxBackoff,

@@ -18,8 +18,6 @@ const (
 	MaxComments = 1 << 20
 )
 
-var bulletinLevels = []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "NONE"}
-
 // configures reports whether a request is about more than the state.
 func configures(asked *wire.ControllerService) bool {
 	return asked.Name != nil || asked.Comments != nil || asked.AnnotationData != nil || asked.Properties != nil ||
@@ -33,8 +31,8 @@ func Configure(s *control.Snapshot, service *flow.Service, asked *wire.Controlle
 		return nil, refusal.Invalid.Errorf("the name is longer than the limit of %d bytes", MaxName)
 	case asked.Comments != nil && len(*asked.Comments) > MaxComments:
 		return nil, refusal.Invalid.Errorf("the comments are longer than the limit of %d MB", MaxComments>>20)
-	case asked.BulletinLevel != nil && !slices.Contains(bulletinLevels, *asked.BulletinLevel):
-		return nil, refusal.Invalid.Errorf("the bulletin level must be one of %s", strings.Join(bulletinLevels, ", "))
+	case asked.BulletinLevel != nil && !slices.Contains(service.BulletinLevel.Choices(), *asked.BulletinLevel):
+		return nil, refusal.Invalid.Errorf("the bulletin level must be one of %s", strings.Join(service.BulletinLevel.Choices(), ", "))
 	}
 	if asked.Bundle != nil && extension.Describe(s, service) != nil {
 		if _, err := extension.FindType(s, flow.KindService, service.Type, asked.Bundle); err != nil {
@@ -49,6 +47,6 @@ func Configure(s *control.Snapshot, service *flow.Service, asked *wire.Controlle
 	next.Extension = config
 	resource.Set(&next.Name, asked.Name)
 	resource.Set(&next.Comments, asked.Comments)
-	resource.Set(&next.BulletinLevel, asked.BulletinLevel)
+	resource.Set(&next.BulletinLevel, (*flow.Level)(asked.BulletinLevel))
 	return next, nil
 }

@@ -41,7 +41,7 @@ func entity(v resource.View, s *flow.Service, users detail) *wire.ControllerServ
 		return e
 	}
 	c := &wire.ControllerService{
-		Component: resource.Component(s), Name: &s.Name, Comments: &s.Comments, BulletinLevel: &s.BulletinLevel,
+		Component: resource.Component(s), Name: &s.Name, Comments: &s.Comments, BulletinLevel: (*string)(&s.BulletinLevel),
 		State: state, ValidationStatus: validity, ValidationErrors: problems,
 	}
 	c.Type, c.Bundle = extension.TypeAndBundle(v.Snapshot, s)

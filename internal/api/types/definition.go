@@ -65,7 +65,7 @@ func processorDefinition(catalog *plan.Catalog, t *component.Type) wire.Processo
 		SupportsBatching: true, PrimaryNodeOnly: d.PrimaryNodeOnly, SideEffectFree: d.FreeOfEffects,
 		SupportedSchedulingStrategies: []string{string(flow.TimerDriven), string(flow.CronDriven)}, DefaultSchedulingStrategy: string(fresh.Strategy),
 		DefaultConcurrentTasksBySchedulingStrategy: defaultTasks(fresh), DefaultSchedulingPeriodBySchedulingStrategy: defaultSchedules(fresh),
-		DefaultPenaltyDuration: fresh.Penalty, DefaultYieldDuration: fresh.Yield, DefaultBulletinLevel: fresh.BulletinLevel,
+		DefaultPenaltyDuration: fresh.Penalty, DefaultYieldDuration: fresh.Yield, DefaultBulletinLevel: string(fresh.BulletinLevel),
 		ReadsAttributes: attributes(d.Reads), WritesAttributes: attributes(d.Writes),
 		UseCases: []wire.DocumentedName{}, MultiProcessorUseCases: []wire.DocumentedName{},
 	}

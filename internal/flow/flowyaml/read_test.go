@@ -109,6 +109,7 @@ func TestBadInput(t *testing.T) {
 		{"processors: {P: {cron: a, schedule: b}}", `"cron" takes the place of "schedule"`},
 		{"processors: {P: {position: [1]}}", `"position" needs two numbers`},
 		{"lossTolerant: yes", `"yes" is not true or false`},
+		{"processors: {A: {type: T, bulletinLevel: loud}}", `bulletinLevel: "loud" is not one of TRACE`},
 		{"engine: fast", `engine: "fast" is not one of INHERITED, STANDARD, STATELESS`},
 		{"engine: stateless\ngroups: {G: {engine: standard}}", `line 2: group "G": a group with the STANDARD engine cannot be inside`},
 		{"parameterContext: prd\nparameterContexts: {prod: }", `no parameter context "prd"; did you mean "prod"?`},
