@@ -158,7 +158,10 @@ func (l *Local) logFailure(a Attempt) {
 // Identify implements [Authenticator].
 func (l *Local) Identify(token string) (*Session, error) {
 	if s := l.sessions.find(token); s != nil {
-		return s, nil
+		// Only the hash tells whether this start has a new password, which revokes the stored sessions.
+		if <-l.hashed; s.revoked.Err() == nil {
+			return s, nil
+		}
 	}
 	return nil, refusal.Unauthenticated.Errorf("the token has expired, was revoked, or is not from this server; sign in again")
 }

@@ -282,3 +282,23 @@ func TestHashesTakeTurnsAndTheQueueIsBounded(t *testing.T) {
 		}
 	})
 }
+
+func TestANewPasswordLeavesNoMomentForOldTokens(t *testing.T) {
+	r := newRig(t, given("ann", password))
+	token := r.want(refusal.None, "ann", password, "127.0.0.1")
+	// The hash of the new password takes long enough to be still at work.
+	slow := account{}.named("ann", 100_000)
+	slow.Hash = r.account.Hash
+	data, err := json.Marshal(slow)
+	r.must(err)
+	r.must(r.store.Update(func(w kv.Writer) error {
+		w.Put(accountsTable, adminKey, data)
+		return nil
+	}))
+	l, err := Open(Options{KV: r.store, Admin: given("ann", "another password")})
+	r.must(err)
+	if _, err := l.Identify(token); refusal.Of(err) != refusal.Unauthenticated {
+		t.Errorf("the old token got %v", err)
+	}
+	r.must(l.Close())
+}
