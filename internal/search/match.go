@@ -18,12 +18,17 @@ type matcher struct {
 	hits []Hit
 	// matches are those of what is being looked at.
 	matches []string
+	seen    map[string]bool
 	// described remembers which descriptions match, since every processor of a type has the same.
 	described map[string]bool
 }
 
 func (m *matcher) add(label, text string) {
-	if match := label + ": " + text; !slices.Contains(m.matches, match) {
+	if match := label + ": " + text; !m.seen[match] {
+		if m.seen == nil {
+			m.seen = map[string]bool{}
+		}
+		m.seen[match] = true
 		m.matches = append(m.matches, match)
 	}
 }
@@ -40,7 +45,7 @@ func (m *matcher) means(words ...string) bool {
 }
 
 func (m *matcher) finish(hit Hit) {
-	if hit.Matches, m.matches = m.matches, nil; hit.Matches != nil {
+	if hit.Matches, m.matches, m.seen = m.matches, nil, nil; hit.Matches != nil {
 		m.hits = append(m.hits, hit)
 	}
 }
