@@ -3,12 +3,16 @@
 package api
 
 import (
+	"net/http"
+	"strings"
+
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/history"
 	"runnel.example/runnel/internal/api/live"
 	"runnel.example/runnel/internal/api/parameters"
+	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/services"
 	"runnel.example/runnel/internal/api/status"
@@ -32,5 +36,11 @@ func Register(r *rest.Router, n *node.Node) {
 		live.Register,
 	} {
 		register(r, n)
+	}
+	// NiFi's clients count on its leniency, and Runnel's own have no need of it.
+	for _, route := range r.Routes() {
+		if route.Method != http.MethodGet && strings.HasPrefix(route.Path, resource.Runnel) {
+			route.Strict()
+		}
 	}
 }

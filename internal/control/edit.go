@@ -113,7 +113,7 @@ func (c *Control) pass(ctx context.Context, e Edit) (Result, engine.Settling, er
 
 // review takes an edit as far as it can go without any effect.
 func (c *Control) review(before *Snapshot, e Edit) (*plan.Plan, error) {
-	if err := before.checkClaims(e.Claims); err != nil {
+	if err := c.checkClaims(before, e.User, e.Claims); err != nil {
 		return nil, err
 	}
 	doc, err := e.Change(before)
@@ -154,12 +154,12 @@ func (c *Control) tidied(before, after *flow.Document) *flow.Document {
 	return after.With(changed...)
 }
 
-func (s *Snapshot) checkClaims(claims map[string]Claim) error {
+func (c *Control) checkClaims(s *Snapshot, user string, claims map[string]Claim) error {
 	for id, claim := range claims {
 		if !claim.matches(s.Revision(id)) {
 			what := id
-			if c := s.Document.Get(id); c != nil {
-				what = s.Document.Describe(c)
+			if claimed := s.Document.Get(id); claimed != nil && c.Allows(s, user, Component.Read(id)) {
+				what = s.Document.Describe(claimed)
 			}
 			// Clients recognise a stale revision by these words.
 			return refusal.Invalid.Errorf("version %d is not the most up-to-date revision of %s, which is at version %d; read it again",

@@ -30,7 +30,7 @@ func (c *Control) Operate(ctx context.Context, op Operation) (*Snapshot, error) 
 	if err := c.Allow(s, op.User, op.Access); err != nil {
 		return nil, err
 	}
-	if err := s.checkClaims(op.Claims); err != nil {
+	if err := c.checkClaims(s, op.User, op.Claims); err != nil {
 		return nil, err
 	}
 	if op.Begin != nil {

@@ -115,7 +115,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // setSafetyHeaders makes a reply inert and private. A page replaces the policy with its own.
 func setSafetyHeaders(h http.Header, pinTLS bool) {
-	h.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox allow-downloads")
+	h.Set("Content-Security-Policy", rest.InertPolicy)
 	h.Set("X-Frame-Options", "DENY")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "no-referrer")

@@ -152,7 +152,7 @@ func (set *patch) relationships(doc *flow.Document, c *flow.Connection, ways way
 func checkCanRewire(v resource.View, was, is *flow.Connection, req *wire.Connection) error {
 	rewires := was == nil || was.DestinationID != is.DestinationID || !slices.Equal(was.Relationships, is.Relationships)
 	if g := statelessAround(v, is.GroupID); rewires && g != nil && statelessRuns(v, g) {
-		return refusal.Conflict.Errorf("cannot connect: the stateless %s is running; stop it first", nameOf(v, g))
+		return refusal.Conflict.Errorf("cannot connect: the stateless %s is running; stop it first", v.NameOf(g))
 	}
 	if was == nil {
 		return nil

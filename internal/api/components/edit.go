@@ -50,7 +50,7 @@ func (e edit) make(ctx context.Context, v resource.View) (resource.View, error) 
 	return operate(ctx, after, e.id, "Run Once", "Run %s once", func(resource.View) (engine.Settling, error) {
 		settling, err := v.Node.Engine.RunOnce(e.id)
 		if err != nil {
-			return nil, refusal.Conflict.Errorf("%s cannot run once: %w", nameOf(after, is), err)
+			return nil, refusal.Conflict.Errorf("%s cannot run once: %w", after.NameOf(is), err)
 		}
 		return settling, nil
 	})
@@ -98,16 +98,16 @@ func checkCanRunOnce(v resource.View, id string) error {
 		return nil
 	}
 	if !v.Allows(control.Component.Read(id)) {
-		return refusal.Conflict.Errorf("%s is not valid", nameOf(v, c))
+		return refusal.Conflict.Errorf("%s is not valid", v.NameOf(c))
 	}
-	return refusal.Conflict.Errorf("%s is not valid: %s", nameOf(v, c), strings.Join(problems, "; "))
+	return refusal.Conflict.Errorf("%s is not valid: %s", v.NameOf(c), strings.Join(problems, "; "))
 }
 
 // operate has the engine do something to a processor. The summary has a %s for the processor.
 func operate(ctx context.Context, v resource.View, id, name, summary string, begin func(resource.View) (engine.Settling, error)) (resource.View, error) {
 	var settling engine.Settling
 	after, err := v.Operate(ctx, control.Operation{
-		Name: name, Summary: strings.Replace(summary, "%s", v.Document.Describe(v.Document.Get(id)), 1), Access: rightToOperate(v, id),
+		Name: name, Summary: strings.Replace(summary, "%s", v.Document.Describe(v.Document.Get(id)), 1), Access: v.ToOperate(id),
 		Begin: func(s *control.Snapshot) (err error) {
 			settling, err = begin(v.At(s))
 			return err
@@ -115,20 +115,4 @@ func operate(ctx context.Context, v resource.View, id, name, summary string, beg
 	})
 	control.Settle(ctx, settling)
 	return after, err
-}
-
-// rightToOperate is the right to ask for: whoever may change a component may also run it.
-func rightToOperate(v resource.View, id string) control.Access {
-	if write := control.Component.Write(id); v.Allows(write) {
-		return write
-	}
-	return control.Running.Write(id)
-}
-
-// nameOf is for refusals. It gives only the id of what the caller cannot read.
-func nameOf(v resource.View, c flow.Component) string {
-	if id := c.Info().ID; !v.Allows(control.Component.Read(id)) {
-		return string(c.Kind()) + " " + id
-	}
-	return v.Document.Describe(c)
 }

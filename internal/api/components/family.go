@@ -83,17 +83,8 @@ func (f family[C, E]) list(call *rest.Call, atAnyDepth bool) ([]*E, error) {
 	return entities, nil
 }
 
-// locateToWrite checks the right before the door does, since a refusal that came
-// sooner would tell of the component, and an edit that changes nothing needs no right there.
-func locateToWrite[C flow.Component](n *node.Node, call *rest.Call, kind flow.Kind) (v resource.View, c C, err error) {
-	if v, c, err = resource.Locate[C](n, call, kind); err == nil {
-		err = v.Allow(control.Component.Write(c.Info().ID))
-	}
-	return v, c, err
-}
-
 func (f family[C, E]) create(call *rest.Call, req *E) (*E, error) {
-	v, parent, err := locateToWrite[*flow.Group](f.n, call, flow.KindGroup)
+	v, parent, err := resource.Write[*flow.Group](f.n, call, flow.KindGroup)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +122,7 @@ func (f family[C, E]) create(call *rest.Call, req *E) (*E, error) {
 }
 
 func (f family[C, E]) update(call *rest.Call, req *E) (*E, error) {
-	v, c, err := locateToWrite[C](f.n, call, f.kind)
+	v, c, err := resource.Write[C](f.n, call, f.kind)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +144,7 @@ func (f family[C, E]) setRunStatus(call *rest.Call, req *wire.RunStatus) (*E, er
 		return nil, err
 	}
 	id := c.Info().ID
-	if err := v.Allow(rightToOperate(v, id)); err != nil {
+	if err := v.Allow(v.ToOperate(id)); err != nil {
 		return nil, err
 	}
 	if req.State == "" {
@@ -207,7 +198,7 @@ func (f family[C, E]) reply(v resource.View, id string, d detail) (*E, error) {
 }
 
 func (f family[C, E]) remove(call *rest.Call) (*E, error) {
-	v, c, err := locateToWrite[C](f.n, call, f.kind)
+	v, c, err := resource.Write[C](f.n, call, f.kind)
 	if err != nil {
 		return nil, err
 	}

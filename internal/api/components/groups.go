@@ -86,7 +86,7 @@ func applyGroup(v resource.View, g *flow.Group, e *wire.ProcessGroupEntity) (*fl
 func checkCanChangeEngine(v resource.View, g *flow.Group) error {
 	const to = "change the execution engine"
 	if statelessRuns(v, g) {
-		return refusal.Conflict.Errorf("cannot %s: %s is running; stop it first", to, nameOf(v, g))
+		return refusal.Conflict.Errorf("cannot %s: %s is running; stop it first", to, v.NameOf(g))
 	}
 	for c := range v.Document.Descendants(g.ID) {
 		if err := checkAtRest(v, c, to); err != nil {
@@ -94,7 +94,7 @@ func checkCanChangeEngine(v resource.View, g *flow.Group) error {
 		}
 		if c.Kind() == flow.KindConnection {
 			if queued, _ := v.Node.Data.Queue(c.Info().ID).Size(); queued.Count > 0 {
-				return refusal.Conflict.Errorf("cannot %s: %s holds data; let it drain or empty it first", to, nameOf(v, c))
+				return refusal.Conflict.Errorf("cannot %s: %s holds data; let it drain or empty it first", to, v.NameOf(c))
 			}
 		}
 	}
@@ -151,7 +151,7 @@ func checkCanRebind(v resource.View, g *flow.Group, contextName string, paramete
 			}
 			for _, name := range expression.References(*setting.Value, true) {
 				if p, found := parameters[name]; found && p.Sensitive != setting.Sensitive {
-					return refusal.Conflict.Errorf("cannot %s: a property of %s refers to the parameter %q, and only one of the two is sensitive", to, nameOf(v, c), name)
+					return refusal.Conflict.Errorf("cannot %s: a property of %s refers to the parameter %q, and only one of the two is sensitive", to, v.NameOf(c), name)
 				}
 			}
 		}

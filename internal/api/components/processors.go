@@ -80,9 +80,9 @@ func (f processors) terminate(call *rest.Call) (*wire.ProcessorEntity, error) {
 		case err != nil:
 			return nil, err
 		case p.State == flow.Running:
-			return nil, refusal.Conflict.Errorf("cannot terminate: %s is not stopped; stop it first", nameOf(v, p))
+			return nil, refusal.Conflict.Errorf("cannot terminate: %s is not stopped; stop it first", v.NameOf(p))
 		case p.State == flow.Disabled && !active(v, p):
-			return nil, refusal.Conflict.Errorf("cannot terminate: %s is disabled", nameOf(v, p))
+			return nil, refusal.Conflict.Errorf("cannot terminate: %s is disabled", v.NameOf(p))
 		}
 		return f.n.Engine.Terminate(p.ID), nil
 	})
@@ -124,7 +124,7 @@ func (f processors) refuseBacklog(call *rest.Call) error {
 	if err != nil {
 		return err
 	}
-	return refusal.Conflict.Errorf("%s cannot report a backlog", nameOf(v, p))
+	return refusal.Conflict.Errorf("%s cannot report a backlog", v.NameOf(p))
 }
 
 func (f processors) missingBacklog(call *rest.Call) error {

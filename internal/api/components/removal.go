@@ -46,12 +46,12 @@ func (r removal) check(c flow.Component) error {
 	m := c.Info()
 	for in := range r.Document.Incoming(m.ID) {
 		if !r.going[in.ID] && !r.going[in.SourceID] {
-			return refusal.Conflict.Errorf("cannot delete: %s is the destination of %s; delete that first", nameOf(r.View, c), nameOf(r.View, in))
+			return refusal.Conflict.Errorf("cannot delete: %s is the destination of %s; delete that first", r.NameOf(c), r.NameOf(in))
 		}
 	}
 	for out := range r.Document.Outgoing(m.ID) {
 		if c.Kind() == flow.KindOutputPort && r.going[m.GroupID] && !r.going[out.ID] {
-			return refusal.Conflict.Errorf("cannot delete: %s is the source of %s; delete that first", nameOf(r.View, c), nameOf(r.View, out))
+			return refusal.Conflict.Errorf("cannot delete: %s is the source of %s; delete that first", r.NameOf(c), r.NameOf(out))
 		}
 		if err := r.checkEnds(out); err != nil {
 			return err

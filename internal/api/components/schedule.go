@@ -95,9 +95,9 @@ func (s *scheduler) group(id string, listed map[string]*wire.Revision) error {
 	ids := slices.Sorted(maps.Keys(listed))
 	for _, id := range ids {
 		if c := s.Document.Get(id); c == nil || id != g.ID && !s.Document.Within(c.Info().GroupID, g.ID) {
-			return refusal.NotFound.Errorf("Unable to find component with id '%.100s' in %s.", id, nameOf(s.View, g))
+			return refusal.NotFound.Errorf("Unable to find component with id '%.100s' in %s.", id, s.NameOf(g))
 		}
-		if err := s.Allow(rightToOperate(s.View, id)); err != nil {
+		if err := s.Allow(s.ToOperate(id)); err != nil {
 			return err
 		}
 	}
@@ -120,12 +120,12 @@ func (s *scheduler) members(g *flow.Group) {
 	for c := range s.Document.Members(g.ID) {
 		switch inner, isGroup := c.(*flow.Group); {
 		case isGroup && s.startsOrStops() && statelessAround(s.View, inner.ID) != nil:
-			if s.Allows(rightToOperate(s.View, inner.ID)) {
+			if s.Allows(s.ToOperate(inner.ID)) {
 				s.whole(inner)
 			}
 		case isGroup:
 			s.members(inner)
-		case s.fits(c) && s.Allows(rightToOperate(s.View, c.Info().ID)):
+		case s.fits(c) && s.Allows(s.ToOperate(c.Info().ID)):
 			s.take(c)
 		}
 	}
@@ -146,7 +146,7 @@ func (s *scheduler) fits(c flow.Component) bool {
 func (s *scheduler) take(c flow.Component) { s.changed = append(s.changed, flow.WithState(c, s.to)) }
 
 func (s *scheduler) stateless(g *flow.Group) error {
-	if err := s.Allow(rightToOperate(s.View, g.ID)); err != nil {
+	if err := s.Allow(s.ToOperate(g.ID)); err != nil {
 		return err
 	}
 	if err := checkRunsAlone(s.View, g); err != nil {
@@ -179,11 +179,11 @@ func (s *scheduler) listed(c flow.Component) error {
 	case c.Kind() == flow.KindFunnel && s.startsOrStops():
 		return nil
 	case !schedulable(c):
-		return refusal.NotFound.Errorf("%s is not a processor, a port or a stateless group", nameOf(s.View, c))
+		return refusal.NotFound.Errorf("%s is not a processor, a port or a stateless group", s.NameOf(c))
 	case s.from == flow.Disabled && saved != flow.Disabled:
-		return refusal.Conflict.Errorf("cannot enable: %s is not disabled", nameOf(s.View, c))
+		return refusal.Conflict.Errorf("cannot enable: %s is not disabled", s.NameOf(c))
 	case s.from != flow.Disabled && saved == flow.Disabled:
-		return refusal.Conflict.Errorf("%s is disabled", nameOf(s.View, c))
+		return refusal.Conflict.Errorf("%s is disabled", s.NameOf(c))
 	}
 	if _, err := transition(s.View, c, s.reply); err != nil {
 		return err

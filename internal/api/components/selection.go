@@ -82,7 +82,7 @@ func (s *selection) add(id string) error {
 		return nil
 	}
 	s.note(c)
-	return cmp.Or(s.Allow(rightToOperate(s.View, id)), s.listed(c))
+	return cmp.Or(s.Allow(s.ToOperate(id)), s.listed(c))
 }
 
 func (s *selection) note(c flow.Component) {

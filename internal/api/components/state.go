@@ -89,7 +89,7 @@ func checkAtRest(v resource.View, c flow.Component, to string) error {
 	if why == "" {
 		return nil
 	}
-	return refusal.Conflict.Errorf("cannot %s: %s %s", to, nameOf(v, c), why)
+	return refusal.Conflict.Errorf("cannot %s: %s %s", to, v.NameOf(c), why)
 }
 
 var whyActive = map[string]string{
@@ -118,7 +118,7 @@ func statelessRuns(v resource.View, g *flow.Group) bool {
 
 func checkRunsAlone(v resource.View, c flow.Component) error {
 	if g := statelessAround(v, c.Info().GroupID); g != nil {
-		return refusal.Conflict.Errorf("%s starts and stops only with the stateless %s", nameOf(v, c), nameOf(v, g))
+		return refusal.Conflict.Errorf("%s starts and stops only with the stateless %s", v.NameOf(c), v.NameOf(g))
 	}
 	return nil
 }
@@ -152,10 +152,10 @@ func checkCanStart(v resource.View, c flow.Component) error {
 		return err
 	}
 	if flow.StateOf(c) == flow.Disabled {
-		return refusal.Conflict.Errorf("cannot start: %s is disabled; enable it first", nameOf(v, c))
+		return refusal.Conflict.Errorf("cannot start: %s is disabled; enable it first", v.NameOf(c))
 	}
 	if problems := v.ProblemsOf(c.Info().ID); c.Kind() != flow.KindProcessor && len(problems) > 0 {
-		return refusal.Conflict.Errorf("cannot start %s: %s", nameOf(v, c), problems[0].Message)
+		return refusal.Conflict.Errorf("cannot start %s: %s", v.NameOf(c), problems[0].Message)
 	}
 	return checkAtRest(v, c, "start")
 }

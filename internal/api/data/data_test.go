@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/internal/api/apitest"
+	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/control"
@@ -175,7 +176,7 @@ func TestDatesTakeZoneNames(t *testing.T) {
 		"01/31/2027 14:05:09 UTC", "01/31/2027 14:05:09", "01/31/2027 09:05:09 EST", "01/31/2027 06:05:09.000 PST", "01/31/2027 15:05:09 CET",
 		"01/31/2027 15:05:09 Europe/Paris", "01/31/2027 19:35:09 GMT+05:30", "01/31/2027 16:05:09 +02:00", "2027-01-31T14:05:09Z",
 	} {
-		if got, err := parseDate("date", text); err != nil || !got.Equal(want) {
+		if got, err := resource.OptionalTime("date", text); err != nil || !got.Equal(want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}

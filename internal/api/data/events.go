@@ -117,7 +117,7 @@ func describe(v resource.View, e *provenance.Event, summary bool) wire.Provenanc
 	id, hidden := publicID(e.ID), isHidden(v, e.Component.ID)
 	out := wire.ProvenanceEvent{
 		ID: strconv.FormatUint(id, 10), EventID: id, EventType: e.Type, FlowFileUUID: e.UUID,
-		EventTime: wire.Timestamp(e.Time), EventTimestamp: e.Time.UTC().Format("2006-01-02T15:04:05.000Z"),
+		EventTime: wire.Timestamp(e.Time), EventTimestamp: wire.ISO(e.Time),
 		FileSize: wire.Size(e.Size), FileSizeBytes: e.Size,
 		ComponentID: e.Component.ID, ComponentType: componentType(v, e.Component), ComponentName: e.Component.Name,
 	}

@@ -38,7 +38,7 @@ func TestListAndDownload(t *testing.T) {
 	r.same("the headers", []any{
 		kind, parameters["filename"], whole.Header.Get("Content-Type"), whole.Header.Get("X-Content-Type-Options"),
 		strings.Contains(whole.Header.Get("Content-Security-Policy"), "sandbox"),
-	}, []any{"attachment", `.._é"__;x.html`, inert, "nosniff", true})
+	}, []any{"attachment", `.._é"__;x.html`, "application/octet-stream", "nosniff", true})
 
 	part := func(bytes string) apitest.Reply {
 		request := r.Request("GET", uri+"/content", nil)

@@ -5,7 +5,6 @@ import (
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
-	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/node"
@@ -58,14 +57,6 @@ func (h routes) descriptor(call *rest.Call) (*wire.PropertyDescriptorEntity, err
 		d.Sensitive = true
 	}
 	return &wire.PropertyDescriptorEntity{PropertyDescriptor: d}, nil
-}
-
-// forWriter finds the component of a call that shows or uses more than a reader may have.
-func (h routes) forWriter(call *rest.Call) (v resource.View, c flow.Configurable, err error) {
-	if v, c, err = resource.Locate[flow.Configurable](h.node, call, h.kind); err == nil {
-		err = v.Allow(control.Component.Write(c.Info().ID))
-	}
-	return v, c, err
 }
 
 // AtRest refuses unless a processor has stopped, or a service is disabled. act is

@@ -19,7 +19,7 @@ import (
 const MaxStateEntries = 5000
 
 func (h routes) state(call *rest.Call) (*wire.ComponentStateEntity, error) {
-	v, c, err := h.forWriter(call)
+	v, c, err := resource.Write[flow.Configurable](h.node, call, h.kind)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func stateOf(v resource.View, c flow.Configurable) *wire.ComponentStateEntity {
 }
 
 func (h routes) clearState(call *rest.Call, in *wire.ComponentStateEntity) (*wire.ComponentStateEntity, error) {
-	v, c, err := h.forWriter(call)
+	v, c, err := resource.Write[flow.Configurable](h.node, call, h.kind)
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func readableParameters(v resource.View, groupID string) func(string) (expressio
 
 func (h routes) verify(call *rest.Call, in *wire.VerifyConfigRequestEntity) (*wire.VerifyConfigRequestEntity, error) {
 	// Even an unchanged draft needs the right to write, since it puts stored secrets to use.
-	v, c, err := h.forWriter(call)
+	v, c, err := resource.Write[flow.Configurable](h.node, call, h.kind)
 	if err != nil {
 		return nil, err
 	}

@@ -19,8 +19,6 @@ const (
 	maxActions = 10_000
 	// A component's history is the last few values of each field, out of its latest actions.
 	previousValues, previousActions = 5, 1000
-
-	dateLayout = "01/02/2006 15:04:05"
 )
 
 var sortKeys = map[string]func(*control.Action) string{
@@ -32,23 +30,11 @@ var sortKeys = map[string]func(*control.Action) string{
 	"userIdentity": func(a *control.Action) string { return a.User },
 }
 
-func dateOf(call *rest.Call, name string) (time.Time, error) {
-	text := call.Query(name)
-	if text == "" {
-		return time.Time{}, nil
-	}
-	t, err := time.Parse(dateLayout, strings.TrimSuffix(text, " UTC"))
-	if err != nil {
-		return t, refusal.Invalid.Errorf("%s must be a time in UTC such as 01/31/2027 14:05:09, not %q", name, text)
-	}
-	return t, nil
-}
-
 func queryOf(call *rest.Call) (q control.ActionQuery, err error) {
 	offset, badOffset := call.Int("offset", -1)
 	count, badCount := call.Int("count", 0)
-	from, badFrom := dateOf(call, "startDate")
-	to, badTo := dateOf(call, "endDate")
+	from, badFrom := resource.OptionalTime("startDate", call.Query("startDate"))
+	to, badTo := resource.OptionalTime("endDate", call.Query("endDate"))
 	order := strings.ToLower(cmp.Or(call.Query("sortOrder"), "desc"))
 	key, sortable := sortKeys[cmp.Or(call.Query("sortColumn"), "timestamp")]
 	switch err := cmp.Or(badOffset, badCount, badFrom, badTo); {
@@ -149,7 +135,7 @@ func (h handlers) purge(call *rest.Call) (out rest.Empty, err error) {
 	if err != nil {
 		return out, err
 	}
-	end, err := dateOf(call, "endDate")
+	end, err := resource.OptionalTime("endDate", call.Query("endDate"))
 	if err != nil {
 		return out, err
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -74,13 +73,13 @@ func (h handlers) restore(call *rest.Call, in *wire.RestoreRequest) (out wire.Ro
 }
 
 func (h handlers) pointOf(in *wire.RestoreRequest) (uint64, error) {
-	switch t, err := time.Parse(time.RFC3339, in.Time); {
+	switch t, err := resource.ParseTime("time", in.Time); {
 	case (in.Edit == nil) == (in.Time == ""):
 		return 0, refusal.Invalid.Errorf("the request needs either an edit or a time")
 	case in.Edit != nil:
 		return *in.Edit, nil
 	case err != nil:
-		return 0, refusal.Invalid.Errorf("the time must be like 2027-01-31T14:05:09Z, not %q", in.Time)
+		return 0, err
 	default:
 		return h.node.Control.EditAt(t)
 	}

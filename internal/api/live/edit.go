@@ -32,9 +32,11 @@ func (c change[T]) make(h *handlers, call *rest.Call) (*wire.LiveChange, error) 
 	if err != nil {
 		return nil, err
 	}
-	id, dryRun := seen.Info().ID, call.Bool("dryRun", false)
+	id := seen.Info().ID
+	dryRun, badDryRun := call.Flag("dryRun")
+	allowInvalid, badAllow := call.Flag("allowInvalid")
 	claims, err := resource.Claim(id, c.revision)
-	if err = cmp.Or(v.Allow(control.Component.Write(id)), err); err != nil {
+	if err = cmp.Or(v.Allow(control.Component.Write(id)), err, badDryRun, badAllow); err != nil {
 		return nil, err
 	}
 	var affected []flow.Component
@@ -49,7 +51,7 @@ func (c change[T]) make(h *handlers, call *rest.Call) (*wire.LiveChange, error) 
 		},
 		Verify: func(before *control.Snapshot, after *plan.Plan) error {
 			affected = reached(before.Plan, after, id)
-			return checkKeepsRunning(v.At(before), after, affected, call.Bool("allowInvalid", false))
+			return checkKeepsRunning(v.At(before), after, affected, allowInvalid)
 		},
 	})
 	if err != nil {

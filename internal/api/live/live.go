@@ -34,7 +34,7 @@ func Register(r *rest.Router, n *node.Node) {
 			Query("dryRun", "If true, the change is checked and not made.")
 	}
 	rest.Raw(r, http.MethodGet, "/connections/{id}/tap", "Stream samples of what enters a connection.", h.tap).
-		Media("", "text/event-stream").
+		Media("", rest.EventStream).
 		Query("rate", "The most samples a second, from 0.01 to 100. The default is 5.").
 		Query("bytes", "How much of each content to send, up to 65536. The default is 1024.").
 		Query("filter", "A boolean expression that a sample must meet.").

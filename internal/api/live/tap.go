@@ -2,9 +2,7 @@ package live
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -28,7 +26,6 @@ const (
 	// Counts are sent this often while they change, and at least every heartbeat, which
 	// is how a client that has vanished is noticed.
 	countsPause = time.Second
-	heartbeat   = 15 * time.Second
 )
 
 var tapBytes = setting{"bytes", 0, 1 << 10, 64 << 10}
@@ -36,10 +33,11 @@ var tapBytes = setting{"bytes", 0, 1 << 10, 64 << 10}
 // tapStream is one client's tap.
 type tapStream struct {
 	*engine.Tap
-	view  resource.View
-	call  *rest.Call
-	id    string
-	bytes int
+	view   resource.View
+	call   *rest.Call
+	events *rest.Events
+	id     string
+	bytes  int
 
 	told   wire.TapCounts
 	toldAt time.Time
@@ -66,14 +64,12 @@ func (h *handlers) tap(call *rest.Call) error {
 		return refusal.Invalid.Errorf("the filter: %w", r.explained(err))
 	}
 	defer s.Close()
-	call.Reply.Header().Set("Content-Type", "text/event-stream")
-	call.Reply.Header().Set("X-Accel-Buffering", "no") // or nginx would hold events back
-	if call.Method == http.MethodHead {
+	if s.events = call.Events(); call.Method == http.MethodHead {
 		return nil
 	}
 	// The status is out, so the reason goes in an event, if the client is still there.
 	reason := s.run().Error()
-	_ = s.send("end", wire.TapEvent{Counts: new(wire.TapCounts(s.TapCounts)), Reason: reason})
+	s.events.Send("end", wire.TapEvent{Counts: new(wire.TapCounts(s.TapCounts)), Reason: reason})
 	return nil
 }
 
@@ -107,7 +103,8 @@ func (s *tapStream) run() error {
 			err = n.Data.Sync(ctx)
 		}
 		for i := 0; i < len(samples) && err == nil; i++ {
-			err = s.send("sample", s.describe(&samples[i]))
+			s.events.Send("sample", s.describe(&samples[i]))
+			err = s.events.Err()
 		}
 		if err != nil {
 			return err
@@ -117,11 +114,12 @@ func (s *tapStream) run() error {
 
 func (s *tapStream) sendCounts() error {
 	counts, quiet := wire.TapCounts(s.TapCounts), time.Since(s.toldAt)
-	if quiet < countsPause || counts == s.told && quiet < heartbeat {
+	if quiet < countsPause || counts == s.told && quiet < rest.Heartbeat {
 		return nil
 	}
 	s.told, s.toldAt = counts, time.Now()
-	return s.send("counts", wire.TapEvent{Counts: &counts})
+	s.events.Send("counts", wire.TapEvent{Counts: &counts})
+	return s.events.Err()
 }
 
 // describe has closed the content before anything is written to the client.
@@ -139,16 +137,4 @@ func (s *tapStream) describe(f *flowfile.FlowFile) wire.TapEvent {
 		shown.Text, shown.Base64, shown.Truncated = nil, "", true
 	}
 	return wire.TapEvent{Sample: &shown, Time: time.Unix(0, f.Queued).UTC().Format(time.RFC3339Nano)}
-}
-
-// send leaves it to the server to cut off a client that takes nothing.
-func (s *tapStream) send(name string, event wire.TapEvent) error {
-	data, err := json.Marshal(event)
-	if err != nil {
-		return err
-	}
-	if _, err := fmt.Fprintf(s.call.Reply, "event: %s\ndata: %s\n\n", name, data); err != nil {
-		return err
-	}
-	return http.NewResponseController(s.call.Reply).Flush()
 }

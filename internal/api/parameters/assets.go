@@ -3,11 +3,9 @@ package parameters
 import (
 	"fmt"
 	"maps"
-	"mime"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -19,13 +17,11 @@ import (
 	"runnel.example/runnel/internal/refusal"
 )
 
-const octetStream = "application/octet-stream"
-
 func (h *handlers) routeAssets(r *rest.Router) {
 	rest.Get(r, "/assets", "Lists a parameter context's assets.", h.listAssets)
 	rest.Post(r, "/assets", "Uploads an asset under the name in the Filename header, replacing any of that name.", h.upload).
-		Media(octetStream, "").Limit(asset.MaxSize)
-	rest.Raw(r, http.MethodGet, "/assets/{assetId}", "Downloads an asset.", h.download).Media("", octetStream)
+		Media(rest.Inert, "").Limit(asset.MaxSize)
+	rest.Raw(r, http.MethodGet, "/assets/{assetId}", "Downloads an asset.", h.download).Media("", rest.Inert)
 	rest.Delete(r, "/assets/{assetId}", "Deletes an asset that no parameter refers to.", h.removeAsset)
 }
 
@@ -70,12 +66,8 @@ func (h *handlers) listAssets(call *rest.Call) (*wire.AssetsEntity, error) {
 }
 
 func (h *handlers) upload(call *rest.Call, _ *rest.Empty) (out wire.AssetEntity, err error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
-		return out, err
-	}
-	// The door checks this too, but only once the file is on the disk.
-	if err := v.Allow(control.Component.Write(c.ID)); err != nil {
 		return out, err
 	}
 	name := call.Header.Get("Filename")
@@ -124,16 +116,12 @@ func (h *handlers) download(call *rest.Call) error {
 		return err
 	}
 	defer f.Close()
-	header := call.Reply.Header()
-	header.Set("Content-Type", octetStream)
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.Name}))
-	http.ServeContent(call.Reply, call.Request, "", time.Time{}, f)
+	call.Download(a.Name, f)
 	return nil
 }
 
 func (h *handlers) removeAsset(call *rest.Call) (out wire.AssetEntity, err error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
 		return out, err
 	}
@@ -154,5 +142,7 @@ func (h *handlers) removeAsset(call *rest.Call) (out wire.AssetEntity, err error
 			return s.Document.With(c.WithAsset(flow.Asset{Name: a.Name})), nil
 		},
 	})
-	return assetEntity(v, c, a), err
+	out = assetEntity(v, c, a)
+	out.Asset.MissingContent = true // it can no longer be downloaded, though its file is kept for undo
+	return out, err
 }

@@ -48,7 +48,7 @@ func TestAssets(t *testing.T) {
 	r := start(t)
 	page := apitest.As[wire.AssetEntity](r.upload("base", "a page.html", "hi").Want(200, "8f434346648f6b96df89dda901c5176b10a6d83961dd3c1ac88b59b2dc327aa4"))
 	jar, path := apitest.As[wire.AssetEntity](r.upload("base", "b.jar", "1")), r.path("base")+"/assets/"+page.Asset.ID
-	if h := r.Do("GET", path, nil).Want(200, "hi").Header; h.Get("Content-Type") != "application/octet-stream" || h.Get("Content-Disposition") != `attachment; filename="a page.html"` {
+	if h := r.Do("GET", path, nil).Want(200, "hi").Header; h.Get("Content-Type") != "application/octet-stream" || h.Get("Content-Disposition") != `attachment; filename="a page.html"; filename*=UTF-8''a%20page.html` {
 		t.Errorf("it is served with %v", h)
 	}
 	for _, name := range []string{"", "..", "../up", `a\b`, "a\tb", strings.Repeat("n", 256)} {

@@ -33,20 +33,11 @@ func meantToRun(c flow.Component) bool {
 	return flow.StateOf(c) == flow.Running || c.Kind() == flow.KindService && flow.StateOf(c) != flow.Disabled
 }
 
-// nameOf is for a message to a caller who may have no right to the name.
-func nameOf(v resource.View, id string) string {
-	c := v.Document.Get(id)
-	if !v.Allows(control.Component.Read(id)) {
-		return string(c.Kind()) + " " + id
-	}
-	return v.Document.Describe(c)
-}
-
 // refuseInUse is NiFi's rule for a change that restarts nothing.
 func refuseInUse(before resource.View, after *plan.Plan, advice string) error {
 	for _, id := range affected(before.Plan, after) {
 		if meantToRun(before.Document.Get(id)) || before.Node.Engine.Condition(id).Phase != engine.Stopped {
-			return refusal.Conflict.Errorf("%s depends on a parameter that would change, and is running or enabled; %s", nameOf(before, id), advice)
+			return refusal.Conflict.Errorf("%s depends on a parameter that would change, and is running or enabled; %s", before.NameOf(before.Document.Get(id)), advice)
 		}
 	}
 	return nil
@@ -66,5 +57,5 @@ func refuseBreakage(before resource.View, after *plan.Plan) error {
 	if before.Allows(control.Component.Read(id)) {
 		why = " (" + after.ProblemsOf(id)[0].Message + ")"
 	}
-	return refusal.Conflict.Errorf("the change would make %s invalid while it is running or enabled%s; correct the change, or stop it first", nameOf(before, id), why)
+	return refusal.Conflict.Errorf("the change would make %s invalid while it is running or enabled%s; correct the change, or stop it first", before.NameOf(before.Document.Get(id)), why)
 }

@@ -55,6 +55,15 @@ func (h *handlers) context(call *rest.Call) (resource.View, *flow.ParameterConte
 	return resource.Read[*flow.ParameterContext](h.node, call, flow.KindParameterContext)
 }
 
+// contextToChange also needs the right to write, which the door would not ask of a request that changes nothing.
+func (h *handlers) contextToChange(call *rest.Call) (resource.View, *flow.ParameterContext, error) {
+	v, c, err := h.context(call)
+	if err == nil {
+		err = v.Allow(control.Component.Write(c.ID))
+	}
+	return v, c, err
+}
+
 func find(s *control.Snapshot, id string) (*flow.ParameterContext, error) {
 	return resource.Find[*flow.ParameterContext](s, flow.KindParameterContext, id)
 }
@@ -133,7 +142,7 @@ func changeOf(id string, req *wire.ParameterContext) func(*control.Snapshot) (*f
 }
 
 func (h *handlers) put(call *rest.Call, in *wire.ParameterContextEntity) (*wire.ParameterContextEntity, error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +163,7 @@ func (h *handlers) put(call *rest.Call, in *wire.ParameterContextEntity) (*wire.
 }
 
 func (h *handlers) remove(call *rest.Call) (*wire.ParameterContextEntity, error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +182,7 @@ func (h *handlers) remove(call *rest.Call) (*wire.ParameterContextEntity, error)
 			}
 			for _, other := range s.Document.Contexts() {
 				if slices.Contains(other.Inherits, c.Name) {
-					return nil, refusal.Conflict.Errorf("the parameter context %q cannot be deleted while %s inherits from it", c.Name, nameOf(v.At(s), other.ID))
+					return nil, refusal.Conflict.Errorf("the parameter context %q cannot be deleted while %s inherits from it", c.Name, v.At(s).NameOf(other))
 				}
 			}
 			return rebound(s.Plan, s.Document.Without(c.ID), c.Name, ""), nil

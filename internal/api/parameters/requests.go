@@ -81,7 +81,7 @@ type update struct {
 }
 
 func (h *handlers) submitUpdate(call *rest.Call, in *wire.ParameterContextEntity) (*wire.ParameterContextUpdateRequestEntity, error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func stepOf(v resource.View, id string) (step int, failure error) {
 	if now.Failure == nil {
 		return step, nil
 	}
-	failure = fmt.Errorf("the parameter context was changed, but %s did not start, and is being tried again", nameOf(v, id))
+	failure = fmt.Errorf("the parameter context was changed, but %s did not start, and is being tried again", v.NameOf(v.Document.Get(id)))
 	if v.Allows(control.Component.Read(id)) {
 		failure = fmt.Errorf("%w: %w", failure, now.Failure)
 	}
@@ -189,16 +189,13 @@ func (h *handlers) updateEntity(v resource.View, contextID string, r resource.Re
 }
 
 func (h *handlers) submitValidation(call *rest.Call, in *wire.ParameterContextValidationRequestEntity) (*wire.ParameterContextValidationRequestEntity, error) {
-	v, c, err := h.context(call)
+	v, c, err := h.contextToChange(call)
 	if err != nil {
 		return nil, err
 	}
 	req := in.Request.ParameterContext
 	if req == nil || req.ID != c.ID {
 		return nil, refusal.Invalid.Errorf("the request needs a parameter context with the id that is in the path, %s", c.ID)
-	}
-	if err := v.Allow(control.Component.Write(c.ID)); err != nil {
-		return nil, err
 	}
 	var before resource.View
 	after, err := v.Edit(call.Context(), control.Edit{DryRun: true, Change: func(s *control.Snapshot) (*flow.Document, error) {

@@ -7,6 +7,9 @@ import (
 	"runnel.example/runnel/internal/refusal"
 )
 
+// maxClientID bounds a text that is kept with each revision, and repeated in every reply about it.
+const maxClientID = 1 << 10
+
 // Claims is the revisions that an edit quotes, by id.
 type Claims = map[string]control.Claim
 
@@ -23,6 +26,9 @@ func (v View) WireRevision(id string) *wire.Revision {
 func Claim(id string, r *wire.Revision) (Claims, error) {
 	if r == nil {
 		return nil, refusal.Invalid.Errorf("the request needs a revision")
+	}
+	if len(r.ClientID) > maxClientID {
+		return nil, refusal.Invalid.Errorf("the clientId is longer than the limit of %d bytes", maxClientID)
 	}
 	claim := control.Claim{Version: -1, ClientID: r.ClientID} // with no version, only the last writer matches
 	Set(&claim.Version, r.Version)
@@ -45,5 +51,8 @@ func RevisionInQuery(route *rest.Route) *rest.Route {
 // ClaimOfQuery is Claim for a DELETE, which has its revision in the query.
 func ClaimOfQuery(id string, c *rest.Call) (Claims, error) {
 	version, err := c.Int("version", -1)
-	return Claims{id: {Version: version, ClientID: c.Query("clientId")}}, err
+	if err != nil {
+		return nil, err
+	}
+	return Claim(id, &wire.Revision{Version: &version, ClientID: c.Query("clientId")})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"slices"
@@ -22,6 +23,7 @@ type Call struct {
 	// User is empty on a public route.
 	User string
 
+	log    *slog.Logger
 	route  *Route
 	values []string
 	query  url.Values
@@ -32,13 +34,29 @@ func (c *Call) Var(name string) string { return c.values[slices.Index(c.route.Va
 
 // Queries returns all values of a query parameter.
 func (c *Call) Queries(name string) []string {
-	if !slices.ContainsFunc(c.route.Queries, func(q Query) bool { return q.Name == name }) {
+	if !c.declares(name) {
 		panic(fmt.Sprintf("%s %s does not declare the query parameter %s", c.route.Method, c.route.Path, name))
 	}
 	if c.query == nil {
 		c.query = c.URL.Query()
 	}
 	return c.query[name]
+}
+
+func (c *Call) declares(name string) bool {
+	return slices.ContainsFunc(c.route.Queries, func(q Query) bool { return q.Name == name })
+}
+
+func (c *Call) checkQuery() (err error) {
+	if c.query, err = url.ParseQuery(c.URL.RawQuery); err != nil {
+		return refusal.Invalid.Errorf("the query does not read: %w", err)
+	}
+	for name := range c.query {
+		if !c.declares(name) {
+			return refusal.Invalid.Errorf("this call takes no query parameter %.100q", name)
+		}
+	}
+	return nil
 }
 
 // Query returns a query parameter, or "".
@@ -55,6 +73,14 @@ func (c *Call) Bool(name string, otherwise bool) bool {
 		return strings.EqualFold(text, "true")
 	}
 	return otherwise
+}
+
+// Flag is Bool for a parameter that must not be misread. It is false if it is absent.
+func (c *Call) Flag(name string) (bool, error) {
+	if text := c.Query(name); c.Queries(name) != nil && !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
+		return false, refusal.Invalid.Errorf("%s must be true or false, not %.100q", name, text)
+	}
+	return c.Bool(name, false), nil
 }
 
 // Int returns a query parameter.
@@ -81,7 +107,13 @@ func (c *Call) decode(in any) error {
 	if media, _, _ := strings.Cut(c.Header.Get("Content-Type"), ";"); media != "" && !strings.EqualFold(strings.TrimSpace(media), "application/json") {
 		return statusError{http.StatusUnsupportedMediaType, fmt.Sprintf("the Content-Type must be application/json, not %s", media)}
 	}
-	err = json.Unmarshal(body, in)
+	if c.route.strict && json.Valid(body) {
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(in)
+	} else {
+		err = json.Unmarshal(body, in)
+	}
 	// The messages quote no value, which could be a secret.
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		kind, _, _ := strings.Cut(wrong.Value, " ")

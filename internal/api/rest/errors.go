@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 
 	"runnel.example/runnel/internal/refusal"
@@ -37,7 +36,7 @@ func tooLarge(limit int64) error {
 	return refusal.TooLarge.Errorf("the request is larger than the limit of %s", size)
 }
 
-func (c *Call) fail(err error, log *slog.Logger) {
+func (c *Call) fail(err error) {
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = tooLarge(over.Limit)
 	}
@@ -46,7 +45,7 @@ func (c *Call) fail(err error, log *slog.Logger) {
 		status = known.status
 	}
 	if status == http.StatusInternalServerError && c.Context().Err() == nil {
-		log.Error("a call failed", "method", c.Method, "path", c.URL.Path, "error", err)
+		c.log.Error("a call failed", "method", c.Method, "path", c.URL.Path, "error", err)
 	}
 	c.Reply.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	c.Reply.WriteHeader(status)

@@ -22,7 +22,8 @@ type Route struct {
 	MaxBody      int64
 	IsPublic     bool
 
-	serve func(*Call) error
+	strict bool
+	serve  func(*Call) error
 }
 
 // Query is a query parameter.
@@ -98,6 +99,13 @@ func (r *Route) Media(takes, gives string) *Route {
 // Limit sets the size of the largest request.
 func (r *Route) Limit(bytes int64) *Route {
 	r.MaxBody = bytes
+	return r
+}
+
+// Strict refuses query parameters and fields that the route does not know. It is for
+// changes, where a misspelled or misplaced dryRun would otherwise make a trial real.
+func (r *Route) Strict() *Route {
+	r.strict = true
 	return r
 }
 

@@ -2,7 +2,7 @@
 // for the OpenAPI file. It knows nothing of flows.
 //
 // Every route needs a user unless it is marked public. As in NiFi, unknown fields are
-// ignored, and an error is a status with a plain message.
+// ignored unless it is marked strict, and an error is a status with a plain message.
 package rest
 
 import (
@@ -109,9 +109,9 @@ func (b *branch) find(path, values []string) (*branch, []string) {
 }
 
 func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	c := &Call{Request: request, Reply: w}
+	c := &Call{Request: request, Reply: w, log: r.log}
 	if err := r.serve(c); err != nil {
-		c.fail(err, r.log)
+		c.fail(err)
 	}
 }
 
@@ -145,6 +145,11 @@ func (r *Router) serve(c *Call) (err error) {
 		return statusError{http.StatusMethodNotAllowed, fmt.Sprintf("%s takes only %s", c.URL.Path, allowed)}
 	case c.ContentLength > c.route.MaxBody:
 		return tooLarge(c.route.MaxBody)
+	}
+	if c.route.strict {
+		if err := c.checkQuery(); err != nil {
+			return err
+		}
 	}
 	c.Body = http.MaxBytesReader(c.Reply, c.Body, c.route.MaxBody)
 	return c.route.serve(c)

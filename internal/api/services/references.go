@@ -69,7 +69,7 @@ func withUsers(v resource.View, users []flow.Configurable, state string) (*flow.
 		case state == "STOPPED" && isActive(user):
 			changed = append(changed, deactivated(user))
 		case state == "RUNNING" && isActive(user):
-			return nil, refusal.Conflict.Errorf("%s cannot be started because it is not stopped", nameOf(v, user))
+			return nil, refusal.Conflict.Errorf("%s cannot be started because it is not stopped", v.NameOf(user))
 		case state == "RUNNING" && flow.StateOf(user) == flow.Enabled && !waitsForGroup(v, user):
 			changed = append(changed, flow.WithState(user, flow.Running))
 		}
@@ -98,7 +98,7 @@ func checkClaimed(v resource.View, after *flow.Document, users []flow.Configurab
 	for _, user := range users {
 		id := user.Info().ID
 		if _, claimed := claims[id]; !claimed && flow.StateOf(after.Get(id)) != flow.StateOf(user) {
-			return refusal.Invalid.Errorf("the request needs the revision of %s, whose id is %s", nameOf(v, user), id)
+			return refusal.Invalid.Errorf("the request needs the revision of %s, whose id is %s", v.NameOf(user), id)
 		}
 	}
 	return nil

@@ -24,21 +24,13 @@ func parseState(text string) (flow.State, error) {
 	return "", refusal.Invalid.Errorf("the state of a controller service must be ENABLED or DISABLED")
 }
 
-// mayOperate is the door's rule for a change of state. Handlers ask too, since a
-// request that changes nothing would still raise a revision.
-func mayOperate(v resource.View, id string) error {
-	if v.Allows(control.Component.Write(id)) {
-		return nil
-	}
-	return v.Allow(control.Running.Write(id))
-}
-
 // operating returns the claims on some components, each of which the caller must have the right to operate.
+// The door would not ask if nothing changed, and would still raise the revisions.
 func operating(v resource.View, revisions map[string]*wire.Revision) (resource.Claims, error) {
 	claims := resource.Claims{}
 	for id, revision := range revisions {
 		claim, err := resource.Claim(id, revision)
-		if err = cmp.Or(err, mayOperate(v, id)); err != nil {
+		if err = cmp.Or(err, v.Allow(v.ToOperate(id))); err != nil {
 			return nil, err
 		}
 		maps.Copy(claims, claim)
@@ -61,17 +53,9 @@ func deactivated(c flow.Component) flow.Component {
 
 func checkCanEnable(v resource.View, s *flow.Service) error {
 	if v.Node.Engine.ServiceState(s) == engine.ServiceDisabling {
-		return refusal.Conflict.Errorf("%s cannot be enabled while it is still DISABLING", nameOf(v, s))
+		return refusal.Conflict.Errorf("%s cannot be enabled while it is still DISABLING", v.NameOf(s))
 	}
 	return nil
-}
-
-// nameOf keeps a name from a caller who may not read it.
-func nameOf(v resource.View, c flow.Component) string {
-	if v.Allows(control.Component.Read(c.Info().ID)) {
-		return v.Document.Describe(c)
-	}
-	return string(c.Kind()) + " " + c.Info().ID
 }
 
 // withState enables a service, valid or not, or disables it. As in NiFi, that also stops
@@ -106,7 +90,7 @@ func withStates(v resource.View, services []*flow.Service, state flow.State) (*f
 		} else if isActive(s) {
 			for _, user := range v.AllServiceUsers(s) {
 				if isActive(doc.Get(user.Info().ID)) {
-					return nil, refusal.Conflict.Errorf("%s cannot be disabled because it is referenced by %s, which is still active", nameOf(v, s), nameOf(v, user))
+					return nil, refusal.Conflict.Errorf("%s cannot be disabled because it is referenced by %s, which is still active", v.NameOf(s), v.NameOf(user))
 				}
 			}
 		}
@@ -176,7 +160,7 @@ func (h handlers) activate(call *rest.Call, in *wire.ActivateControllerServicesE
 // eligible returns the services that a request for a whole group means. It leaves an invalid one disabled.
 func eligible(v resource.View, groupID string, state flow.State) (services []*flow.Service) {
 	for s := range flow.Under[*flow.Service](v.Document, groupID) {
-		if changes := state == flow.Disabled && isActive(s) || state == flow.Enabled && !isActive(s) && v.Valid(s.ID); changes && mayOperate(v, s.ID) == nil {
+		if changes := state == flow.Disabled && isActive(s) || state == flow.Enabled && !isActive(s) && v.Valid(s.ID); changes && v.Allows(v.ToOperate(s.ID)) {
 			services = append(services, s)
 		}
 	}
@@ -190,7 +174,7 @@ func picked(v resource.View, groupID string, ids []string) (services []*flow.Ser
 			return nil, err
 		}
 		if !v.Document.Within(s.GroupID, groupID) {
-			return nil, refusal.Invalid.Errorf("%s is not within the group %s", nameOf(v, s), groupID)
+			return nil, refusal.Invalid.Errorf("%s is not within the group %s", v.NameOf(s), groupID)
 		}
 		services = append(services, s)
 	}

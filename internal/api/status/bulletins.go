@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -71,7 +70,7 @@ func entities(v resource.View, list []*bulletin.Bulletin) []wire.BulletinEntity 
 }
 
 func entity(b *bulletin.Bulletin, readable bool) wire.BulletinEntity {
-	e := wire.BulletinEntity{ID: b.ID, GroupID: b.GroupID, SourceID: b.SourceID, Timestamp: wire.Clock(b.Time), TimestampISO: iso(b.Time), CanRead: readable}
+	e := wire.BulletinEntity{ID: b.ID, GroupID: b.GroupID, SourceID: b.SourceID, Timestamp: wire.Clock(b.Time), TimestampISO: wire.ISO(b.Time), CanRead: readable}
 	if readable {
 		e.Bulletin = &wire.Bulletin{
 			ID: b.ID, Category: b.Category, GroupID: b.GroupID, SourceID: b.SourceID, SourceName: b.Name, SourceType: sourceTypes[b.Kind],
@@ -100,16 +99,6 @@ func wholeMessage(b *bulletin.Bulletin) string {
 		return b.Message
 	}
 	return b.Message + " (" + strings.Join(notes, "; ") + ")"
-}
-
-func iso(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
-
-func parseISO(name, text string) (time.Time, error) {
-	t, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		return t, refusal.Invalid.Errorf("%s must be a time such as 2027-01-31T14:05:09Z, not %.100q", name, text)
-	}
-	return t, nil
 }
 
 func levelName(level slog.Level) string {
@@ -227,7 +216,7 @@ func (h handlers) announce(c *rest.Call, in *wire.BulletinEntity) (out wire.Bull
 const clearOperation = "Clear Bulletins"
 
 func (h handlers) clear(c *rest.Call, kind flow.Kind, in *wire.ClearBulletinsRequest) (out wire.ClearBulletinsResult, err error) {
-	until, err := parseISO("fromTimestamp", in.FromTimestamp)
+	until, err := resource.ParseTime("fromTimestamp", in.FromTimestamp)
 	if err != nil {
 		return out, err
 	}
@@ -248,7 +237,7 @@ func (h handlers) clearGroup(c *rest.Call, in *wire.ClearBulletinsForGroupReques
 	if in.ID != c.Var("id") {
 		return out, refusal.Invalid.Errorf("the id in the request, %.100q, is not that of the group in the path", in.ID)
 	}
-	until, err := parseISO("fromTimestamp", in.FromTimestamp)
+	until, err := resource.ParseTime("fromTimestamp", in.FromTimestamp)
 	if err != nil {
 		return out, err
 	}

@@ -2,7 +2,6 @@ package status
 
 import (
 	"cmp"
-	"slices"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -37,16 +36,14 @@ func (h handlers) reset(c *rest.Call, id, summary string) ([]monitor.Counter, er
 	if err != nil {
 		return nil, err
 	}
-	op := control.Operation{Name: "Reset Counter", Summary: summary, Access: control.Counters.Write(""), Begin: func(*control.Snapshot) error {
-		if id != "" && !slices.ContainsFunc(h.Monitor.Counters.List(), func(each monitor.Counter) bool { return each.ID == id }) {
+	var reset []monitor.Counter
+	_, err = v.Operate(c.Context(), control.Operation{Name: "Reset Counter", Summary: summary, Access: control.Counters.Write(""), Begin: func(*control.Snapshot) error {
+		if reset = h.Monitor.Counters.Reset(id); id != "" && len(reset) == 0 {
 			return refusal.NotFound.Errorf("Unable to find Counter with id '%s'.", id)
 		}
 		return nil
-	}}
-	if _, err := v.Operate(c.Context(), op); err != nil {
-		return nil, err
-	}
-	return h.Monitor.Counters.Reset(id), nil
+	}})
+	return reset, err
 }
 
 func counter(c monitor.Counter) wire.Counter {

@@ -42,8 +42,8 @@ func readErrorFilter(v resource.View, c *rest.Call) (f errorFilter, err error) {
 	}
 	var errs [3]error
 	f.level, errs[0] = parseLevel(cmp.Or(c.Query("level"), "WARNING"))
-	f.from, errs[1] = parseISO("from", cmp.Or(c.Query("from"), "1970-01-01T00:00:00Z"))
-	f.to, errs[2] = parseISO("to", cmp.Or(c.Query("to"), "9999-01-01T00:00:00Z"))
+	f.from, errs[1] = resource.ParseTime("from", cmp.Or(c.Query("from"), "1970-01-01T00:00:00Z"))
+	f.to, errs[2] = resource.ParseTime("to", cmp.Or(c.Query("to"), "9999-01-01T00:00:00Z"))
 	return f, errors.Join(errs[:]...)
 }
 
@@ -90,7 +90,7 @@ func (h handlers) errorHistory(c *rest.Call) (page wire.BulletinPage, err error)
 
 func record(b *bulletin.Bulletin) wire.BulletinRecord {
 	return wire.BulletinRecord{
-		ID: b.ID, Time: iso(b.Time), Level: levelName(b.Level), Category: b.Category,
+		ID: b.ID, Time: wire.ISO(b.Time), Level: levelName(b.Level), Category: b.Category,
 		SourceID: b.SourceID, SourceKind: string(b.Kind), SourceName: b.Name, SourcePath: b.Path, GroupID: b.GroupID,
 		Message: b.Message, Stack: b.Stack, FlowFile: b.FlowFile, Filename: b.Filename, Repeats: b.Repeats, Skipped: b.Skipped,
 	}

@@ -25,7 +25,7 @@ const (
 )
 
 func (h handlers) routeEvents(r *rest.Router) {
-	rest.Raw(r, http.MethodGet, "/events", "Streams changes to the flow, figures and bulletins as server-sent events.", h.events).Media("", "text/event-stream").
+	rest.Raw(r, http.MethodGet, "/events", "Streams changes to the flow, figures and bulletins as server-sent events.", h.events).Media("", rest.EventStream).
 		Query("group", "The id of the group to watch. The default is the root.").
 		Query("recursive", "Whether to watch the members of the groups within, too. The default is true.").
 		Query("after", "Sends only the bulletins with a higher id. The header Last-Event-ID overrides it.")
@@ -34,7 +34,7 @@ func (h handlers) routeEvents(r *rest.Router) {
 // stream is one client. It queues nothing: it notes how far the client has come, and
 // sends the difference to what is current.
 type stream struct {
-	*eventWriter
+	*rest.Events
 	// v is the flow as last reported.
 	v         resource.View
 	group     string
@@ -62,18 +62,18 @@ func (h handlers) events(c *rest.Call) error {
 		return err
 	}
 	defer leave()
-	if s.eventWriter = newEventWriter(c.Reply); c.Method != http.MethodHead {
+	if s.Events = c.Events(); c.Method != http.MethodHead {
 		s.run(c.Context())
 	}
 	return nil
 }
 
 func (s *stream) run(ctx context.Context) {
-	s.write("retry: 1000\n")
-	s.send(wire.EventHello, s.lastBulletin, wire.HelloEvent{GroupID: s.group, Started: iso(s.v.Node.Started)})
+	s.Retry(time.Second)
+	s.SendAt(wire.EventHello, s.lastBulletin, wire.HelloEvent{GroupID: s.group, Started: wire.ISO(s.v.Node.Started)})
 	nextFrame, edited := time.After(0), s.v.Superseded()
 	var rested <-chan time.Time
-	for s.err == nil && s.v.Document.Group(s.group) != nil {
+	for s.Err() == nil && s.v.Document.Group(s.group) != nil {
 		select {
 		case <-ctx.Done():
 			return
@@ -88,7 +88,7 @@ func (s *stream) run(ctx context.Context) {
 			}
 			s.sendStatus(s.v.Node.Monitor.Frame())
 			s.sendBulletins()
-			s.keepAlive()
+			s.KeepAlive()
 			nextFrame = time.After(time.Until(s.frame.Time.Add(monitor.FramePause)))
 		}
 	}
@@ -146,7 +146,7 @@ func (s *stream) sendChanges() {
 		add(id)
 	}
 	if event.Changes != nil {
-		s.send(wire.EventFlow, s.lastBulletin, event)
+		s.SendAt(wire.EventFlow, s.lastBulletin, event)
 	}
 }
 
@@ -187,7 +187,7 @@ func (s *stream) sendBulletins() {
 			}
 		}
 		if event.Bulletins != nil {
-			s.send(wire.EventBulletins, s.lastBulletin, event)
+			s.SendAt(wire.EventBulletins, s.lastBulletin, event)
 		}
 	}
 }

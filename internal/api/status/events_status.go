@@ -14,7 +14,7 @@ import (
 func (s *stream) sendStatus(frame *monitor.Frame) {
 	last, v := s.frame, s.v.At(frame.Snapshot)
 	s.frame = frame
-	event := wire.StatusEvent{Time: iso(frame.Time), Full: last == nil, Components: []wire.LiveStatus{}}
+	event := wire.StatusEvent{Time: wire.ISO(frame.Time), Full: last == nil, Components: []wire.LiveStatus{}}
 	if last != nil {
 		event.Gone, event.Full = s.departures(last.Snapshot.Document, v.Document)
 	}
@@ -28,7 +28,7 @@ func (s *stream) sendStatus(frame *monitor.Frame) {
 		}
 		if len(event.Components) == eventItems {
 			event.More = true
-			if s.send(wire.EventStatus, s.lastBulletin, event); s.err != nil {
+			if s.SendAt(wire.EventStatus, s.lastBulletin, event); s.Err() != nil {
 				return
 			}
 			event = wire.StatusEvent{Time: event.Time, Components: event.Components[:0]}
@@ -36,7 +36,7 @@ func (s *stream) sendStatus(frame *monitor.Frame) {
 		event.Components = append(event.Components, liveStatus(v, &item.Look))
 	}
 	if len(event.Components) > 0 || len(event.Gone) > 0 {
-		s.send(wire.EventStatus, s.lastBulletin, event)
+		s.SendAt(wire.EventStatus, s.lastBulletin, event)
 	}
 }
 

@@ -67,7 +67,7 @@ func cutSelection(v resource.View, groupID string, ids []string) (*flow.Document
 }
 
 func (h handlers) paste(c *rest.Call, in *wire.PasteRequestEntity) (*wire.PasteResponseEntity, error) {
-	v, g, err := h.writable(c)
+	v, g, err := resource.Write[*flow.Group](h.node, c, flow.KindGroup)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (h handlers) copySnippet(c *rest.Call, in *wire.CopySnippetRequestEntity) (
 	if in.SnippetID == "" || in.OriginX == nil || in.OriginY == nil {
 		return nil, refusal.Invalid.Errorf("the request needs a snippetId, an originX and an originY")
 	}
-	v, g, err := h.writable(c)
+	v, g, err := resource.Write[*flow.Group](h.node, c, flow.KindGroup)
 	if err != nil {
 		return nil, err
 	}

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"mime"
 	"net/url"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
@@ -52,10 +50,9 @@ func (h handlers) send(c *rest.Call, format flowio.Format, instanceIDs bool) err
 	if err != nil {
 		return err
 	}
+	c.Attach("application/"+string(format), cmp.Or(strings.ReplaceAll(g.Name, " ", "_"), "flow")+"."+string(format))
 	header := c.Reply.Header()
-	header.Set("Content-Type", "application/"+string(format))
 	header.Set("Content-Length", strconv.Itoa(len(data)))
-	header.Set("Content-Disposition", attachment(g.Name, format))
 	header.Set(wire.OmittedCountHeader, strconv.Itoa(len(omitted)))
 	for _, o := range omitted[:min(len(omitted), wire.MaxOmittedSecrets)] {
 		// Proxies refuse long headers.
@@ -92,14 +89,4 @@ func withServiceAPIs(v resource.View, doc *flow.Document) *flow.Document {
 		}
 	}
 	return doc.With(services...)
-}
-
-func attachment(name string, format flowio.Format) string {
-	name = strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '.' {
-			return r
-		}
-		return '_'
-	}, cmp.Or(name, "flow"))
-	return mime.FormatMediaType("attachment", map[string]string{"filename": fmt.Sprintf("%.100s.%s", name, format)})
 }

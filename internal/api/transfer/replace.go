@@ -15,7 +15,7 @@ import (
 
 // replacing checks a request to replace a group's contents, and returns the edit that does it.
 func (h handlers) replacing(c *rest.Call, in *wire.ProcessGroupImportEntity) (v resource.View, g *flow.Group, e control.Edit, err error) {
-	if v, g, err = h.writable(c); err != nil {
+	if v, g, err = resource.Write[*flow.Group](h.node, c, flow.KindGroup); err != nil {
 		return v, g, e, err
 	}
 	if e.Claims, err = resource.Claim(g.ID, in.ProcessGroupRevision); err != nil {

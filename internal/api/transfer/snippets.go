@@ -80,7 +80,10 @@ func (h handlers) createSnippet(c *rest.Call, in *wire.SnippetEntity) (*wire.Sni
 	case in.Snippet.ID != "":
 		return nil, refusal.Invalid.Errorf("a new snippet cannot have an id")
 	}
-	s := newSnippet(v.User, *in.Snippet)
+	s, err := newSnippet(v.User, *in.Snippet)
+	if err != nil {
+		return nil, err
+	}
 	if len(s.kinds) == 0 {
 		return nil, refusal.Invalid.Errorf("the snippet has no components")
 	}
@@ -106,16 +109,19 @@ func (h handlers) createSnippet(c *rest.Call, in *wire.SnippetEntity) (*wire.Sni
 	return reply, nil
 }
 
-func newSnippet(user string, requested wire.Snippet) *snippet {
+func newSnippet(user string, requested wire.Snippet) (*snippet, error) {
 	s := &snippet{Snippet: requested, user: user, expires: time.Now().Add(snippetLife), kinds: map[string]flow.Kind{}, claims: resource.Claims{}}
 	s.ID = uuid.NewString()
 	for kind, selected := range s.byKind() {
 		for id, revision := range *selected {
-			claim, _ := resource.Claim(id, &revision) // it refuses only a missing revision
+			claim, err := resource.Claim(id, &revision)
+			if err != nil {
+				return nil, err
+			}
 			s.kinds[id], s.claims[id] = kind, claim[id]
 		}
 	}
-	return s
+	return s, nil
 }
 
 func (s *snippet) byKind() map[flow.Kind]*map[string]wire.Revision {

@@ -92,7 +92,7 @@ func TestDownloadAndUpload(t *testing.T) {
 	tls := s.ID("TLS")
 	download := s.Do("GET", groups+s.ID("Send")+"/download", nil).Want(200, `"name": "TLS"`, `"instanceIdentifier": "`+s.ID("Post"))
 	want(t, "secret in the download", strings.Contains(download.Body, "swordfish"), false)
-	want(t, "file name", download.Header.Get("Content-Disposition"), "attachment; filename=Send.json")
+	want(t, "file name", download.Header.Get("Content-Disposition"), `attachment; filename="Send.json"; filename*=UTF-8''Send.json`)
 	want(t, "omitted", download.Header.Get(wire.OmittedSecretsHeader), `processor %22Post%22: the sensitive value of %22Request Password%22 is left out`)
 	s.Do("GET", groups+s.ID("Send")+"/download?includeReferencedServices=true", nil).Want(200, "CONTROLLER_SERVICE")
 

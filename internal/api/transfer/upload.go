@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,22 +39,14 @@ func adding(route *rest.Route) *rest.Route {
 		"KEEP_EXISTING, the default, shares a parameter context that exists already. REPLACE makes another, with a number after its name.")
 }
 
-// writable locates the group in the path, and checks the right to add to it before a file is read.
-func (h handlers) writable(c *rest.Call) (v resource.View, g *flow.Group, err error) {
-	if v, g, err = resource.Locate[*flow.Group](h.node, c, flow.KindGroup); err == nil {
-		err = v.Allow(control.Component.Write(g.ID))
-	}
-	return v, g, err
-}
-
 func (h handlers) upload(c *rest.Call, _ *rest.Empty) (*wire.ProcessGroupEntity, error) {
-	v, parent, err := h.writable(c)
+	v, parent, err := resource.Write[*flow.Group](h.node, c, flow.KindGroup)
 	if err != nil {
 		return nil, err
 	}
 	f, err := readForm(c)
 	if err != nil {
-		return nil, refusal.Invalid.Errorf("the request is not a whole multipart form: %w", err)
+		return nil, refusal.Invalid.Errorf("the multipart form does not read: %w", err)
 	}
 	x, errX := f.number("positionX")
 	y, errY := f.number("positionY")
@@ -90,6 +83,9 @@ func readForm(c *rest.Call) (form, error) {
 		var value bytes.Buffer
 		switch name := part.FormName(); name {
 		case "file":
+			if f.file != nil { // each would have room set aside for it, and all but one be ignored
+				return f, errors.New("it has more than one file")
+			}
 			value.Grow(int(min(max(c.ContentLength, 0), maxReserved)) + bytes.MinRead)
 			_, err = value.ReadFrom(part)
 			f.file, f.fileName = value.Bytes(), fmt.Sprintf("%.200s", part.FileName())
@@ -115,7 +111,7 @@ func (f form) number(name string) (float64, error) {
 }
 
 func (h handlers) importGroup(c *rest.Call, in *wire.ProcessGroupUploadEntity) (*wire.ProcessGroupEntity, error) {
-	v, parent, err := h.writable(c)
+	v, parent, err := resource.Write[*flow.Group](h.node, c, flow.KindGroup)
 	if err != nil {
 		return nil, err
 	}
@@ -144,15 +140,16 @@ func (h handlers) add(c *rest.Call, v resource.View, parent *flow.Group, fileNam
 	if err != nil {
 		return nil, err
 	}
-	at, claim := flow.Meta{ID: uuid.NewString(), GroupID: parent.ID, Name: in.GroupName}, control.Claim{}
+	at := flow.Meta{ID: uuid.NewString(), GroupID: parent.ID, Name: in.GroupName}
 	if in.PositionDTO != nil {
 		at.Position = new(flow.Point(*in.PositionDTO))
 	}
-	if in.RevisionDTO != nil {
-		claim.ClientID = in.RevisionDTO.ClientID
+	claims, err := resource.ClaimNew(at.ID, &wire.Revision{Version: new(int64(0)), ClientID: cmp.Or(in.RevisionDTO, &wire.Revision{}).ClientID})
+	if err != nil {
+		return nil, err
 	}
 	v, err = v.Edit(c.Context(), control.Edit{
-		Summary: fmt.Sprintf("Import group %q", at.Name), Claims: resource.Claims{at.ID: claim},
+		Summary: fmt.Sprintf("Import group %q", at.Name), Claims: claims,
 		Change: func(s *control.Snapshot) (*flow.Document, error) {
 			result, err := graft.Instantiate(s.Document, at, file, graft.Options{Catalog: s.Catalog, Parameters: policy})
 			return result.Document, err
