@@ -43,5 +43,9 @@ func (c *Control) Operate(ctx context.Context, op Operation) (*Snapshot, error) 
 	}
 	r := &Record{User: op.User, Summary: op.Summary, Operation: op.Name, Subject: op.Access.ID}
 	actions := []Action{actionOn(s.Document, op.Access.ID, op.Name)}
-	return s, c.opts.KV.Update(func(w kv.Writer) error { return c.appendRecord(w, r, nil, actions) })
+	// It has begun, so it must not be reported as failed. Emptying a queue also has to work on a full disk.
+	if err := c.opts.KV.Update(func(w kv.Writer) error { return c.appendRecord(w, r, nil, actions) }); err != nil {
+		c.opts.Log.Error("an operation is missing from the history", "user", op.User, "operation", op.Summary, "error", err)
+	}
+	return s, nil
 }

@@ -85,9 +85,9 @@ func TestEnvelopes(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	const p = `{"identifier": "p", "name": "P", "type": "x.P"`
 	for _, c := range [][2]string{
-		{"{\n\"a\": 1,\n}", "line 3: not valid JSON: invalid character '}'"},
-		{"{\n\"flowContents\": {", "line 2: not valid JSON: the file ends too soon"},
-		{"{}\n\n{}", "line 3: not valid JSON: there is more text after the flow"},
+		{"{\n\"a\": 1,\n}", "line 3: not valid JSON: expected a name in double quotes, found '}'"},
+		{"{\n\"flowContents\": {", "line 2: not valid JSON: expected a name in double quotes, but the content ends"},
+		{"{}\n\n{}", "line 3: not valid JSON: a second value starts here"},
 		{`[]`, `it has no "flowContents"`},
 		{`{"rootGroup": {}}`, "flow.json is not supported"},
 		{`{"flowContents": 3}`, `field "flowContents" must be an object`},
@@ -96,6 +96,7 @@ func TestBadInput(t *testing.T) {
 		{contents(`"processors": [{"identifier": "p", "name": "P"}]`), `processor "P": it has no type`},
 		{contents(`"processors": [` + p + `, "retryCount": "x"}]`), `processor "P": field "retryCount": "x" is not a whole number`},
 		{contents(`"processors": [` + p + `, "properties": {"a": {}}}]`), `field "properties/a" must be a single value`},
+		{contents(`"processors": [` + p + `, "bulletinLevel": "LOUD"}]`), `"LOUD" is not one of TRACE`},
 		{contents(`"processors": [` + p + `, "schedulingStrategy": "OFTEN"}]`), `"OFTEN" is not one of TIMER_DRIVEN`},
 		{contents(`"processors": [` + p + `}, {"identifier": "p", "name": "Q"}]`), `processor "P": its id p is also the id of processor "Q"`},
 		{
