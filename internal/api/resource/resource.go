@@ -82,7 +82,9 @@ func (v View) Operate(ctx context.Context, op control.Operation) (View, error) {
 	if err != nil {
 		return v, err
 	}
-	v.claimed = op.Claims
+	if op.Claims != nil { // or else those of an edit in the same call still count
+		v.claimed = op.Claims
+	}
 	return v.At(s), nil
 }
 
