@@ -70,7 +70,7 @@ func applyPort(v resource.View, p *flow.Port, e *wire.PortEntity) (*flow.Documen
 func showPort(v resource.View, p *flow.Port, d detail) *wire.PortEntity {
 	e := &wire.PortEntity{
 		Entity: envelope(v, p, d), PortType: endTypes[p.Kind()],
-		OperatePermissions: operatePermissions(v, p.ID), AllowRemoteAccess: p.AllowRemoteAccess,
+		OperatePermissions: v.OperatePermissions(p.ID), AllowRemoteAccess: p.AllowRemoteAccess,
 	}
 	if e.Permissions.CanRead {
 		e.Component, e.Bulletins = describePort(v, p), bulletins(v, p, d)

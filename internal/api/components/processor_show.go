@@ -8,7 +8,6 @@ import (
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/status"
 	"runnel.example/runnel/internal/api/wire"
-	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/flow"
 )
 
@@ -25,7 +24,7 @@ func ProcessorEntity(v resource.View, p *flow.Processor) *wire.ProcessorEntity {
 
 func showProcessor(v resource.View, p *flow.Processor, d detail) *wire.ProcessorEntity {
 	e := &wire.ProcessorEntity{
-		Entity: envelope(v, p, d), OperatePermissions: operatePermissions(v, p.ID),
+		Entity: envelope(v, p, d), OperatePermissions: v.OperatePermissions(p.ID),
 		InputRequirement: string(descriptionOf(v, p).Input), PhysicalState: physicalState(v, p),
 	}
 	if e.Permissions.CanRead {
@@ -35,12 +34,6 @@ func showProcessor(v resource.View, p *flow.Processor, d detail) *wire.Processor
 		e.Status = status.Processor(v, p)
 	}
 	return e
-}
-
-func operatePermissions(v resource.View, id string) *wire.Permissions {
-	p := v.Permissions(control.Running, id)
-	p.CanWrite = p.CanWrite || v.Allows(control.Component.Write(id))
-	return p
 }
 
 func bulletins(v resource.View, c flow.Component, d detail) []wire.BulletinEntity {

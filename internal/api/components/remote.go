@@ -24,7 +24,7 @@ func registerRemoteGroups(r *rest.Router, n *node.Node) {
 func showRemoteGroup(v resource.View, g *flow.RemoteGroup, d detail) *wire.RemoteProcessGroupEntity {
 	described := describeRemoteGroup(v, g)
 	e := &wire.RemoteProcessGroupEntity{
-		Entity: envelope(v, g, d), OperatePermissions: operatePermissions(v, g.ID),
+		Entity: envelope(v, g, d), OperatePermissions: v.OperatePermissions(g.ID),
 		InputPortCount: described.InputPortCount, OutputPortCount: described.OutputPortCount,
 	}
 	if e.Permissions.CanRead {

@@ -5,7 +5,6 @@ import (
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/wire"
-	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/flow"
 )
 
@@ -34,7 +33,7 @@ func entity(v resource.View, s *flow.Service, users detail) *wire.ControllerServ
 	state := string(v.Node.Engine.ServiceState(s))
 	validity, problems := extension.Validation(v, s.ID)
 	e := &wire.ControllerServiceEntity{
-		Entity: v.Entity(s), ParentGroupID: s.GroupID, OperatePermissions: v.Permissions(control.Running, s.ID),
+		Entity: v.Entity(s), ParentGroupID: s.GroupID, OperatePermissions: v.OperatePermissions(s.ID),
 		Status: &wire.ControllerServiceStatus{RunStatus: state, ValidationStatus: validity},
 	}
 	if !e.Permissions.CanRead {
@@ -77,7 +76,7 @@ type tree struct {
 func (t tree) users(s *flow.Service) []wire.ControllerServiceReferencingComponentEntity {
 	users := []wire.ControllerServiceReferencingComponentEntity{}
 	for _, id := range t.ServiceUsers(s) {
-		e := wire.ControllerServiceReferencingComponentEntity{Entity: extension.Envelope(t.View, id), OperatePermissions: t.Permissions(control.Running, id)}
+		e := wire.ControllerServiceReferencingComponentEntity{Entity: extension.Envelope(t.View, id), OperatePermissions: t.OperatePermissions(id)}
 		e.Revision.LastModifier = t.Revision(id).User // NiFi has one here even for a reader
 		if e.Permissions.CanRead {
 			e.Component, e.Bulletins = t.user(t.Document.Get(id).(flow.Configurable)), extension.Bulletins(t.View, id)

@@ -105,7 +105,7 @@ func TestDownloadAndUpload(t *testing.T) {
 
 	before := s.Document()
 	upload(s, "", "processors:\n  A: {to: B}").Want(400, "line 2", `there is no "B"`)
-	upload(s, "", `{"flowContents": `).Want(400, "ends too soon")
+	upload(s, "", `{"flowContents": `).Want(400, "the content ends")
 	upload(s, "", "").Want(400, "empty")
 	upload(s, "", canvas, "groupName", " ").Want(400, "needs a name")
 	upload(s, "", canvas, "positionX", "NaN").Want(400, "positionX")
