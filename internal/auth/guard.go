@@ -67,8 +67,8 @@ func loadGuard(store kv.Store) (*guard, error) {
 	})
 }
 
-// network names who is behind an address. One IPv6 customer has at least a /64.
-func network(a netip.Addr) string {
+// Network names who is behind an address. One IPv6 customer has at least a /64.
+func Network(a netip.Addr) string {
 	if a = a.Unmap(); a.IsLoopback() {
 		return "loopback"
 	} else if a.Is6() {
@@ -82,7 +82,7 @@ func network(a netip.Addr) string {
 func (g *guard) laneOf(from netip.Addr) *lane {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if from.Unmap().IsLoopback() || slices.Contains(g.known, network(from)) {
+	if from.Unmap().IsLoopback() || slices.Contains(g.known, Network(from)) {
 		return &g.familiar
 	}
 	return &g.strangers
@@ -93,7 +93,7 @@ func (g *guard) wait(user string, from netip.Addr) time.Duration {
 	l := g.laneOf(from)
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	wait := l.addresses.wait(network(from))
+	wait := l.addresses.wait(Network(from))
 	if l == &g.strangers {
 		wait = max(wait, g.names.wait(user))
 	}
@@ -127,14 +127,14 @@ func (g *guard) try(ctx context.Context, user string, from netip.Addr, check fun
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	l.addresses.charge(network(from))
+	l.addresses.charge(Network(from))
 	g.names.charge(user)
 	return false, nil
 }
 
 // remember makes an address familiar.
 func (g *guard) remember(from netip.Addr) error {
-	name := network(from)
+	name := Network(from)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if len(g.known) > 0 && g.known[len(g.known)-1] == name {

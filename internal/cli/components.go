@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/cli/console"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flow"
@@ -22,7 +23,7 @@ type catalogEntry struct {
 
 func newCatalogEntry(t *component.Type) catalogEntry {
 	d := t.Describe()
-	entry := catalogEntry{d, flow.KindProcessor, orEmpty(d.Formerly), orEmpty(d.Properties)}
+	entry := catalogEntry{d, flow.KindProcessor, wire.OrEmpty(d.Formerly), wire.OrEmpty(d.Properties)}
 	if d.Shape == component.ShapeService {
 		entry.Kind = flow.KindService
 	}

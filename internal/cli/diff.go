@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/flow/flowio"
@@ -28,7 +29,7 @@ two flows, which may be in different forms. It prints nothing if they are the sa
 			}
 			changes := flow.Diff(a, b, catalog)
 			if asJSON {
-				err = sayJSON(orEmpty(changes), "  ")
+				err = sayJSON(wire.OrEmpty(changes), "  ")
 			} else {
 				err = sayData(changes.String())
 			}

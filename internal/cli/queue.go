@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/cli/console"
 	"runnel.example/runnel/internal/store"
 )
@@ -123,7 +124,7 @@ func (t *queueTool) open(ctx context.Context, flows []string) (queueSource, erro
 func (t *queueTool) list(context.Context, []string) error {
 	held := t.source.queues()
 	if t.asJSON {
-		return sayJSON(orEmpty(held), "  ")
+		return sayJSON(wire.OrEmpty(held), "  ")
 	}
 	if held == nil {
 		tell("nothing is queued in %s", t.source)

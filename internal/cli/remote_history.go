@@ -32,7 +32,7 @@ func historyCommand() *cobra.Command {
 			defer tell("for older edits, add --before %d", page.Next)
 		}
 		if asJSON {
-			return sayJSON(orEmpty(page.Edits), "  ")
+			return sayJSON(wire.OrEmpty(page.Edits), "  ")
 		}
 		table := console.NewTable(">EDIT", "TIME", "USER", "SUMMARY")
 		for _, e := range page.Edits {

@@ -139,7 +139,7 @@ func (t *paramTool) find(name string) (found serverParameter, err error) {
 func (t *paramTool) list(_ context.Context, c *client.Client, _ []string) error {
 	all := t.parameters()
 	if t.asJSON {
-		return sayJSON(orEmpty(all), "  ")
+		return sayJSON(wire.OrEmpty(all), "  ")
 	}
 	if all == nil {
 		tell("%s has no parameters", c.URL)

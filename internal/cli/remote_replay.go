@@ -62,7 +62,7 @@ may both be replayed. Ctrl-C stops it, and what was replayed stays.`,
 		if failure != nil && done.Matched == 0 {
 			return failure
 		}
-		r := replayed{dryRun, done.Matched, amount{done.Replayed, done.ReplayedBytes}, orEmpty(done.Skipped)}
+		r := replayed{dryRun, done.Matched, amount{done.Replayed, done.ReplayedBytes}, wire.OrEmpty(done.Skipped)}
 		if r.Matched == 0 {
 			tell("no event matches%s", filter.hints(ctx, serverHistory{c}))
 		}

@@ -55,7 +55,7 @@ func statusCommand() *cobra.Command {
 			return err
 		}
 		slices.Reverse(page.Bulletins)
-		s := flowStatus{Server: c.URL, Counts: map[string]int{}, Components: []wire.OutlineItem{}, Errors: orEmpty(page.Bulletins)}
+		s := flowStatus{Server: c.URL, Counts: map[string]int{}, Components: []wire.OutlineItem{}, Errors: wire.OrEmpty(page.Bulletins)}
 		for _, item := range outline.Components {
 			if outline.Within(&item, group) {
 				s.add(item)

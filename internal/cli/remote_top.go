@@ -204,7 +204,7 @@ func (t *topView) path(c wire.LiveStatus) string {
 func (t *topView) show(rows []topRow) error {
 	switch {
 	case t.asJSON:
-		return sayJSON(map[string]any{"time": t.at, "queued": t.queued(), "components": orEmpty(rows)}, "")
+		return sayJSON(map[string]any{"time": t.at, "queued": t.queued(), "components": wire.OrEmpty(rows)}, "")
 	case t.screen == nil:
 		return say(strings.Join(t.frame(rows, math.MaxInt, math.MaxInt), "\n") + "\n\n")
 	}

@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"sync/atomic"
 	"time"
 
 	"runnel.example/runnel/internal/api/access"
@@ -108,7 +107,7 @@ func (s *Server) open(opts Options) (err error) {
 	s.http = &http.Server{
 		ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		HTTP2:     &http.HTTP2Config{WriteByteTimeout: cmp.Or(opts.Stall, defaultStall), SendPingTimeout: idleTimeout},
-		ConnState: limitConnections(maxConnections),
+		ConnState: limitConnections(maxConnections, s.site.isProxy),
 		// What is left for it to log is handshakes that strangers botch.
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
@@ -126,21 +125,6 @@ func (s *Server) open(opts Options) (err error) {
 	s.Node.OnClose(s.Auth.Close)
 	s.http.Handler = s.newHandler(access.Gate{Auth: s.Auth, Metrics: opts.MetricsToken}, cmp.Or(opts.Stall, defaultStall))
 	return nil
-}
-
-func limitConnections(limit int64) func(net.Conn, http.ConnState) {
-	var open atomic.Int64
-	return func(c net.Conn, state http.ConnState) {
-		switch state {
-		case http.StateNew:
-			if open.Add(1) > limit {
-				// A TLS connection that has had no handshake closes at once too.
-				_ = c.Close()
-			}
-		case http.StateClosed, http.StateHijacked:
-			open.Add(-1)
-		}
-	}
 }
 
 // URL is where callers find the server, with no slash at its end.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -233,20 +234,32 @@ func TestLargeJSONIsCompressedForDistantClients(t *testing.T) {
 	}
 }
 
-type countedConn struct {
+type fakeConn struct {
 	net.Conn
-	closed *int
+	from   string
+	closed bool
 }
 
-func (c countedConn) Close() error { *c.closed++; return nil }
+func (c *fakeConn) Close() error         { c.closed = true; return nil }
+func (c *fakeConn) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(c.from)} }
 
 func TestConnectionsAreLimited(t *testing.T) {
-	closed := 0
-	note, conn := limitConnections(2), countedConn{closed: &closed}
-	for _, state := range []http.ConnState{http.StateNew, http.StateNew, http.StateNew, http.StateClosed, http.StateClosed, http.StateNew} {
-		note(conn, state)
-	}
-	if closed != 1 {
-		t.Errorf("%d were turned away", closed)
+	note := limitConnections(16, func(a netip.Addr) bool { return a.String() == "192.0.2.9" })
+	for _, c := range []struct {
+		from       string
+		tries, got int
+	}{{"192.0.2.1", 5, 2}, {"192.0.2.2", 1, 1}, {"192.0.2.9", 5, 5}, {"127.0.0.1", 20, 8}} {
+		got := 0
+		for range c.tries {
+			conn := &fakeConn{from: c.from}
+			if note(conn, http.StateNew); conn.closed {
+				note(conn, http.StateClosed)
+			} else {
+				got++
+			}
+		}
+		if got != c.got {
+			t.Errorf("%s got %d connections, want %d", c.from, got, c.got)
+		}
 	}
 }

@@ -135,6 +135,10 @@ func (s *site) local(u *url.URL) *url.URL {
 	return &local
 }
 
+func (s *site) isProxy(a netip.Addr) bool {
+	return slices.ContainsFunc(s.proxies, func(p netip.Prefix) bool { return p.Contains(a.Unmap().WithZone("")) })
+}
+
 // client is who sent a request: the last in the chain of forwarders that is not a
 // known proxy. What comes before that in X-Forwarded-For, anyone could have written.
 func (s *site) client(r *http.Request) netip.Addr {
@@ -148,7 +152,7 @@ func (s *site) client(r *http.Request) netip.Addr {
 		if bare, notBare := netip.ParseAddr(strings.TrimSpace(hop)); notBare == nil {
 			next, err = bare, nil
 		}
-		if err != nil || !slices.ContainsFunc(s.proxies, func(p netip.Prefix) bool { return p.Contains(from.WithZone("")) }) {
+		if err != nil || !s.isProxy(from) {
 			break
 		}
 		from = next.Unmap().WithZone("")

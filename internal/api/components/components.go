@@ -48,14 +48,6 @@ func envelope(v resource.View, c flow.Component, d detail) wire.Entity {
 	return e
 }
 
-// orEmpty is for a list that replies have even if it is empty.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
 // ifSet is for a text that replies have only if it is not empty.
 func ifSet(text string) *string {
 	if text == "" {

@@ -44,7 +44,7 @@ func describeConnection(v resource.View, c *flow.Connection) *wire.Connection {
 		Component: resource.Component(c), Source: describeEnd(v, c.SourceID), Destination: describeEnd(v, c.DestinationID),
 		Name: ifSet(c.Name), LabelIndex: &c.LabelIndex, ZIndex: &c.ZIndex, Bends: bendsOf(c),
 		BackPressureObjectThreshold: &c.BackPressureCount, BackPressureDataSizeThreshold: &c.BackPressureSize,
-		FlowFileExpiration: &c.Expiration, Prioritizers: orEmpty(c.Prioritizers),
+		FlowFileExpiration: &c.Expiration, Prioritizers: wire.OrEmpty(c.Prioritizers),
 		LoadBalanceStrategy: new(string(c.LoadBalance)), LoadBalancePartitionAttribute: ifSet(c.PartitionAttribute),
 		LoadBalanceCompression: new(string(c.LoadBalanceCompression)), LoadBalanceStatus: "LOAD_BALANCE_NOT_CONFIGURED",
 	}

@@ -112,7 +112,7 @@ func (f processors) runStatusDetails(call *rest.Call, req *wire.RunStatusDetails
 			RunStatusDetails: wire.ProcessorRunStatusDetails{ID: id, RunStatus: now.RunStatus, ActiveThreadCount: now.AggregateSnapshot.ActiveThreadCount},
 		}
 		if e.Permissions.CanRead {
-			e.RunStatusDetails.Name, e.RunStatusDetails.ValidationErrors = p.Name, orEmpty(problemsOf(v, p))
+			e.RunStatusDetails.Name, e.RunStatusDetails.ValidationErrors = p.Name, wire.OrEmpty(problemsOf(v, p))
 		}
 		reply.RunStatusDetails = append(reply.RunStatusDetails, e)
 	}

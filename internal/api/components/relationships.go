@@ -41,7 +41,9 @@ func (w ways) set(names []string) map[string]bool {
 	return set
 }
 
-func (w ways) sorted(names []string) []string { return orEmpty(slices.Sorted(maps.Keys(w.set(names)))) }
+func (w ways) sorted(names []string) []string {
+	return wire.OrEmpty(slices.Sorted(maps.Keys(w.set(names))))
+}
 
 func (w ways) connected(doc *flow.Document) map[string]bool {
 	var names []string
@@ -89,7 +91,7 @@ func (w ways) describe(doc *flow.Document) (all []wire.ProcessorRelationship, au
 	for _, name := range w.names(doc) {
 		all = append(all, wire.ProcessorRelationship{Name: name, Description: docs[name], AutoTerminate: terminated[name], Retry: retried[name]})
 	}
-	return orEmpty(all), orEmpty(slices.Sorted(maps.Keys(terminated)))
+	return wire.OrEmpty(all), wire.OrEmpty(slices.Sorted(maps.Keys(terminated)))
 }
 
 // connecting returns the processor with some relationships no longer auto-terminated.

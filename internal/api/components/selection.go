@@ -54,7 +54,7 @@ func scheduleSelection(n *node.Node, m move) func(*rest.Call, *wire.Selection) (
 					changed[id] = c
 				}
 			}
-			out.Concerned, out.Changed = orEmpty(slices.Sorted(maps.Keys(run.concerned))), orEmpty(slices.Sorted(maps.Keys(changed)))
+			out.Concerned, out.Changed = wire.OrEmpty(slices.Sorted(maps.Keys(run.concerned))), wire.OrEmpty(slices.Sorted(maps.Keys(changed)))
 			return s.Document.With(slices.Collect(maps.Values(changed))...), nil
 		}
 		_, err = v.Edit(call.Context(), e)

@@ -93,7 +93,7 @@ func bulkReply(c *rest.Call, v resource.View, r resource.Request[wire.BulkReplay
 	out := r.Value
 	out.ID, out.URI = r.ID, locate(c, v.Base+resource.Runnel+"/replays/"+r.ID)
 	out.SubmissionTime, out.LastUpdated = wire.Timestamp(r.Submitted), wire.Timestamp(r.Updated)
-	out.Finished, out.FailureReason, out.Skipped = r.Done, r.Reason(), orEmpty(out.Skipped)
+	out.Finished, out.FailureReason, out.Skipped = r.Done, r.Reason(), wire.OrEmpty(out.Skipped)
 	if r.Done && r.Failure == nil {
 		out.PercentCompleted = 100
 	}

@@ -132,7 +132,7 @@ func describe(v resource.View, e *provenance.Event, summary bool) wire.Provenanc
 	}
 	out.LineageDuration = new(max(0, e.Time.Sub(e.LineageStart).Milliseconds()))
 	out.SourceSystemFlowFileID, out.TransitURI, out.Details = e.SourceID, e.TransitURI, e.Details
-	out.ParentUUIDs, out.ChildUUIDs = orEmpty(e.Parents), orEmpty(e.Children)
+	out.ParentUUIDs, out.ChildUUIDs = wire.OrEmpty(e.Parents), wire.OrEmpty(e.Children)
 	if !hidden {
 		out.Relationship = e.Relationship
 	}
@@ -170,11 +170,4 @@ func describeData(v resource.View, e *provenance.Event, out *wire.ProvenanceEven
 	out.OutputContentAvailable = new(v.Node.Data.HasContent(after))
 	out.OutputContentClaimContainer, out.OutputContentClaimSection, out.OutputContentClaimIdentifier, out.OutputContentClaimOffset = whereIs(after)
 	out.OutputContentClaimFileSize, out.OutputContentClaimFileSizeBytes = wire.Size(after.Length), &after.Length
-}
-
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
 }

@@ -134,7 +134,7 @@ func (h *handlers) lineageEntity(c *rest.Call, v resource.View, r resource.Reque
 		return nil, err
 	}
 	results := wire.LineageResults{
-		Errors: slices.Concat(found.errors, messages(r.Failure)), Nodes: orEmpty(found.graph.Nodes), Links: orEmpty(found.graph.Links),
+		Errors: slices.Concat(found.errors, messages(r.Failure)), Nodes: wire.OrEmpty(found.graph.Nodes), Links: wire.OrEmpty(found.graph.Links),
 	}
 	uri := locate(c, v.URI("/provenance/lineage/%s", r.ID))
 	return &wire.LineageEntity{Lineage: &wire.Lineage{Submission: submission(r, uri), Request: &r.Value.request, Results: &results}}, nil
@@ -177,7 +177,7 @@ func drawGraph(v resource.View, events []provenance.Event, shown func(uuid strin
 		at := wire.ProvenanceNode{Millis: e.Time.UnixMilli(), Timestamp: wire.Timestamp(e.Time)}
 		node := at
 		node.ID, node.Type, node.FlowFileUUID = strconv.FormatUint(publicID(e.ID), 10), "EVENT", e.UUID
-		node.ParentUUIDs, node.ChildUUIDs = orEmpty(e.Parents), orEmpty(e.Children)
+		node.ParentUUIDs, node.ChildUUIDs = wire.OrEmpty(e.Parents), wire.OrEmpty(e.Children)
 		// An event that the caller may not see stays as a blank, so that the chain holds.
 		if node.EventType = "UNKNOWN"; v.Allows(control.Events.Read(e.Component.ID)) {
 			node.EventType, node.ComponentType = e.Type, componentType(v, e.Component)

@@ -17,14 +17,6 @@ import (
 // RunStatus returns Running, Stopped, Invalid or Disabled for a processor or a port.
 func RunStatus(v resource.View, c flow.Component) string { return string(read(v, c).RunStatus) }
 
-// ActiveThreads returns how many tasks of a component are at work, and at least 1 while it is stopping.
-func ActiveThreads(v resource.View, id string) int {
-	if c := v.Document.Get(id); c != nil {
-		return read(v, c).Active
-	}
-	return 0
-}
-
 // Processor returns a processor's status.
 func Processor(v resource.View, p *flow.Processor) *wire.ProcessorStatus {
 	s := processorSnapshot(v, p, read(v, p))

@@ -53,3 +53,11 @@ type RunStatus struct {
 	Revision *Revision `json:"revision,omitempty"`
 	State    string    `json:"state"`
 }
+
+// OrEmpty keeps a list from being null in JSON.
+func OrEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
