@@ -19,12 +19,14 @@ var (
 	keyedByData = regexp.MustCompile(`(^|\.)(descriptors|propertyDescriptors|statusMetrics|parameterContexts|propertyHistory|externalControllerServices)$`)
 	// incidental matches the fields whose values are prose, or depend on the clock, the machine or its past.
 	incidental = regexp.MustCompile(`(?i)(^|\.)(\w*description|tags\[\]|explanation|validationErrors\[\]|lastModifier|userIdentity|` +
-		`eventId|\w*contentClaim(identifier|offset|section)|oldestEvent|provenanceEvent(s\[\])?\.id|` +
+		`activeThreadCount|eventId|\w*contentClaim(identifier|offset|section)|oldestEvent|provenanceEvent(s\[\])?\.id|` +
 		`\w*(time|timestamp|timestampIso|duration|nanos|millis|refreshed|generated|updated)|expiration)$`)
 	// figures matches the statistics, which NiFi takes in its own time. They are compared where a call waits for them.
 	figures = regexp.MustCompile(`(^|\.)(status|\w+Status)\.aggregateSnapshot\.`)
-	uuid    = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
-	digits  = regexp.MustCompile(`[0-9]+`)
+	// validity matches what NiFi does not know while it is validating in the background.
+	validity = regexp.MustCompile(`\.(validationStatus|validationErrors|runStatus)$`)
+	uuid     = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	digits   = regexp.MustCompile(`[0-9]+`)
 )
 
 // field is all that a reply has at one path, in any item of the lists on the way.
@@ -106,6 +108,7 @@ func compare(c *call, runnel, nifi *player, i int) (found []difference) {
 		found = append(found, difference{"text", "body", a.text, b.text})
 	}
 	ours, theirs := runnel.fields(a), nifi.fields(b)
+	awaitsFigures := slices.ContainsFunc(c.options["until"], func(until []string) bool { return strings.Contains(until[0], ".flowFiles") })
 	all := maps.Clone(ours)
 	maps.Copy(all, theirs)
 	for _, path := range slices.Sorted(maps.Keys(all)) {
@@ -114,13 +117,14 @@ func compare(c *call, runnel, nifi *player, i int) (found []difference) {
 		case ours[parent] == nil || theirs[parent] == nil:
 		case slices.ContainsFunc(c.options["omit"], func(omit []string) bool { return strings.Contains(path, omit[0]) }):
 		case strings.HasSuffix(path, "status.aggregateSnapshot.processingPerformanceStatus"): // there once a task has ended
+		case validity.MatchString(path) && strings.Contains(b.text, `"VALIDATING"`):
 		case x == nil:
 			found = append(found, difference{"missing", path, "none", y.typeNames() + fmt.Sprint(y.values)})
 		case y == nil:
 			found = append(found, difference{"extra", path, x.typeNames() + fmt.Sprint(x.values), "none"})
 		case x.typeNames() != y.typeNames():
 			found = append(found, difference{"type", path, x.typeNames(), y.typeNames()})
-		case c.has("shape") || figures.MatchString(path) && !c.has("until"):
+		case c.has("shape") || figures.MatchString(path) && !awaitsFigures:
 		case x.contents(path) != y.contents(path):
 			found = append(found, difference{"value", path, x.contents(path), y.contents(path)})
 		}
