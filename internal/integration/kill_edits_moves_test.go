@@ -39,9 +39,9 @@ func (e *editor) build(port int) {
 		"properties": fields{"Private Key Source": "UNDEFINED", "Certificate Authorities Source": "SYSTEM"},
 	})
 	e.setRunning(serviceName, true)
-	e.addProcessor(listenerName, "root", standardTypes+"ListenHTTP", fields{"Listening Port": fmt.Sprint(port)})
-	e.addProcessor("namer", "root", updateAttribute, fields{"filename": "${uuid}", "round": "#{round}"})
-	e.addProcessor("writer", "root", standardTypes+"PutFile", fields{"Directory": "out", "Conflict Resolution Strategy": "replace"}, "success", "failure")
+	e.addProcessor(listenerName, standardTypes+"ListenHTTP", fields{"Listening Port": fmt.Sprint(port)})
+	e.addProcessor("namer", updateAttribute, fields{"filename": "${uuid}", "round": "#{round}"})
+	e.addProcessor("writer", standardTypes+"PutFile", fields{"Directory": "out", "Conflict Resolution Strategy": "replace"}, "success", "failure")
 	e.stages = []stage{single(listenerName, "success"), single("namer", "success")}
 	e.connect(e.stages[0], "root", "namer")
 	e.connect(e.stages[1], "root", "writer")
@@ -76,8 +76,8 @@ func (e *editor) create(name string, p part, component fields) {
 	e.insist(edit{"create", path, name, fields{"component": component}, func(flow picture) { flow[name] = p }})
 }
 
-func (e *editor) addProcessor(name, group, typ string, properties fields, terminated ...string) {
-	p := part{kind: processors, group: group, dial: dialOf(typ)}
+func (e *editor) addProcessor(name, typ string, properties fields, terminated ...string) {
+	p := part{kind: processors, group: "root", dial: dialOf(typ)}
 	if p.dial != "" {
 		p.setting = e.number()
 		properties[p.dial] = p.setting
@@ -182,13 +182,13 @@ func (e *editor) newStage() stage {
 	name := fmt.Sprint(kind, e.serial)
 	switch kind {
 	case "tagger":
-		e.addProcessor(name, "root", updateAttribute, fields{"round": "#{round}"})
+		e.addProcessor(name, updateAttribute, fields{"round": "#{round}"})
 		return single(name, "success")
 	case "merger":
-		e.addProcessor(name, "root", standardTypes+"MergeContent", fields{"Max Bin Age": "1 sec"}, "original", "failure")
+		e.addProcessor(name, standardTypes+"MergeContent", fields{"Max Bin Age": "1 sec"}, "original", "failure")
 		return single(name, "merged")
 	case "caller":
-		e.addProcessor(name, "root", standardTypes+"InvokeHTTP", fields{"HTTP Method": "POST", "HTTP URL": e.callee + "/${uuid}", "SSL Context Service": e.handles[serviceName].id}, "Response")
+		e.addProcessor(name, standardTypes+"InvokeHTTP", fields{"HTTP Method": "POST", "HTTP URL": e.callee + "/${uuid}", "SSL Context Service": e.handles[serviceName].id}, "Response")
 		return single(name, "Original", "Retry", "No Retry", "Failure")
 	case "funnel":
 		e.create(name, part{kind: funnels, group: "root"}, fields{})
@@ -198,7 +198,7 @@ func (e *editor) newStage() stage {
 	e.create(name, part{kind: groups, group: "root"}, fields{})
 	e.create(in, part{kind: inputPorts, group: name}, fields{})
 	e.create(out, part{kind: outputPorts, group: name}, fields{})
-	e.addProcessor(tagger, "root", updateAttribute, fields{})
+	e.addProcessor(tagger, updateAttribute, fields{})
 	e.moveInto(name, tagger)
 	e.connect(single(in), name, tagger)
 	e.connect(single(tagger, "success"), name, out)

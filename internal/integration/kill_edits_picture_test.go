@@ -87,7 +87,7 @@ type seenEntity struct {
 	}
 }
 
-// look reads the whole flow. A queue that a start had to recover shows as a connection that no edit made.
+// look reads the whole flow.
 func (e *editor) look() picture {
 	seen, names := picture{}, map[string]string{}
 	e.handles = map[string]handle{}
@@ -104,8 +104,8 @@ func (e *editor) look() picture {
 			for _, parameter := range c.Parameters {
 				p.setting += parameter.Parameter.Value
 			}
-			if _, twice := seen[name]; twice {
-				e.t.Fatalf("the flow has %s twice", name)
+			if _, twice := seen[name]; twice || strings.HasPrefix(name, "Recovered") {
+				e.t.Fatalf("no edit made %q: it is there twice, or is part of a queue that a start had to recover", name)
 			}
 			seen[name], names[entity.ID] = p, name
 			e.handles[name] = handle{entity.ID, c.PhysicalState, entity.Revision.Version, entity.Status.AggregateSnapshot.FlowFilesQueued}
