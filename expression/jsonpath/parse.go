@@ -3,6 +3,7 @@ package jsonpath
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -87,7 +88,7 @@ func (p *parser) scalar(kind Kind, start, end int, flags nodeFlags) int {
 	if p.loose < start {
 		flags |= compact
 	}
-	p.nodes = append(p.nodes, node{start: uint32(start), end: uint32(end), next: uint32(len(p.nodes) + 1), kind: kind, flags: flags})
+	p.add(node{start: uint32(start), end: uint32(end), next: uint32(len(p.nodes) + 1), kind: kind, flags: flags})
 	return end
 }
 
@@ -125,7 +126,7 @@ func (p *parser) container(start, depth int, kind Kind, closer byte) int {
 		return p.fail(start, tooDeep)
 	}
 	self := len(p.nodes)
-	p.nodes = append(p.nodes, node{start: uint32(start), kind: kind})
+	p.add(node{start: uint32(start), kind: kind})
 	count := uint32(0)
 	i := p.space(start + 1)
 	for ; p.at(i) != closer; count++ {
@@ -268,4 +269,12 @@ func (p *parser) string(start int) int {
 		i += size
 		spare += size - 1
 	}
+}
+
+// add doubles the room when it is full. Append's smaller steps would copy a large index five times over.
+func (p *parser) add(n node) {
+	if len(p.nodes) == cap(p.nodes) {
+		p.nodes = slices.Grow(p.nodes, len(p.nodes))
+	}
+	p.nodes = append(p.nodes, n)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,7 +28,7 @@ func writeFlow(dir string, f flow) (string, error) {
 	return path, os.WriteFile(path, text, 0o600)
 }
 
-// definition returns a flow as NiFi's JSON.
+// definition returns a flow as NiFi's JSON, which is compact.
 func (r runnel) definition(ctx context.Context, dir string, f flow) ([]byte, error) {
 	path, err := writeFlow(dir, f)
 	if err != nil {
@@ -40,7 +41,9 @@ func (r runnel) definition(ctx context.Context, dir string, f flow) ([]byte, err
 	if err != nil {
 		return nil, fmt.Errorf("converting the flow: %w: %s", err, &complaint)
 	}
-	return definition, nil
+	var compact bytes.Buffer
+	err = json.Compact(&compact, definition)
+	return compact.Bytes(), err
 }
 
 // run starts the flow, calls watch, and reads the summary once the process has ended.

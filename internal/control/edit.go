@@ -171,9 +171,9 @@ func (c *Control) checkClaims(s *Snapshot, user string, claims map[string]Claim)
 
 // raised returns the revisions after an edit. What it adds unclaimed stays at version 0, as in NiFi.
 func raised(before *Snapshot, after *flow.Document, e Edit) treap.Map[Revision] {
-	revisions := before.revisions
+	revisions := map[string]Revision{}
 	raise := func(id, clientID string) {
-		revisions = revisions.With(id, Revision{Version: before.Revision(id).Version + 1, ClientID: clientID, User: e.User})
+		revisions[id] = Revision{Version: before.Revision(id).Version + 1, ClientID: clientID, User: e.User}
 	}
 	for was, is := range flow.Replaced(before.Document, after) {
 		switch {
@@ -188,7 +188,7 @@ func raised(before *Snapshot, after *flow.Document, e Edit) treap.Map[Revision] 
 	for id, claim := range e.Claims {
 		raise(id, claim.ClientID)
 	}
-	return revisions
+	return before.revisions.WithAll(revisions)
 }
 
 func asRefusal(err error) error {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"encoding/binary"
 	"iter"
 
 	"github.com/klauspost/compress/s2"
@@ -44,7 +45,7 @@ func (r *Record) pages() int { return (r.Components + entriesPerPage - 1) / entr
 
 // newPage encodes what an edit did to some components.
 func (c *Control) newPage(before, after *flow.Document, ids []string) (p page) {
-	var data []byte
+	size := 0
 	for _, id := range ids {
 		was, is, holder := before.Get(id), after.Get(id), after
 		if is == nil {
@@ -58,6 +59,10 @@ func (c *Control) newPage(before, after *flow.Document, ids []string) (p page) {
 			return p
 		}
 		p.entries, p.actions = append(p.entries, e), appendActions(p.actions, before, after, id, c.opts.Catalog)
+		size += len(e.ID) + len(e.Kind) + len(e.Path) + len(e.Before) + len(e.After) + 5*binary.MaxVarintLen32
+	}
+	data := make([]byte, 0, size)
+	for _, e := range p.entries {
 		data = wire.AppendString(wire.AppendString(wire.AppendString(data, e.ID), e.Kind), e.Path)
 		data = wire.AppendString(wire.AppendString(data, e.Before), e.After)
 	}

@@ -66,7 +66,7 @@ func scheduling(v resource.View, g *flow.Group, pathID string, req *wire.Schedul
 		maps.Copy(e.Claims, claim)
 	}
 	if m.to == flow.Running {
-		// What starts is validated anew because it changes. This adds the services that it may use.
+		// What is invalid gets another look, and so do the services that it may use.
 		for id := range v.Invalid() {
 			if at := v.Document.Get(id).Info().GroupID; v.Document.Within(at, g.ID) || v.Services.Get(id) != nil && v.Document.Within(g.ID, at) {
 				e.Recheck = append(e.Recheck, id)

@@ -75,6 +75,8 @@ type effects struct {
 	after             *flow.Document
 	stale             map[string]bool
 	parametersChanged bool
+	// restated is the valid processors that were only started, stopped or moved about.
+	restated []*flow.Processor
 }
 
 func (e *effects) find(recheck []string) {
@@ -82,9 +84,15 @@ func (e *effects) find(recheck []string) {
 		e.mark(id)
 	}
 	for was, is := range flow.Replaced(e.before.Document, e.after) {
+		if p, ok := is.(*flow.Processor); ok && was != nil && e.before.Valid(p.ID) && flow.RunsAlike(flow.WithState(was, p.State), p) {
+			e.restated = append(e.restated, p)
+			e.markIfStateless(p.GroupID)
+			continue
+		}
+		onlyLooks := flow.RunsAlike(was, is)
 		for _, c := range []flow.Component{was, is} {
 			if c != nil {
-				e.markEdited(c, flow.RunsAlike(was, is))
+				e.markEdited(c, onlyLooks)
 			}
 		}
 	}

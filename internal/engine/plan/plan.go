@@ -57,6 +57,7 @@ func (p *Plan) Next(doc *flow.Document, recheck ...string) *Plan {
 	if e.parametersChanged {
 		clear(next.scopes)
 	}
+	next.restate(e.restated)
 	ids := slices.Sorted(maps.Keys(e.stale))
 	for _, id := range ids {
 		next.forget(id)
@@ -67,6 +68,16 @@ func (p *Plan) Next(doc *flow.Document, recheck ...string) *Plan {
 		}
 	}
 	return &next
+}
+
+// restate gives processors their new form, and keeps what was found of the old.
+func (p *Plan) restate(processors []*flow.Processor) {
+	planned, verdicts := make(map[string]*Processor, len(processors)), make(map[string]*verdict, len(processors))
+	for _, c := range processors {
+		planned[c.ID], verdicts[c.ID] = new(*p.Processors.Get(c.ID)), new(*p.verdicts.Get(c.ID))
+		planned[c.ID].Processor = c
+	}
+	p.Processors, p.verdicts = p.Processors.WithAll(planned), p.verdicts.WithAll(verdicts)
 }
 
 // Replanned yields the ids that p has planned anew, or has dropped, since an

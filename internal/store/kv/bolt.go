@@ -108,6 +108,7 @@ func (t *boltTx) walk(table string, first, next func(*bbolt.Cursor) (key, value 
 func (t *boltTx) Put(table, key string, value []byte) {
 	b, err := t.tx.CreateBucketIfNotExists([]byte(table))
 	if err == nil {
+		b.FillPercent = 0.9 // the default of a half doubles what a large import writes
 		err = b.Put([]byte(key), value)
 	}
 	t.err = cmp.Or(t.err, err)
