@@ -34,7 +34,11 @@ func newListener(t testing.TB, listener *component.Type, properties ...string) *
 // logged starts a run and returns the address in its latest message of some kind.
 func logged(run *componenttest.Run, message string) string {
 	logs := strings.Join(run.Start().Logs(), "\n")
-	return strings.Fields(logs[strings.LastIndex(logs, message+" address=")+len(message+" address="):])[0]
+	at := strings.LastIndex(logs, message+" address=")
+	if at < 0 {
+		panic("no address was logged: " + logs)
+	}
+	return strings.Fields(logs[at+len(message+" address="):])[0]
 }
 
 func addressOf(run *componenttest.Run) string { return logged(run, "listening") }

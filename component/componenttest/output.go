@@ -122,7 +122,9 @@ func (l *logs) WithGroup(string) slog.Handler            { return l }
 func (l *logs) Handle(_ context.Context, r slog.Record) error {
 	line := fmt.Sprint(r.Level, " ", r.Message)
 	r.Attrs(func(a slog.Attr) bool {
-		line += " " + a.String()
+		if a.Key != engine.ComponentKey {
+			line += " " + a.String()
+		}
 		return true
 	})
 	l.mu.Lock()
