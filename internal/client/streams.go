@@ -115,11 +115,12 @@ func (c *Client) FlowFiles(ctx context.Context, connectionID string, limit int64
 			content := &io.LimitedReader{R: body}
 			f := FlowFile{Content: content}
 			line, err := body.ReadBytes('\n')
-			if errors.Is(err, io.EOF) && len(line) == 0 {
+			switch {
+			case errors.Is(err, io.EOF) && len(line) == 0:
 				return
-			} else if err != nil {
+			case err != nil:
 				err = c.brokenOff(err)
-			} else {
+			default:
 				err = json.Unmarshal(line, &f.QueuedFlowFile)
 			}
 			if withContent {

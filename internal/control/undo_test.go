@@ -217,7 +217,8 @@ func TestAPageCostsTheSameAfterALargeImport(t *testing.T) {
 			}
 			for r, err := range s.Node.Control.History("", 0) {
 				s.Must(err)
-				for range s.Node.Control.Entries(r) {
+				for _, err := range s.Node.Control.Entries(r) {
+					s.Must(err)
 					return
 				}
 			}

@@ -56,6 +56,11 @@ func awaitQuiet(ctx context.Context, a *activity, failed <-chan error) error {
 			return context.Cause(ctx)
 		}
 	}
+	return takeFailure(failed)
+}
+
+// takeFailure returns the error that waits, or nil.
+func takeFailure(failed <-chan error) error {
 	select {
 	case err := <-failed:
 		return err

@@ -356,10 +356,7 @@ func (g *stateless) sweep(cause error) error {
 		stopAll(g.workers)
 		g.workers = nil
 	}
-	select {
-	case <-g.failed:
-	default:
-	}
+	_ = takeFailure(g.failed) // a later failure of the same run
 	s.Discard(&g.deferred)
 
 	result := fmt.Errorf("the run of the stateless group %q was undone: %w", g.Name, cause)

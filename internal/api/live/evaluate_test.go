@@ -59,7 +59,8 @@ func TestEvaluate(t *testing.T) {
 	r.pass("twelve bytes", "filename", "a.csv")
 	queued := object{"flowFile": object{"connectionId": r.out("Stamp")}}
 	r.equal("queued", r.evaluate("#{region}/${filename:toUpper()} ${fileSize} ${n}", queued).Value, "eu/A.CSV 12 1")
-	for f := range r.Node.Data.Peek(r.Node.Data.Queue(r.out("Stamp")), 1) {
+	for f, err := range r.Node.Data.Peek(r.Node.Data.Queue(r.out("Stamp")), 1) {
+		r.Must(err)
 		r.equal("uuid", r.evaluate("${uuid}", queued).Value, f.UUID())
 		past := object{"flowFile": object{"eventId": r.lastEvent(), "side": "input"}}
 		r.equal("past", r.evaluate("${uuid} ${n:isNull()} ${fileSize}", past).Value, f.UUID()+" true 12")

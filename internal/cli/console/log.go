@@ -68,12 +68,13 @@ func (h *LogHandler) Handle(_ context.Context, r slog.Record) error {
 	line = append(append(line, first...), h.attrs...)
 	below := appendIndented(nil, rest, "    ")
 	r.Attrs(func(a slog.Attr) bool {
-		if subject {
+		switch {
+		case subject:
 			subject = false
-		} else if a.Value.Kind() == slog.KindString && strings.Contains(a.Value.String(), "\n") {
+		case a.Value.Kind() == slog.KindString && strings.Contains(a.Value.String(), "\n"):
 			below = appendIndented(below, Line(h.group+a.Key)+":", "    ")
 			below = appendIndented(below, Block(a.Value.String()), "      ")
-		} else {
+		default:
 			line = appendAttr(line, h.group, a)
 		}
 		return true
