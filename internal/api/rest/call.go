@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,22 +108,26 @@ func (c *Call) decode(in any) error {
 	if media, _, _ := strings.Cut(c.Header.Get("Content-Type"), ";"); media != "" && !strings.EqualFold(strings.TrimSpace(media), "application/json") {
 		return statusError{http.StatusUnsupportedMediaType, fmt.Sprintf("the Content-Type must be application/json, not %s", media)}
 	}
-	if c.route.strict && json.Valid(body) {
-		decoder := json.NewDecoder(bytes.NewReader(body))
-		decoder.DisallowUnknownFields()
-		err = decoder.Decode(in)
-	} else {
-		err = json.Unmarshal(body, in)
+	err = c.unmarshal(body, in)
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if body, err = conform(body, reflect.TypeOf(in)); err == nil {
+			err = c.unmarshal(body, in)
+		}
 	}
-	// The messages quote no value, which could be a secret.
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		kind, _, _ := strings.Cut(wrong.Value, " ")
-		return refusal.Invalid.Errorf("the field %q cannot take this JSON %s", wrong.Field, kind)
-	}
+	// The message quotes no value, which could be a secret.
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return refusal.Invalid.Errorf("the request is not valid JSON at byte %d", syntax.Offset)
 	}
 	return refusal.Invalid.Wrap(err)
+}
+
+func (c *Call) unmarshal(body []byte, in any) error {
+	if !c.route.strict || !json.Valid(body) {
+		return json.Unmarshal(body, in)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(in)
 }
 
 // JSON writes the reply.

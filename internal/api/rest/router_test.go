@@ -41,7 +41,7 @@ func TestRouting(t *testing.T) {
 		{"GET", "/groups/a/links?stranger", "", 401, "sign in"},
 		{"GET", "/groups?stranger", "", 401, "sign in"},
 		{"POST", "/open/count?stranger", `{"N": 3, "unknown": 1}`, 201, "3"},
-		{"POST", "/open/count", `{"N": "s3cret"}`, 400, `the field "N" cannot take this JSON string`},
+		{"POST", "/open/count", `{"N": "s3cret"}`, 400, `the field "N" must be a whole number`},
 		{"POST", "/open/count", `{"N": 3`, 400, "not valid JSON"},
 		{"POST", "/open/count", strings.Repeat(" ", 41), 413, "limit of 40 bytes"},
 	} {
