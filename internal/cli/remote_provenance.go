@@ -5,17 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/cli/console"
 	"runnel.example/runnel/internal/client"
+	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/provenance"
 )
 
 const eventsPerPage = 5000
+
+// eventMakers are the kinds of component that have events.
+var eventMakers = []flow.Kind{flow.KindProcessor, flow.KindInputPort, flow.KindOutputPort, flow.KindFunnel, flow.KindConnection}
 
 // serverHistory is a server's provenance, as an [eventSource].
 type serverHistory struct{ client *client.Client }
@@ -34,6 +39,9 @@ func wireFilter(q provenance.Query) wire.ProvenanceFilter {
 }
 
 func (h serverHistory) Search(ctx context.Context, q provenance.Query) (events []provenance.Event, damage error) {
+	if q.Component, damage = h.resolve(ctx, q.Component, false); damage != nil {
+		return nil, damage
+	}
 	search := wire.EventSearch{ProvenanceRequest: wire.ProvenanceRequest{ProvenanceFilter: wireFilter(q)}}
 	if q.Before > 0 {
 		search.Before = &q.Before
@@ -68,9 +76,45 @@ func (h serverHistory) Lineage(ctx context.Context, uuid string) (provenance.Lin
 func (h serverHistory) componentNames(ctx context.Context) (names []string) {
 	outline, _ := h.client.Outline(ctx) // without it there is only no hint
 	for _, c := range outline.Components {
-		names = append(names, c.ID, c.Name, c.Type)
+		if slices.Contains(eventMakers, flow.Kind(c.Kind)) {
+			names = append(names, c.ID, c.Name, c.Type, c.Path)
+		}
 	}
 	return names
+}
+
+// resolve turns a --component that events do not hold, such as a path, into an id.
+// A name and a type stay, as does what the flow lacks: it may have been deleted.
+// With onlyOne, a name that several components share is refused.
+func (h serverHistory) resolve(ctx context.Context, text string, onlyOne bool) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	outline, err := h.client.Outline(ctx)
+	if err != nil {
+		return "", err
+	}
+	named := 0
+	for _, c := range outline.Components {
+		switch {
+		case !slices.Contains(eventMakers, flow.Kind(c.Kind)):
+		case c.Type == text:
+			return text, nil
+		case c.Name == text:
+			named++
+		}
+	}
+	if named == 1 || named > 1 && !onlyOne {
+		return text, nil
+	}
+	found, err := outline.Find(text, eventMakers...)
+	if err == nil {
+		return found.ID, nil
+	}
+	if errors.As(err, new(client.AmbiguousError)) {
+		return "", err
+	}
+	return text, nil
 }
 
 func damageOf(messages []string) error {

@@ -57,7 +57,7 @@ may both be replayed. Ctrl-C stops it, and what was replayed stays.`,
 		case reflect.DeepEqual(filter.Query, provenance.Query{}):
 			return usagef("give at least one filter, such as --component or --since")
 		default:
-			done, failure = c.Replay(ctx, wire.BulkReplayRequest{ProvenanceFilter: wireFilter(filter.Query), DryRun: dryRun})
+			done, failure = replayMatches(ctx, c, filter.Query, dryRun)
 		}
 		if failure != nil && done.Matched == 0 {
 			return failure
@@ -68,6 +68,13 @@ may both be replayed. Ctrl-C stops it, and what was replayed stays.`,
 		}
 		return errors.Join(r.show(asJSON), failure, r.shortfall())
 	})
+}
+
+func replayMatches(ctx context.Context, c *client.Client, q provenance.Query, dryRun bool) (done wire.BulkReplay, err error) {
+	if q.Component, err = (serverHistory{c}).resolve(ctx, q.Component, true); err != nil {
+		return done, err
+	}
+	return c.Replay(ctx, wire.BulkReplayRequest{ProvenanceFilter: wireFilter(q), DryRun: dryRun})
 }
 
 func replayEvent(ctx context.Context, c *client.Client, id uint64, dryRun bool) (done wire.BulkReplay, err error) {

@@ -103,6 +103,9 @@ func (o *Outline) FindOutput(text string) (*wire.OutlineItem, error) {
 	return nil, ambiguous(text, outputs)
 }
 
+// AmbiguousError says that a text fits several components, and lists them.
+type AmbiguousError struct{ error }
+
 func ambiguous(text string, found []*wire.OutlineItem) error {
 	var list strings.Builder
 	for _, c := range found[:min(len(found), maxCandidates)] {
@@ -111,7 +114,7 @@ func ambiguous(text string, found []*wire.OutlineItem) error {
 	if more := len(found) - maxCandidates; more > 0 {
 		fmt.Fprintf(&list, "\n  and %d more", more)
 	}
-	return fmt.Errorf("%q could mean %d components; give the path or the id of one:%s", text, len(found), &list)
+	return AmbiguousError{fmt.Errorf("%q could mean %d components; give the path or the id of one:%s", text, len(found), &list)}
 }
 
 func oneOf(kinds []flow.Kind) string {
