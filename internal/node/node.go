@@ -101,6 +101,8 @@ func (n *Node) open() (err error) {
 	}
 	n.OnClose(func() error { n.Control.Close(); return nil })
 	n.Monitor.Start(monitor.Options{Storage: n.Store, Store: n.Data, Engine: n.Engine, Control: n.Control})
+	n.warnOfMissingKey()
+	n.warnOfStandstills()
 	n.tend(asset.SweepPause, "unused assets could not be removed", func(_ context.Context, now time.Time) error {
 		return n.Assets.Sweep(n.Control.Snapshot().Document, now)
 	})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -91,6 +92,32 @@ func TestSecretsAreEncryptedAndSurviveALostKey(t *testing.T) {
 	awaitRunning(s, "Literal", "ByParameter")
 	if got := s.Document().Get(s.ID("Literal")).(*flow.Processor).Values()["Password"]; got != "hunter2" {
 		t.Errorf("the password is %q", got)
+	}
+}
+
+func TestAStartWarnsOfWhatCannotResume(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = file.Close() })
+	s := apitest.Setup{Types: []*component.Type{login, vault}, Log: slog.New(slog.NewTextHandler(file, nil))}.Start(t)
+	s.Load(secrets)
+	restart := func() string {
+		s.Restart()
+		log, err := os.ReadFile(file.Name())
+		s.Must(err)
+		return string(log)
+	}
+	if log := restart(); strings.Contains(log, "WARN") {
+		t.Errorf("a sound flow logs %s", log)
+	}
+	s.Must(os.Remove(filepath.Join(s.Node.Store.Dir, "sensitive.key")))
+	log := restart()
+	for _, want := range []string{"lacks the key", "sensitive.key values=2", `Literal\" is meant to run`, `ByParameter\" is meant to run`} {
+		if !strings.Contains(log, want) {
+			t.Errorf("%q is not in %s", want, log)
+		}
 	}
 }
 
