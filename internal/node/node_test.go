@@ -101,8 +101,12 @@ func TestAStartWarnsOfWhatCannotResume(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = file.Close() })
-	s := apitest.Setup{Types: []*component.Type{login, vault}, Log: slog.New(slog.NewTextHandler(file, nil))}.Start(t)
-	s.Load(secrets)
+	safe := component.Service("Safe", "", func(s *component.Spec) int {
+		component.Prop(s, "Code", component.String, "").Sensitive()
+		return 0
+	})
+	s := apitest.Setup{Types: []*component.Type{login, safe}, Log: slog.New(slog.NewTextHandler(file, nil))}.Start(t)
+	s.Load(strings.Replace(secrets, "Vault: {}", "Safe: {state: enabled, properties: {Code: x}}", 1))
 	restart := func() string {
 		s.Restart()
 		log, err := os.ReadFile(file.Name())
@@ -114,7 +118,7 @@ func TestAStartWarnsOfWhatCannotResume(t *testing.T) {
 	}
 	s.Must(os.Remove(filepath.Join(s.Node.Store.Dir, "sensitive.key")))
 	log := restart()
-	for _, want := range []string{"lacks the key", "sensitive.key values=2", `Literal\" is meant to run`, `ByParameter\" is meant to run`} {
+	for _, want := range []string{"lacks the key", "sensitive.key values=3", `Safe\" is meant to run`, `Literal\" is meant to run`, `ByParameter\" is meant to run`} {
 		if !strings.Contains(log, want) {
 			t.Errorf("%q is not in %s", want, log)
 		}

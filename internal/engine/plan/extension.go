@@ -144,7 +144,7 @@ func (p *Plan) configure(c flow.Configurable, e *Extension) {
 }
 
 func (p *Plan) reportLocked(c flow.Configurable, e *Extension) (found bool) {
-	const why = "was stored under a key that is missing; put that key back, or enter the value again"
+	const why = "was stored under a key that is missing; add that key to the key file and restart, or enter the value again"
 	for _, name := range slices.Sorted(maps.Keys(c.Config().Secrets)) {
 		if c.Config().Secrets[name].Locked() {
 			found = true
