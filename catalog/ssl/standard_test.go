@@ -71,6 +71,7 @@ func TestBadStores(t *testing.T) {
 		{"together", []string{"Truststore Type", "JKS"}},
 		{"does not exist", keyStore("missing", "JKS")},
 		{"the password is wrong", keyStore("key.p12", "PKCS12", "Keystore Password", "guess")},
+		{"none is set", trustStore("trust.jks", "JKS", "Truststore Password", "")},
 		{"the password is wrong", trustStore("trust.jks", "JKS", "Truststore Password", "guess")},
 		{"the key password is wrong", keyStore("key.jks", "JKS")},
 		{"the key password is wrong", keyStore("key.p12", "PKCS12", "Key Password", "guess")},

@@ -47,6 +47,13 @@ func openStore(path, password string) (*store, error) {
 	return nil, errors.New("it is neither a JKS nor a PKCS12 file")
 }
 
+func wrongPassword(password string) error {
+	if password == "" {
+		return errors.New("it needs a password, and none is set")
+	}
+	return errors.New("the password is wrong")
+}
+
 // jksPassword gives one byte for each character, which is how the library takes Java's chars.
 func jksPassword(password string) ([]byte, error) {
 	latin1, err := charmap.ISO8859_1.NewEncoder().Bytes([]byte(password))
@@ -63,7 +70,7 @@ func openJKS(data []byte, password string) (*store, error) {
 	}
 	jks := keystore.New(keystore.WithOrderedAliases(), keystore.WithCaseExactAliases())
 	if err := jks.Load(bytes.NewReader(data), secret); err != nil {
-		return nil, fmt.Errorf("the password is wrong or the file is damaged (%w)", err)
+		return nil, fmt.Errorf("%w or the file is damaged (%w)", wrongPassword(password), err)
 	}
 	s := &store{keys: func(password string) ([]tls.Certificate, error) { return jksKeys(jks, password) }}
 	for _, alias := range jks.Aliases() {
@@ -116,7 +123,7 @@ func openPKCS12(data []byte, password string) (*store, error) {
 	case trustErr == nil:
 		return &store{trusted: trusted, keys: func(string) ([]tls.Certificate, error) { return nil, errNoKey }}, nil
 	case errors.Is(trustErr, pkcs12.ErrIncorrectPassword):
-		return nil, errors.New("the password is wrong")
+		return nil, wrongPassword(password)
 	}
 	private, first, others, err := pkcs12.DecodeChain(data, password)
 	if err != nil {

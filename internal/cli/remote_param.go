@@ -193,6 +193,11 @@ func (t *paramTool) set(ctx context.Context, c *client.Client, args []string) er
 	if err != nil {
 		return err
 	}
+	for _, reader := range readers {
+		if c := reader.Component; c != nil && len(c.ValidationErrors) > 0 {
+			tell("%q is not valid: %s", c.Name, strings.Join(c.ValidationErrors, "; "))
+		}
+	}
 	if p.IsSet = true; !p.Sensitive {
 		p.Value = &value
 	}

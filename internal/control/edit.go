@@ -161,6 +161,9 @@ func (c *Control) checkClaims(s *Snapshot, user string, claims map[string]Claim)
 			if claimed := s.Document.Get(id); claimed != nil && c.Allows(s, user, Component.Read(id)) {
 				what = s.Document.Describe(claimed)
 			}
+			if claim.Version < 0 {
+				return refusal.Invalid.Errorf("the request has no version, and so not the most up-to-date revision of %s, which is at version %d", what, s.Revision(id).Version)
+			}
 			// Clients recognise a stale revision by these words.
 			return refusal.Invalid.Errorf("version %d is not the most up-to-date revision of %s, which is at version %d; read it again",
 				claim.Version, what, s.Revision(id).Version)
