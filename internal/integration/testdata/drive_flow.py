@@ -128,7 +128,7 @@ def inspect(flow: Flow) -> None:
 
 
 def remove(flow: Flow) -> None:
-    expect_refusal("running", lambda: canvas.delete_process_group(flow.group))
+    expect_refusal("cannot delete", lambda: canvas.delete_process_group(flow.group))
     canvas.delete_process_group(flow.group, force=True)
     parameters.delete_parameter_context(flow.context)
     expect_refusal("Unable to locate group", lambda: canvas.get_flow(flow.group.id))
