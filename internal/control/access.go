@@ -92,7 +92,7 @@ func (c *Control) authorize(e Edit, before, after *plan.Plan) (err error) {
 	for was, is := range flow.Replaced(before.Document, after.Document) {
 		switch {
 		case was == nil:
-		case is != nil && flow.Equal(flow.WithState(was, flow.StateOf(is)), is):
+		case is != nil && flow.EqualButForState(was, is):
 			needToOperate(was.Info().ID)
 			continue
 		default:

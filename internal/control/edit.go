@@ -181,7 +181,7 @@ func raised(before *Snapshot, after *flow.Document, e Edit) treap.Map[Revision] 
 	for was, is := range flow.Replaced(before.Document, after) {
 		switch {
 		case was == nil || e.OnlyClaimed:
-		case is != nil && flow.Equal(flow.WithState(was, flow.StateOf(is)), is):
+		case is != nil && flow.EqualButForState(was, is):
 			// Its last writer may go on after its group is started or stopped.
 			raise(was.Info().ID, before.Revision(was.Info().ID).ClientID)
 		default:

@@ -102,7 +102,7 @@ func appendActions(actions []Action, before, after *flow.Document, id string, ca
 		actions = append(actions, a)
 	}
 	// Starting or dragging thousands of components should not compare their fields one by one.
-	if !flow.Equal(unplaced(flow.WithState(was, flow.StateOf(is))), unplaced(is)) {
+	if !flow.EqualButForState(unplaced(was), unplaced(is)) {
 		fields, _ := flow.DiffOne(before, after, id, catalog)
 		for _, f := range fields {
 			if !slices.Contains(unaudited, f.Field) {

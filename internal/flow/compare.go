@@ -41,6 +41,14 @@ func StateOf(c Component) State {
 	return ""
 }
 
+// MeantToRun reports whether a component is started or, if it is a service, enabled.
+func MeantToRun(c Component) bool {
+	return StateOf(c) == Running || c.Kind() == KindService && StateOf(c) != Disabled
+}
+
+// EqualButForState reports whether two components differ at most in their saved state.
+func EqualButForState(a, b Component) bool { return Equal(WithState(a, StateOf(b)), b) }
+
 // WithState returns c in another state, or c itself if it is in that one or has none.
 func WithState(c Component, state State) Component {
 	if now := StateOf(c); now == state || now == "" {

@@ -11,7 +11,7 @@ func (n *Node) warnOfStandstills() {
 	now, found := n.Control.Snapshot(), 0
 	for c := range now.Document.Components() {
 		problems := now.ProblemsOf(c.Info().ID)
-		if len(problems) == 0 || !meantToRun(c) {
+		if len(problems) == 0 || !flow.MeantToRun(c) {
 			continue
 		}
 		if found++; found <= maxStandstills {
@@ -21,11 +21,4 @@ func (n *Node) warnOfStandstills() {
 	if found > maxStandstills {
 		n.Log.Warn("more components are meant to run and are invalid; 'runnel status' lists them", "count", found-maxStandstills)
 	}
-}
-
-func meantToRun(c flow.Component) bool {
-	if service, ok := c.(*flow.Service); ok {
-		return service.State != flow.Disabled
-	}
-	return flow.StateOf(c) == flow.Running
 }

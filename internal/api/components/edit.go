@@ -64,7 +64,7 @@ func verb(was, is flow.Component) string {
 	unmoved.Info().Position = was.Info().Position
 	from, to := flow.StateOf(was), flow.StateOf(is)
 	switch {
-	case !flow.Equal(flow.WithState(was, to), unmoved):
+	case !flow.EqualButForState(was, unmoved):
 		return "Configure"
 	case from == to:
 		return "Move"

@@ -41,7 +41,7 @@ func outlined(v resource.View, c flow.Component) wire.OutlineItem {
 	if x, ok := c.(flow.Configurable); ok {
 		item.Type = component.ShortName(x.Config().Type)
 		// A service that is merely disabled is no fault in what stands still, since a start enables it.
-		if meantToRun(c) {
+		if flow.MeantToRun(c) {
 			problems = slices.Concat(problems, v.Node.Engine.ServiceProblems(v.Plan, m.ID))
 		}
 	}
@@ -59,20 +59,16 @@ func outlined(v resource.View, c flow.Component) wire.OutlineItem {
 	return item
 }
 
-func meantToRun(c flow.Component) bool {
-	return flow.StateOf(c) == flow.Running || c.Kind() == flow.KindService && flow.StateOf(c) != flow.Disabled
-}
-
 // standing is the state of a processor, a port or a service that has some problems, and the reasons for it.
 func standing(v resource.View, c flow.Component, problems []string) (state string, reasons []string) {
 	switch now := v.Node.Engine.Condition(c.Info().ID); {
-	case !meantToRun(c) && (now.Phase != engine.Stopped || now.Active > 0):
+	case !flow.MeantToRun(c) && (now.Phase != engine.Stopped || now.Active > 0):
 		return wire.StateStopping, nil
 	case flow.StateOf(c) == flow.Disabled:
 		return wire.StateDisabled, nil
 	case len(problems) > 0:
 		return wire.StateInvalid, problems
-	case !meantToRun(c):
+	case !flow.MeantToRun(c):
 		return wire.StateStopped, nil
 	case now.Failure != nil:
 		return wire.StateFailed, []string{now.Failure.Error()}

@@ -95,7 +95,7 @@ func (s *selection) note(c flow.Component) {
 func (s *selection) enableServices() {
 	for service := range flow.All[*flow.Service](s.Document) {
 		if slices.ContainsFunc(s.AllServiceUsers(service), func(user flow.Configurable) bool { return s.concerned[user.Info().ID] }) {
-			if s.concerned[service.ID] = true; !meantToRun(service) {
+			if s.concerned[service.ID] = true; !flow.MeantToRun(service) {
 				s.changed = append(s.changed, flow.WithState(service, flow.Enabled))
 			}
 		}

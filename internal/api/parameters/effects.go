@@ -28,15 +28,10 @@ func affected(before, after *plan.Plan) (ids []string) {
 	return ids
 }
 
-// meantToRun reports whether a processor is started or a service enabled.
-func meantToRun(c flow.Component) bool {
-	return flow.StateOf(c) == flow.Running || c.Kind() == flow.KindService && flow.StateOf(c) != flow.Disabled
-}
-
 // refuseInUse is NiFi's rule for a change that restarts nothing.
 func refuseInUse(before resource.View, after *plan.Plan, advice string) error {
 	for _, id := range affected(before.Plan, after) {
-		if meantToRun(before.Document.Get(id)) || before.Node.Engine.Condition(id).Phase != engine.Stopped {
+		if flow.MeantToRun(before.Document.Get(id)) || before.Node.Engine.Condition(id).Phase != engine.Stopped {
 			return refusal.Conflict.Errorf("%s depends on a parameter that would change, and is running or enabled; %s", before.NameOf(before.Document.Get(id)), advice)
 		}
 	}
@@ -46,7 +41,7 @@ func refuseInUse(before resource.View, after *plan.Plan, advice string) error {
 // refuseBreakage keeps a mistyped value from stopping the flow.
 func refuseBreakage(before resource.View, after *plan.Plan) error {
 	broken := slices.DeleteFunc(affected(before.Plan, after), func(id string) bool {
-		return !meantToRun(before.Document.Get(id)) || !before.Valid(id) || after.Valid(id)
+		return !flow.MeantToRun(before.Document.Get(id)) || !before.Valid(id) || after.Valid(id)
 	})
 	if len(broken) == 0 {
 		return nil
