@@ -2,6 +2,8 @@ module runnel.example/runnel
 
 go 1.26.0
 
+ignore ./web/node_modules
+
 require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/dlclark/regexp2/v2 v2.18.0

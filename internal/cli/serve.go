@@ -21,6 +21,7 @@ import (
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/server"
 	"runnel.example/runnel/internal/store"
+	"runnel.example/runnel/web"
 )
 
 // serving is one `runnel serve`.
@@ -41,9 +42,9 @@ func serveCommand(catalog *plan.Catalog) *cobra.Command {
 	s := &serving{}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run a flow that is changed through NiFi's REST API",
-		Long: `Serve runs the flow in a data folder, and the API that changes it. It needs no
-settings. The first start makes an administrator and prints the password, unless
+		Short: "Run a flow that is changed on the canvas or through NiFi's REST API",
+		Long: `Serve runs the flow in a data folder, and the canvas and API that change it.
+It needs no settings. The first start makes an administrator and prints the password, unless
 ` + passwordVariable + ` gives one. After Ctrl-C or SIGTERM, the next start
 resumes what was running.
 
@@ -128,7 +129,7 @@ func (s *serving) serve(catalog *plan.Catalog) error {
 	}
 	s.announceAdmin(srv)
 	if err = seed.plant(ctx, srv.Node); err == nil {
-		s.log.Info("serving", "url", srv.URL()+resource.NiFi, "listen", listener.Addr().String(), "data", s.storage.Dir)
+		s.log.Info("serving", "url", srv.URL()+resource.NiFi, "canvas", srv.URL()+server.CanvasPath, "listen", listener.Addr().String(), "data", s.storage.Dir)
 		err = srv.Serve(ctx)
 	}
 	if failure := srv.Close(); failure != nil {
@@ -163,7 +164,7 @@ func (s *serving) prepare(catalog *plan.Catalog) (values parameters, err error) 
 		return values, err
 	}
 	s.Node.Store, s.Node.Catalog, s.Node.Log = s.storage.Options, catalog, s.log
-	s.Node.Version = ownVersion()
+	s.Node.Version, s.Canvas = ownVersion(), web.Canvas()
 	return values, nil
 }
 
@@ -193,13 +194,13 @@ func (s *serving) announceAdmin(srv *server.Server) {
 Runnel made an administrator. The password is shown only this once.
 
 %s
-To sign in and get a token:
+Sign in at %s, or get a token:
 
   curl%s %s/nifi-api/access/token -d username=%s -d password=PASSWORD
 
 If you lose the password, stop the server and run 'runnel reset-password --data %s'.
 
-`, credentialsText(srv.Auth.Admin, srv.Auth.Generated), trust, srv.URL(), srv.Auth.Admin, s.storage.Dir)))
+`, credentialsText(srv.Auth.Admin, srv.Auth.Generated), srv.URL()+server.CanvasPath, trust, srv.URL(), srv.Auth.Admin, s.storage.Dir)))
 	if err != nil {
 		s.log.Error("the administrator's password could not be shown; use 'runnel reset-password'", "error", err)
 	}

@@ -8,11 +8,15 @@ import (
 )
 
 func openAPICommand() *cobra.Command {
-	return &cobra.Command{
+	var typeScript bool
+	cmd := &cobra.Command{
 		Use:   "openapi",
 		Short: "Print the OpenAPI file of the server's REST API",
 		Args:  needs(),
 		RunE: func(*cobra.Command, []string) error {
+			if typeScript {
+				return say(openapi.TypeScript(server.Routes()))
+			}
 			file, err := openapi.Describe(server.Routes(), ownVersion())
 			if err != nil {
 				return err
@@ -20,4 +24,6 @@ func openAPICommand() *cobra.Command {
 			return say(string(file) + "\n")
 		},
 	}
+	cmd.Flags().BoolVar(&typeScript, "typescript", false, "print TypeScript declarations instead")
+	return cmd
 }

@@ -16,7 +16,7 @@ import (
 var variable = regexp.MustCompile(`\{[^}]*\}`)
 
 func TestNoRouteAnswersWithoutCredentials(t *testing.T) {
-	open := []string{"POST " + tokenPath, "GET /nifi-api/authentication/configuration", "GET /healthz", "GET /readyz", "GET /", "GET /nifi"}
+	open := []string{"POST " + tokenPath, "GET /nifi-api/authentication/configuration", "GET /healthz", "GET /readyz", "GET /", "GET /nifi/", "GET /nifi/assets/{name}"}
 	r := start(t, &rig{}).signIn()
 	revoked := r.token
 	r.do("DELETE", logoutPath).want(200)
@@ -41,7 +41,7 @@ func TestNoRouteAnswersWithoutCredentials(t *testing.T) {
 	}
 	r.do("GET", "/healthz").want(200)
 	r.do("GET", "/readyz").want(200)
-	r.do("GET", "/nifi/").want(200, "no canvas", "http://"+r.address+"/nifi-api")
+	r.do("GET", "/nifi/").want(200, "without the canvas", "make install", "http://"+r.address+"/nifi-api")
 	r.do("GET", "/nifi-api/authentication/configuration").want(200, `"loginSupported":true`)
 }
 

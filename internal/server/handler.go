@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"runtime/debug"
@@ -23,6 +24,7 @@ import (
 type handler struct {
 	site     *site
 	gate     access.Gate
+	canvas   fs.FS
 	router   *rest.Router
 	origins  *http.CrossOriginProtection
 	log      *slog.Logger
@@ -32,9 +34,9 @@ type handler struct {
 	failure func() error
 }
 
-func (s *Server) newHandler(gate access.Gate, stall time.Duration) *handler {
+func (s *Server) newHandler(gate access.Gate, canvas fs.FS, stall time.Duration) *handler {
 	h := &handler{
-		site: s.site, gate: gate, origins: http.NewCrossOriginProtection(),
+		site: s.site, gate: gate, canvas: canvas, origins: http.NewCrossOriginProtection(),
 		log: s.Node.Log, stall: stall, stopping: s.stopping, failure: s.Node.Data.Err,
 	}
 	if public := s.site.public; public != nil {
@@ -48,9 +50,7 @@ func (h *handler) routes(n *node.Node) *rest.Router {
 	r := rest.New(access.User, h.log)
 	rest.Raw(r, http.MethodGet, livePath, "Say that the process is alive", h.live).Public().Media("", "text/plain")
 	rest.Raw(r, http.MethodGet, readyPath, "Say whether the server takes work", h.ready).Public().Media("", "text/plain")
-	for _, path := range []string{"/", "/nifi"} {
-		rest.Raw(r, http.MethodGet, path, "Get the start page", page).Public().Media("", "text/html")
-	}
+	canvas{h.canvas}.register(r)
 	h.gate.Register(r, n)
 	api.Register(r, n)
 	absent.Register(r, n)

@@ -23,7 +23,9 @@ const pageText = `<!doctype html>
 <style>%[1]s</style>
 <main>
 <h1>Runnel is running</h1>
-<p>This build has no canvas yet. Drive it with the <code>runnel</code> command, or with any client of NiFi's REST API.</p>
+<p>This binary was built without the canvas. To add it, install Node.js 20.19 or later, and in Runnel's source folder run:</p>
+<pre>make install</pre>
+<p>Until then, drive it with the <code>runnel</code> command, or with any client of NiFi's REST API.</p>
 <ul>
 <li>NiFi's API: <code>%[2]s/nifi-api</code>
 <li>Runnel's additions: <code>%[2]s/runnel-api</code>
@@ -36,7 +38,7 @@ const pageText = `<!doctype html>
 </html>
 `
 
-func page(c *rest.Call) error {
+func pageWithoutCanvas(c *rest.Call) error {
 	style := sha256.Sum256([]byte(pageStyle))
 	c.Reply.Header().Set("Content-Security-Policy", "default-src 'none'; img-src data:; style-src 'sha256-"+
 		base64.StdEncoding.EncodeToString(style[:])+"'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")

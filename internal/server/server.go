@@ -8,6 +8,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
@@ -47,6 +48,8 @@ type Options struct {
 	PublicURL string
 	// Proxies are believed about whom they forward. With a PublicURL, the default is loopback.
 	Proxies []netip.Prefix
+	// Canvas is the built files of the canvas, or nil.
+	Canvas fs.FS
 	// Stall is how long a client may hold up a request's body or a reply.
 	Stall time.Duration
 }
@@ -123,7 +126,7 @@ func (s *Server) open(opts Options) (err error) {
 		return err
 	}
 	s.Node.OnClose(s.Auth.Close)
-	s.http.Handler = s.newHandler(access.Gate{Auth: s.Auth, Metrics: opts.MetricsToken}, cmp.Or(opts.Stall, defaultStall))
+	s.http.Handler = s.newHandler(access.Gate{Auth: s.Auth, Metrics: opts.MetricsToken}, opts.Canvas, cmp.Or(opts.Stall, defaultStall))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 // Register adds the routes.
 func Register(r *rest.Router, n *node.Node) {
 	registerOutline(r.Under(resource.Runnel), n)
+	registerDrawing(r.Under(resource.Runnel), n)
 	registerSelections(r.Under(resource.Runnel), n)
 	r = r.Under(resource.NiFi)
 	registerProcessors(r, n)

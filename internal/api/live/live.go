@@ -4,7 +4,6 @@ package live
 
 import (
 	"net/http"
-	"reflect"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -34,11 +33,10 @@ func Register(r *rest.Router, n *node.Node) {
 			Query("dryRun", "If true, the change is checked and not made.")
 	}
 	rest.Raw(r, http.MethodGet, "/connections/{id}/tap", "Stream samples of what enters a connection.", h.tap).
-		Media("", rest.EventStream).
+		Streams(wire.TapEvent{}).
 		Query("rate", "The most samples a second, from 0.01 to 100. The default is 5.").
 		Query("bytes", "How much of each content to send, up to 65536. The default is 1024.").
-		Query("filter", "A boolean expression that a sample must meet.").
-		Out = reflect.TypeFor[wire.TapEvent]()
+		Query("filter", "A boolean expression that a sample must meet.")
 	rest.Post(r, "/previews", "Show what a processor would do with some settings and FlowFiles. It changes nothing.", h.preview)
 	rest.Post(r, "/expressions/evaluations", "Evaluate an expression against a FlowFile. It changes nothing.", h.evaluate)
 	rest.Get(r, "/expressions/functions", "List the functions of the Expression Language.", h.functions)

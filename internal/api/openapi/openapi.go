@@ -110,6 +110,13 @@ func operation(route *rest.Route, variables []string, types *schemas) object {
 	if content := content(route.Out, route.Gives, types); content != nil {
 		success["content"] = content
 	}
+	if route.Events != nil {
+		var data []object
+		for _, t := range route.Events {
+			data = append(data, types.of(t))
+		}
+		success["content"] = object{route.Gives: object{"schema": object{"anyOf": data}}}
+	}
 	op := object{
 		"summary": route.Summary, "tags": []string{tag(route.Path)},
 		"responses": object{strconv.Itoa(route.Status): success, "4XX": object{"$ref": "#/components/responses/Refusal"}},

@@ -15,9 +15,15 @@ import (
 type schemas struct {
 	byName map[string]object
 	names  map[reflect.Type]string
+	// forReplies marks the fields that are always written as required.
+	forReplies bool
 }
 
-func newSchemas() *schemas { return &schemas{map[string]object{}, map[reflect.Type]string{}} }
+const schemaPrefix = "#/components/schemas/"
+
+func newSchemas() *schemas {
+	return &schemas{byName: map[string]object{}, names: map[reflect.Type]string{}}
+}
 
 func implements[I any](t reflect.Type) bool {
 	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
@@ -29,7 +35,7 @@ func (s *schemas) of(t reflect.Type) object {
 		return s.of(t.Elem())
 	case t == reflect.TypeFor[time.Time]():
 		return object{"type": "string", "format": "date-time"}
-	case implements[json.Marshaler](t):
+	case implements[json.Marshaler](t) && t.Kind() != reflect.Map: // a map only orders its keys
 		return object{}
 	case implements[encoding.TextMarshaler](t):
 		return object{"type": "string"}
@@ -56,7 +62,7 @@ func (s *schemas) of(t reflect.Type) object {
 		if t.Name() == "" {
 			return s.ofStruct(t)
 		}
-		return object{"$ref": "#/components/schemas/" + s.name(t)}
+		return object{"$ref": schemaPrefix + s.name(t)}
 	}
 	return object{}
 }
@@ -89,6 +95,7 @@ func (s *schemas) name(t reflect.Type) string {
 
 func (s *schemas) ofStruct(t reflect.Type) object {
 	properties := object{}
+	var always []string
 	// Breadth first, since a field hides those of the same name that are embedded deeper.
 	for queue := []reflect.Type{t}; len(queue) > 0; queue = queue[1:] {
 		for field := range queue[0].Fields() {
@@ -111,9 +118,12 @@ func (s *schemas) ofStruct(t reflect.Type) object {
 			case slices.Contains(options[1:], "omitempty") || slices.Contains(options[1:], "omitzero"):
 				properties[name] = s.of(field.Type)
 			default:
-				properties[name] = s.maybeNull(field.Type)
+				properties[name], always = s.maybeNull(field.Type), append(always, name)
 			}
 		}
+	}
+	if s.forReplies {
+		return object{"type": "object", "properties": properties, "required": always}
 	}
 	return object{"type": "object", "properties": properties}
 }

@@ -16,6 +16,8 @@ type Route struct {
 	Queries   []Query
 	// In and Out are the types of the JSON bodies, or nil.
 	In, Out reflect.Type
+	// Events are the types of the data of server-sent events.
+	Events []reflect.Type
 	// Takes and Gives are the media types of bodies that are not JSON.
 	Takes, Gives string
 	Status       int
@@ -94,6 +96,14 @@ func (r *Route) Query(name, doc string) *Route {
 func (r *Route) Media(takes, gives string) *Route {
 	r.Takes, r.Gives = takes, gives
 	return r
+}
+
+// Streams says that the reply is server-sent events, with data like these values.
+func (r *Route) Streams(data ...any) *Route {
+	for _, value := range data {
+		r.Events = append(r.Events, reflect.TypeOf(value))
+	}
+	return r.Media("", EventStream)
 }
 
 // Limit sets the size of the largest request.

@@ -25,9 +25,11 @@ const (
 )
 
 func (h handlers) routeEvents(r *rest.Router) {
-	rest.Raw(r, http.MethodGet, "/events", "Streams changes to the flow, figures and bulletins as server-sent events.", h.events).Media("", rest.EventStream).
+	rest.Raw(r, http.MethodGet, "/events", "Streams changes to the flow, figures and bulletins as server-sent events.", h.events).
+		Streams(wire.HelloEvent{}, wire.FlowEvent{}, wire.StatusEvent{}, wire.BulletinsEvent{}).
 		Query("group", "The id of the group to watch. The default is the root.").
 		Query("recursive", "Whether to watch the members of the groups within, too. The default is true.").
+		Query("totals", "Whether to send the root group's figures too, whichever group is watched.").
 		Query("after", "Sends only the bulletins with a higher id. The header Last-Event-ID overrides it.")
 }
 
@@ -39,6 +41,7 @@ type stream struct {
 	v         resource.View
 	group     string
 	recursive bool
+	totals    bool
 
 	lastBulletin int64
 	frame        *monitor.Frame
@@ -53,7 +56,7 @@ func (h handlers) events(c *rest.Call) error {
 	if err != nil {
 		return err
 	}
-	s := &stream{v: v, group: g.ID, recursive: c.Bool("recursive", true)}
+	s := &stream{v: v, group: g.ID, recursive: c.Bool("recursive", true), totals: c.Bool("totals", false)}
 	if s.lastBulletin, err = strconv.ParseInt(cmp.Or(c.Header.Get("Last-Event-ID"), c.Query("after"), "0"), 10, 64); err != nil {
 		return refusal.Invalid.Errorf("after and Last-Event-ID must be the id of an event")
 	}
@@ -99,7 +102,7 @@ func (s *stream) sees(doc *flow.Document, id, groupID string) bool {
 	if root := s.group == doc.Root().ID; root && (s.recursive || groupID == "") {
 		return true
 	}
-	return id == s.group || groupID == s.group || s.recursive && doc.Within(groupID, s.group)
+	return id == s.group || s.totals && id == doc.Root().ID || groupID == s.group || s.recursive && doc.Within(groupID, s.group)
 }
 
 // concerns reports whether a change to a component matters to the client. That includes

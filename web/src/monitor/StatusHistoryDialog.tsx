@@ -1,0 +1,12 @@
+import type { ReactNode } from "react";
+import type { Ref } from "../api/kinds";
+import { Dialog } from "../ui/Dialog";
+import type { Closable } from "../ui/dialogs";
+
+export function StatusHistoryDialog({ onClose }: { of?: Ref; name: string } & Closable): ReactNode {
+  return (
+    <Dialog title="StatusHistoryDialog" onClose={onClose}>
+      UNBUILT
+    </Dialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { useMemo, useSyncExternalStore } from "react";
+
+// Addresses are NiFi's where it has the same page, so bookmarks keep working.
+
+export interface Place {
+  /** The parts of the path after "#/". */
+  path: string[];
+  query: URLSearchParams;
+}
+
+function subscribe(listener: () => void): () => void {
+  addEventListener("hashchange", listener);
+  return () => removeEventListener("hashchange", listener);
+}
+
+export function usePlace(): Place {
+  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  return useMemo(() => {
+    const at = hash.includes("?") ? hash.indexOf("?") : hash.length;
+    // Ids and type names need no escaping, so a part is used as it stands.
+    return { path: hash.slice(1, at).split("/").filter(Boolean), query: new URLSearchParams(hash.slice(at)) };
+  }, [hash]);
+}
+
+/** Goes to one of `links`. Replacing leaves no step for the Back button. */
+export function go(link: string, { replace = false } = {}): void {
+  if (replace) location.replace(link);
+  else location.assign(link);
+}
+
+function link(path: string, query: Record<string, string | undefined> = {}): string {
+  const search = new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])));
+  return `#/${path}${search.size > 0 ? `?${search}` : ""}`;
+}
+
+export const links = {
+  group: (id = "root") => link(`process-groups/${id}`),
+  /** Leads to any component, wherever it now is. */
+  component: (id: string) => link(`components/${id}`),
+  services: (groupId = "root", selected?: string) =>
+    link(`process-groups/${groupId}/controller-services${selected ? `/${selected}` : ""}`),
+  parameters: (contextId?: string) => link(`parameter-contexts${contextId ? `/${contextId}` : ""}`),
+  queue: (connectionId: string) => link(`queue/${connectionId}`),
+  provenance: (filter?: Record<string, string | undefined> & { componentId?: string; flowFileUuid?: string }) =>
+    link("provenance", filter),
+  lineage: (uuid: string) => link(`provenance/lineage/${uuid}`),
+  summary: (tab = "processors") => link(`summary/${tab}`),
+  counters: () => link("counters"),
+  bulletins: (filter?: { sourceId?: string; groupId?: string }) => link("bulletins", filter),
+  history: (filter?: { sourceId?: string }) => link("flow-configuration-history", filter),
+  diagnostics: () => link("diagnostics"),
+  documentation: (type?: string) => link(`documentation${type ? `/${type}` : ""}`),
+};
