@@ -67,10 +67,13 @@ type LiveStatus struct {
 	// Phase is starting, running or stopping, and Failure why the last start failed.
 	Phase   string `json:"phase,omitempty"`
 	Failure string `json:"failure,omitempty"`
-	// Waiting is "back pressure", "yielding", "filling bins" or "disk full".
-	Waiting    string `json:"waiting,omitempty"`
-	Active     int    `json:"active,omitempty"`
-	Terminated int    `json:"terminated,omitempty"`
+	// Waiting is "disk full", "back pressure", "yielding", "penalized input", "schedule",
+	// "group busy", "rest of batch" or "filling bins".
+	Waiting string `json:"waiting,omitempty"`
+	// Bottleneck marks what data piles up before through no fault of another, and each group around it.
+	Bottleneck bool `json:"bottleneck,omitempty"`
+	Active     int  `json:"active,omitempty"`
+	Terminated int  `json:"terminated,omitempty"`
 
 	QueuedCount int64 `json:"queuedCount,omitempty"`
 	QueuedBytes int64 `json:"queuedBytes,omitempty"`
