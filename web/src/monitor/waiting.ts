@@ -1,0 +1,16 @@
+export interface WaitingReason {
+  label: string;
+  detail: string;
+}
+
+/** What each value of a live status's `waiting` means to an operator. */
+export const waitingReasons: Record<string, WaitingReason | undefined> = {
+  "disk full": { label: "Disk full", detail: "It goes on when the disk has room." },
+  "back pressure": { label: "Back pressure", detail: "A connection that it feeds is full." },
+  yielding: { label: "Yielding", detail: "It pauses for its yield duration, as after a failure." },
+  "penalized input": { label: "Input penalized", detail: "All that it could take is waiting out a penalty." },
+  schedule: { label: "Waiting for schedule", detail: "Its next scheduled run is not due yet." },
+  "group busy": { label: "Group busy", detail: "The group takes more once all that is in it has left." },
+  "rest of batch": { label: "Waiting for batch", detail: "The group lets nothing out until its whole batch is done." },
+  "filling bins": { label: "Filling bins", detail: "It holds FlowFiles until a bin is full or old enough." },
+};
