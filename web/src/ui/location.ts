@@ -35,6 +35,7 @@ function link(path: string, query: Record<string, string | undefined> = {}): str
 
 export const links = {
   group: (id = "root") => link(`process-groups/${id}`),
+  selection: (groupId: string, id: string) => link(`process-groups/${groupId}/bulk/${id}`),
   /** Leads to any component, wherever it now is. */
   component: (id: string) => link(`components/${id}`),
   services: (groupId = "root", selected?: string) =>
