@@ -27,15 +27,15 @@ func (e *Engine) State(id string) map[string]string {
 	return all
 }
 
-// ClearState makes a stopped component forget everything, in one commit. That is
-// durable once the store is synced.
-func (e *Engine) ClearState(id string) error {
+// ClearState makes a stopped component forget some keys, or with none everything, in one
+// commit. That is durable once the store is synced.
+func (e *Engine) ClearState(id string, keys ...string) error {
 	e.changing.Lock() // so that nothing starts meanwhile
 	defer e.changing.Unlock()
 	if e.mayBeWorking(id) {
 		return ErrNotStopped
 	}
-	return e.clearState(id)
+	return e.clearState(id, keys...)
 }
 
 // mayBeWorking counts all members of a stateless group that is restarting, since its old crew can have any of them.
@@ -49,12 +49,14 @@ func (e *Engine) mayBeWorking(id string) bool {
 	return e.units[unitID] != nil && e.units[unitID].outdated
 }
 
-func (e *Engine) clearState(id string) error {
+func (e *Engine) clearState(id string, keys ...string) error {
 	var changes []journal.StateChange
 	for _, scope := range stateScopes {
 		name := session.StateName(id, scope)
 		for key := range e.store.State(name).Copy() {
-			changes = append(changes, journal.StateChange{Map: name, Key: key, Deleted: true})
+			if len(keys) == 0 || slices.Contains(keys, key) {
+				changes = append(changes, journal.StateChange{Map: name, Key: key, Deleted: true})
+			}
 		}
 	}
 	if len(changes) == 0 {

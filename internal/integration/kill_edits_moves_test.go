@@ -225,8 +225,9 @@ func (e *editor) retarget(connection, to string) {
 		e.insist(e.update("configure connection", "nifi-api", connection, fields{"destination": e.end(to)}, lead))
 		return
 	}
-	e.insist(edit{"retarget", "PUT /runnel-api/connections/{id}/destination?allowInvalid=true", connection,
-		fields{"destinationId": e.handles[to].id}, func(p picture) { p.change(connection, lead) }})
+	ed := e.update("retarget", "runnel-api", connection, fields{"destination": e.end(to)}, lead)
+	ed.call += "?allowInvalid=true"
+	e.insist(ed)
 }
 
 // removeStage leads the data past a stage, and deletes that as soon as the server agrees. At times it first lets data pile up there.

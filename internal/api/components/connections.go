@@ -17,8 +17,8 @@ import (
 
 var prioritizers = []string{flow.FirstInFirstOut, flow.NewestFirst, flow.OldestFirst, flow.PriorityAttribute}
 
-func registerConnections(r *rest.Router, n *node.Node) {
-	f := family[*flow.Connection, wire.ConnectionEntity]{
+func connections(n *node.Node) family[*flow.Connection, wire.ConnectionEntity] {
+	return family[*flow.Connection, wire.ConnectionEntity]{
 		n: n, kind: flow.KindConnection, noun: "a connection", show: showConnection, blank: newConnection, apply: applyConnection,
 		head: func(e *wire.ConnectionEntity) head {
 			if e.Component == nil {
@@ -27,6 +27,17 @@ func registerConnections(r *rest.Router, n *node.Node) {
 			return head{revision: e.Revision, component: &e.Component.Component}
 		},
 	}
+}
+
+// Connect returns a handler that creates a connection whatever runs.
+func Connect(n *node.Node) func(*rest.Call, *wire.ConnectionEntity) (*wire.ConnectionEntity, error) {
+	f := connections(n)
+	f.apply = ConfigureConnection
+	return f.create
+}
+
+func registerConnections(r *rest.Router, n *node.Node) {
+	f := connections(n)
 	f.register(r)
 	rest.Get(r, "/process-groups/{id}/connections", "List a group's connections.", func(call *rest.Call) (wire.ConnectionsEntity, error) {
 		list, err := f.list(call, false)
@@ -53,12 +64,12 @@ func newConnection(v resource.View, parent *flow.Group, e *wire.ConnectionEntity
 
 // findEnd leaves it to the door whether the end is in a group that the connection can reach.
 func findEnd(v resource.View, role string, end *wire.Connectable) (id string, err error) {
-	if end == nil || end.ID == "" || end.Type == "" {
-		return "", refusal.Invalid.Errorf("the %s needs an id and a type", role)
+	if end == nil || end.ID == "" {
+		return "", refusal.Invalid.Errorf("the %s needs an id", role)
 	}
 	types := slices.Sorted(maps.Values(endTypes))
 	switch c := v.Document.Get(end.ID); {
-	case !slices.Contains(types, end.Type):
+	case end.Type != "" && !slices.Contains(types, end.Type):
 		return "", refusal.Invalid.Errorf("the type of the %s must be one of %s", role, strings.Join(types, ", "))
 	case c == nil || endTypes[c.Kind()] == "":
 		return "", refusal.NotFound.Errorf("the %s, %.100s, is no processor, port or funnel of the flow", role, end.ID)
@@ -66,9 +77,22 @@ func findEnd(v resource.View, role string, end *wire.Connectable) (id string, er
 	return end.ID, nil
 }
 
-func applyConnection(v resource.View, c *flow.Connection, e *wire.ConnectionEntity) (_ *flow.Document, err error) {
+func applyConnection(v resource.View, c *flow.Connection, e *wire.ConnectionEntity) (*flow.Document, error) {
+	req := e.Component
+	was, _ := v.Document.Get(c.ID).(*flow.Connection)
+	if was == nil && req.Source.Type == "" || req.Destination != nil && req.Destination.Type == "" {
+		return nil, refusal.Invalid.Errorf("each end of a connection needs an id and a type")
+	}
+	doc, err := ConfigureConnection(v, c, e)
+	if err != nil {
+		return nil, err
+	}
+	return doc, checkCanRewire(v, was, c, req)
+}
+
+// ConfigureConnection returns the flow after a request, whatever runs. It changes c, which must be a copy.
+func ConfigureConnection(v resource.View, c *flow.Connection, e *wire.ConnectionEntity) (_ *flow.Document, err error) {
 	req, doc := e.Component, v.Document
-	was, _ := doc.Get(c.ID).(*flow.Connection)
 	if req.Source != nil && req.Source.ID != c.SourceID {
 		return nil, refusal.Conflict.Errorf("the source of a connection cannot be changed; make a new connection")
 	}
@@ -81,7 +105,7 @@ func applyConnection(v resource.View, c *flow.Connection, e *wire.ConnectionEnti
 	set.queue(c, req)
 	set.drawing(c, req)
 	source := doc.Get(c.SourceID)
-	if p, ok := source.(*flow.Processor); ok && (was == nil || req.SelectedRelationships != nil) {
+	if p, ok := source.(*flow.Processor); ok && (doc.Get(c.ID) == nil || req.SelectedRelationships != nil) {
 		ways := waysOut(v.Snapshot, p)
 		set.relationships(doc, c, ways, req.SelectedRelationships)
 		doc = doc.With(ways.connecting(c.Relationships))
@@ -92,7 +116,7 @@ func applyConnection(v resource.View, c *flow.Connection, e *wire.ConnectionEnti
 	case source.Kind() == flow.KindFunnel && c.SourceID == c.DestinationID:
 		return nil, refusal.Invalid.Errorf("a funnel cannot be connected to itself")
 	}
-	return doc.With(c), checkCanRewire(v, was, c, req)
+	return doc.With(c), nil
 }
 
 func (set *patch) queue(c *flow.Connection, req *wire.Connection) {

@@ -46,7 +46,26 @@ func newGroup(_ resource.View, parent *flow.Group, e *wire.ProcessGroupEntity) (
 }
 
 func applyGroup(v resource.View, g *flow.Group, e *wire.ProcessGroupEntity) (*flow.Document, error) {
+	doc, err := ConfigureGroup(v, g, e)
+	if err != nil || e.Component.ParameterContext == nil || v.Document.Group(g.ID) == nil {
+		return doc, err
+	}
+	for c := range flow.Under[flow.Configurable](v.Document, g.ID) {
+		m := c.Info()
+		if doc.Group(m.GroupID).ParameterContext != v.Document.Group(m.GroupID).ParameterContext && len(v.Extension(m.ID).Parameters) > 0 {
+			if err := checkAtRest(v, c, "change the parameter context, whose parameters are in use"); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return doc, nil
+}
+
+// ConfigureGroup returns the flow after a request. It changes g, which must be a copy. Only another
+// engine needs the group at rest, since the queues of a stateless group do not keep what they hold.
+func ConfigureGroup(v resource.View, g *flow.Group, e *wire.ProcessGroupEntity) (*flow.Document, error) {
 	req, was := e.Component, v.Document.Group(g.ID)
+	place(g, req.Position)
 	if req.VersionControlInformation != nil {
 		return nil, refusal.Conflict.Errorf("the group cannot be put under version control, since there is no registry client")
 	}
@@ -137,13 +156,9 @@ func checkCanRebind(v resource.View, g *flow.Group, contextName string, paramete
 			}
 		}
 	}
-	const to = "change the parameter context"
 	for c := range flow.In[flow.Configurable](v.Document, g.ID) {
 		if len(v.Extension(c.Info().ID).Parameters) == 0 {
 			continue
-		}
-		if err := checkAtRest(v, c, to+", whose parameters are in use"); err != nil {
-			return err
 		}
 		for _, setting := range c.Config().Settings(v.Catalog.FlowType(c.Kind(), c.Config().Type)) {
 			if setting.Value == nil || setting.IsSecret() {
@@ -151,7 +166,7 @@ func checkCanRebind(v resource.View, g *flow.Group, contextName string, paramete
 			}
 			for _, name := range expression.References(*setting.Value, true) {
 				if p, found := parameters[name]; found && p.Sensitive != setting.Sensitive {
-					return refusal.Conflict.Errorf("cannot %s: a property of %s refers to the parameter %q, and only one of the two is sensitive", to, v.NameOf(c), name)
+					return refusal.Conflict.Errorf("cannot change the parameter context: a property of %s refers to the parameter %q, and only one of the two is sensitive", v.NameOf(c), name)
 				}
 			}
 		}

@@ -41,8 +41,22 @@ func registerPorts(r *rest.Router, n *node.Node) {
 }
 
 func applyPort(v resource.View, p *flow.Port, e *wire.PortEntity) (*flow.Document, error) {
+	req, function := e.Component, p.Function
+	doc, err := ConfigurePort(v, p, e)
+	if err != nil {
+		return nil, err
+	}
+	if req.Name != nil || req.Comments != nil || req.ConcurrentlySchedulableTaskCount != nil || req.AllowRemoteAccess != nil || p.Function != function {
+		return doc, checkAtRest(v, p, "configure")
+	}
+	return doc, nil
+}
+
+// ConfigurePort returns the flow after a request, whatever runs. It changes p, which must be a copy.
+func ConfigurePort(v resource.View, p *flow.Port, e *wire.PortEntity) (*flow.Document, error) {
 	var set patch
 	req, was := e.Component, *p
+	place(p, req.Position)
 	set.requiredName(&p.Name, req.Name, v.Document.Get(p.ID) == nil)
 	set.text("comments", &p.Comments, req.Comments, maxText)
 	number(&set, "concurrentlySchedulableTaskCount", &p.ConcurrentTasks, req.ConcurrentlySchedulableTaskCount, 1, plan.MaxConcurrentTasks)
@@ -50,11 +64,6 @@ func applyPort(v resource.View, p *flow.Port, e *wire.PortEntity) (*flow.Documen
 	resource.Set(&p.AllowRemoteAccess, req.AllowRemoteAccess)
 	if set.err != nil {
 		return nil, set.err
-	}
-	if req.Name != nil || req.Comments != nil || req.ConcurrentlySchedulableTaskCount != nil || req.AllowRemoteAccess != nil || p.Function != was.Function {
-		if err := checkAtRest(v, p, "configure"); err != nil {
-			return nil, err
-		}
 	}
 	if p.Name != was.Name {
 		for other := range flow.In[*flow.Port](v.Document, p.GroupID) {

@@ -287,14 +287,19 @@ func TestStateIsListedAndClearedForGood(t *testing.T) {
 	if got := state().State; len(got) != extension.MaxStateEntries || got[1] != (wire.StateEntry{Key: "00001", Value: "seen"}) {
 		t.Error(len(got), got[1])
 	}
+	removals, key := "/runnel-api/processors/"+s.ID("A")+"/state/removals", wire.StateKey{Key: new("00001")}
 	s.Do("POST", path+"/clear-requests", nil).Want(409, "not stopped")
+	s.Do("POST", removals, key).Want(409, "not stopped")
 	setState(s, "A", flow.Enabled)
 	s.Eventually("the stop", func() bool { return s.Node.Engine.Condition(s.ID("A")).Phase == engine.Stopped })
 	s.Do("POST", path+"/clear-requests", wire.ComponentStateEntity{ComponentState: &wire.ComponentState{LocalState: state()}}).Want(409, "as a whole")
 	s.User = "reader"
 	s.Do("GET", path, nil).Want(403)
 	s.Do("POST", path+"/clear-requests", nil).Want(403)
+	s.Do("POST", removals, key).Want(403)
 	s.User = "admin"
+	s.Do("POST", removals, wire.StateKey{}).Want(400, "needs a key")
+	s.Do("POST", removals, key).Want(200, `"totalEntryCount":5999`, `"value":"seen"},{"key":"00002"`)
 	s.Do("POST", path+"/clear-requests", nil).Want(200, `"totalEntryCount":0,"state":[]`)
 	if s.Restart(); state().TotalEntryCount != 0 {
 		t.Error("the state came back")

@@ -29,7 +29,9 @@ type verification struct {
 func Register(r *rest.Router, n *node.Node) {
 	verifications := resource.NewRequests[verification](n, "verification request")
 	for _, kind := range []flow.Kind{flow.KindProcessor, flow.KindService} {
-		h, r, one := routes{n, kind, verifications}, r.Under(resource.NiFi+resource.Path(kind)+"/{id}"), "a "+string(kind)
+		h, path, one := routes{n, kind, verifications}, resource.Path(kind)+"/{id}", "a "+string(kind)
+		rest.Post(r.Under(resource.Runnel+path), "/state/removals", "Remove one key from the state of "+one+" that is not running", h.removeStateKey)
+		r := r.Under(resource.NiFi + path)
 		rest.Get(r, "/descriptors", "Describe a property of "+one, h.descriptor).
 			Query("propertyName", "The name of the property, which need not be set.").
 			Query("sensitive", "Whether a new dynamic property is to be sensitive.")

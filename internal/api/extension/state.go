@@ -47,16 +47,32 @@ func (h routes) clearState(call *rest.Call, in *wire.ComponentStateEntity) (*wir
 	if kept := in.ComponentState; kept != nil && (hasEntries(kept.LocalState) || hasEntries(kept.ClusterState)) {
 		return nil, refusal.Conflict.Errorf("the request lists entries to keep, and state can only be cleared as a whole")
 	}
+	return h.forget(call, v, c, "Clear the state of ")
+}
+
+func (h routes) removeStateKey(call *rest.Call, in *wire.StateKey) (*wire.ComponentStateEntity, error) {
+	v, c, err := resource.Write[flow.Configurable](h.node, call, h.kind)
+	if err != nil {
+		return nil, err
+	}
+	if in.Key == nil {
+		return nil, refusal.Invalid.Errorf("the request needs a key")
+	}
+	return h.forget(call, v, c, "Clear a key of the state of ", *in.Key)
+}
+
+// forget removes some keys, or with none all. The summary lacks only the component.
+func (h routes) forget(call *rest.Call, v resource.View, c flow.Configurable, summary string, keys ...string) (*wire.ComponentStateEntity, error) {
 	id := c.Info().ID
-	v, err = v.Operate(call.Context(), control.Operation{
-		Name: "Clear State", Summary: "Clear the state of " + v.Document.Describe(c), Access: control.Component.Write(id),
+	v, err := v.Operate(call.Context(), control.Operation{
+		Name: "Clear State", Summary: summary + v.Document.Describe(c), Access: control.Component.Write(id),
 		Begin: func(s *control.Snapshot) error {
 			now, err := resource.Find[flow.Configurable](s, h.kind, id)
 			if err == nil {
 				err = AtRest(v.At(s), now, "cleared of its state")
 			}
 			if err == nil {
-				err = h.node.Engine.ClearState(id)
+				err = h.node.Engine.ClearState(id, keys...)
 			}
 			if errors.Is(err, engine.ErrNotStopped) {
 				return refusal.Conflict.Errorf("%s cannot be cleared of its state: %w", s.Document.Describe(now), err)

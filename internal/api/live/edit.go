@@ -23,7 +23,7 @@ type change[T flow.Component] struct {
 	// verb starts the summary in the history.
 	verb     string
 	revision *wire.Revision
-	apply    func(*control.Snapshot, T) (*flow.Document, error)
+	apply    func(resource.View, T) (*flow.Document, error)
 }
 
 // make passes the change through the door, whose engine restarts what it touches.
@@ -47,7 +47,7 @@ func (c change[T]) make(h *handlers, call *rest.Call) (*wire.LiveChange, error) 
 			if err != nil {
 				return nil, err
 			}
-			return c.apply(now, current)
+			return c.apply(v.At(now), current)
 		},
 		Verify: func(before *control.Snapshot, after *plan.Plan) error {
 			affected = reached(before.Plan, after, id)
@@ -83,12 +83,12 @@ func (h *handlers) editProcessor(call *rest.Call, in *wire.ProcessorEntity) (*wi
 	if in.Component == nil {
 		return nil, errNoComponent
 	}
-	return change[*flow.Processor]{flow.KindProcessor, "Configure", in.Revision, func(s *control.Snapshot, p *flow.Processor) (*flow.Document, error) {
-		next, err := components.ConfigureProcessor(s, p, in.Component)
+	return change[*flow.Processor]{flow.KindProcessor, "Configure", in.Revision, func(v resource.View, p *flow.Processor) (*flow.Document, error) {
+		next, err := components.ConfigureProcessor(v.Snapshot, p, in.Component)
 		if err = cmp.Or(checkUnchanged(p, in.Component.Component, in.Component.State), err); err != nil {
 			return nil, err
 		}
-		return s.Document.With(next), nil
+		return v.Document.With(next), nil
 	}}.make(h, call)
 }
 
@@ -96,30 +96,44 @@ func (h *handlers) editService(call *rest.Call, in *wire.ControllerServiceEntity
 	if in.Component == nil {
 		return nil, errNoComponent
 	}
-	return change[*flow.Service]{flow.KindService, "Configure", in.Revision, func(s *control.Snapshot, service *flow.Service) (*flow.Document, error) {
-		next, err := services.Configure(s, service, in.Component)
+	return change[*flow.Service]{flow.KindService, "Configure", in.Revision, func(v resource.View, service *flow.Service) (*flow.Document, error) {
+		next, err := services.Configure(v.Snapshot, service, in.Component)
 		if err = cmp.Or(checkUnchanged(service, in.Component.Component, in.Component.State), err); err != nil {
 			return nil, err
 		}
-		return s.Document.With(next), nil
+		return v.Document.With(next), nil
 	}}.make(h, call)
 }
 
-func (h *handlers) retarget(call *rest.Call, in *wire.Retarget) (*wire.LiveChange, error) {
-	if in.DestinationID == "" {
-		return nil, refusal.Invalid.Errorf("the request needs a destinationId")
+func (h *handlers) editConnection(call *rest.Call, in *wire.ConnectionEntity) (*wire.LiveChange, error) {
+	if in.Component == nil {
+		return nil, errNoComponent
 	}
-	return change[*flow.Connection]{flow.KindConnection, "Retarget", in.Revision, func(s *control.Snapshot, c *flow.Connection) (*flow.Document, error) {
-		// The door checks that the connection can end there.
-		switch to := s.Document.Get(in.DestinationID); {
-		case to == nil:
-			return nil, refusal.NotFound.Errorf("the flow has no component with the id %.100s", in.DestinationID)
-		case to.Kind() == flow.KindFunnel && c.SourceID == in.DestinationID:
-			return nil, refusal.Invalid.Errorf("a funnel cannot be connected to itself")
+	return change[*flow.Connection]{flow.KindConnection, "Configure", in.Revision, func(v resource.View, c *flow.Connection) (*flow.Document, error) {
+		doc, err := components.ConfigureConnection(v, flow.Copy(c), in)
+		return doc, cmp.Or(checkUnchanged(c, in.Component.Component, ""), err)
+	}}.make(h, call)
+}
+
+func (h *handlers) editPort(kind flow.Kind) func(*rest.Call, *wire.PortEntity) (*wire.LiveChange, error) {
+	return func(call *rest.Call, in *wire.PortEntity) (*wire.LiveChange, error) {
+		if in.Component == nil {
+			return nil, errNoComponent
 		}
-		c = flow.Copy(c)
-		c.DestinationID = in.DestinationID
-		return s.Document.With(c), nil
+		return change[*flow.Port]{kind, "Configure", in.Revision, func(v resource.View, p *flow.Port) (*flow.Document, error) {
+			doc, err := components.ConfigurePort(v, flow.Copy(p), in)
+			return doc, cmp.Or(checkUnchanged(p, in.Component.Component, in.Component.State), err)
+		}}.make(h, call)
+	}
+}
+
+func (h *handlers) editGroup(call *rest.Call, in *wire.ProcessGroupEntity) (*wire.LiveChange, error) {
+	if in.Component == nil {
+		return nil, errNoComponent
+	}
+	return change[*flow.Group]{flow.KindGroup, "Configure", in.Revision, func(v resource.View, g *flow.Group) (*flow.Document, error) {
+		doc, err := components.ConfigureGroup(v, flow.Copy(g), in)
+		return doc, cmp.Or(checkUnchanged(g, in.Component.Component, ""), err)
 	}}.make(h, call)
 }
 
@@ -137,7 +151,7 @@ func (h *handlers) remove(call *rest.Call, kind flow.Kind) (*wire.LiveChange, er
 		return nil, err
 	}
 	revision := &wire.Revision{Version: &version, ClientID: call.Query("clientId")}
-	return change[flow.Component]{kind, "Delete", revision, func(s *control.Snapshot, c flow.Component) (*flow.Document, error) {
-		return graft.Remove(s.Document, c.Info().ID), nil
+	return change[flow.Component]{kind, "Delete", revision, func(v resource.View, c flow.Component) (*flow.Document, error) {
+		return graft.Remove(v.Document, c.Info().ID), nil
 	}}.make(h, call)
 }

@@ -255,7 +255,7 @@ funnels: [End]
 `).start()
 	moved, end := r.out("Count"), r.out("Join")
 	retarget := func(id, to string) apitest.Reply {
-		return r.Do("PUT", "/runnel-api/connections/"+id+"/destination", wire.Retarget{Revision: r.revision(id), DestinationID: to})
+		return r.put("connections/"+id, id, object{"destination": object{"id": to}})
 	}
 	for round := range rounds {
 		r.supply.Add(perRound)
@@ -269,7 +269,7 @@ funnels: [End]
 	}
 	r.equal("different FlowFiles", len(seen), rounds*perRound)
 	retarget(moved, "nowhere").Want(404)
-	retarget(moved, end).Want(409)
+	retarget(moved, end).Want(404, "no processor, port or funnel")
 
 	remove := func(path, id, query string) apitest.Reply {
 		return r.Do("DELETE", fmt.Sprintf("/runnel-api/%s/%s?version=%d%s", path, id, *r.revision(id).Version, query), nil)

@@ -5,9 +5,11 @@ package live
 import (
 	"net/http"
 
+	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
+	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/node"
 )
 
@@ -25,13 +27,17 @@ func Register(r *rest.Router, n *node.Node) {
 	for _, route := range []*rest.Route{
 		rest.Put(r, "/processors/{id}", "Configure a processor, and restart it if it runs.", h.editProcessor),
 		rest.Put(r, "/controller-services/{id}", "Configure a controller service, and restart it with all that uses it.", h.editService),
-		rest.Put(r, "/connections/{id}/destination", "Lead a connection and its queue to another component while the flow runs.", h.retarget),
+		rest.Put(r, "/connections/{id}", "Configure a connection, or lead it and its queue elsewhere, while the flow runs.", h.editConnection),
+		rest.Put(r, "/input-ports/{id}", "Configure an input port, and restart it if it runs.", h.editPort(flow.KindInputPort)),
+		rest.Put(r, "/output-ports/{id}", "Configure an output port, and restart it if it runs.", h.editPort(flow.KindOutputPort)),
+		rest.Put(r, "/process-groups/{id}", "Configure a process group, and restart what that affects.", h.editGroup),
 		resource.RevisionInQuery(rest.Delete(r, "/connections/{id}", "Delete an empty connection while the flow runs.", h.deleteConnection)),
 		resource.RevisionInQuery(rest.Delete(r, "/processors/{id}", "Delete a processor and its empty connections while the flow runs.", h.deleteProcessor)),
 	} {
 		route.Query("allowInvalid", "If true, the change is made even if it makes running components invalid, which then stand still.").
 			Query("dryRun", "If true, the change is checked and not made.")
 	}
+	rest.Post(r, "/process-groups/{id}/connections", "Create a connection while the flow runs.", components.Connect(n)).Replies(http.StatusCreated)
 	rest.Raw(r, http.MethodGet, "/connections/{id}/tap", "Stream samples of what enters a connection.", h.tap).
 		Streams(wire.TapEvent{}).
 		Query("rate", "The most samples a second, from 0.01 to 100. The default is 5.").

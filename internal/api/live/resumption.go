@@ -97,6 +97,11 @@ func describeChange(v resource.View, id string, affected []flow.Component, dryRu
 		out.Service = services.Entity(v, c)
 	case *flow.Connection:
 		out.Connection = components.FlowOf(v, []flow.Component{c}).Connections[0]
+	case *flow.Port:
+		shown := components.FlowOf(v, []flow.Component{c})
+		out.Port = slices.Concat(shown.InputPorts, shown.OutputPorts)[0]
+	case *flow.Group:
+		out.Group = components.FlowOf(v, []flow.Component{c}).ProcessGroups[0]
 	}
 	return out
 }

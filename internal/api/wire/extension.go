@@ -95,6 +95,11 @@ type StateEntry struct {
 	Value string `json:"value"`
 }
 
+// StateKey names the entry of a component's state to remove.
+type StateKey struct {
+	Key *string `json:"key"`
+}
+
 // ConfigurationAnalysisEntity wraps an analysis.
 type ConfigurationAnalysisEntity struct {
 	ConfigurationAnalysis *ConfigurationAnalysis `json:"configurationAnalysis,omitempty"`

@@ -6,6 +6,8 @@ type LiveChange struct {
 	Processor  *ProcessorEntity         `json:"processor,omitempty"`
 	Service    *ControllerServiceEntity `json:"controllerService,omitempty"`
 	Connection *ConnectionEntity        `json:"connection,omitempty"`
+	Port       *PortEntity              `json:"port,omitempty"`
+	Group      *ProcessGroupEntity      `json:"processGroup,omitempty"`
 	// Affected is what the change reached of the processors, ports and services that are meant to run.
 	Affected []Resumption `json:"affected"`
 	// Resumed means that all of those run. It is false after a dry run.
@@ -21,10 +23,4 @@ type Resumption struct {
 	// Name and Reasons are left out for a caller who cannot read the component.
 	Name    string   `json:"name,omitempty"`
 	Reasons []string `json:"reasons,omitempty"`
-}
-
-// Retarget leads a connection, with all that it holds, to another component.
-type Retarget struct {
-	Revision      *Revision `json:"revision,omitempty"`
-	DestinationID string    `json:"destinationId"`
 }
