@@ -194,7 +194,7 @@ func (s *serving) announceAdmin(srv *server.Server) {
 Runnel made an administrator. The password is shown only this once.
 
 %s
-Sign in at %s, or get a token:
+Sign in at %s or get a token:
 
   curl%s %s/nifi-api/access/token -d username=%s -d password=PASSWORD
 

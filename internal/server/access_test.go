@@ -41,7 +41,6 @@ func TestNoRouteAnswersWithoutCredentials(t *testing.T) {
 	}
 	r.do("GET", "/healthz").want(200)
 	r.do("GET", "/readyz").want(200)
-	r.do("GET", "/nifi/").want(200, "without the canvas", "make install", "http://"+r.address+"/nifi-api")
 	r.do("GET", "/nifi-api/authentication/configuration").want(200, `"loginSupported":true`)
 }
 

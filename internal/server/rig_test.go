@@ -132,6 +132,7 @@ func (r *rig) connect() {
 		r.client.CloseIdleConnections()
 	}
 	r.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true, DisableCompression: true}}
+	r.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 }
 
 func (r *rig) restart() {

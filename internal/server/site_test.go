@@ -95,7 +95,7 @@ func TestBehindAProxyWithAPrefix(t *testing.T) {
 	for _, path := range []string{"/team/a/nifi-api/flow/about", "/nifi-api/flow/about"} {
 		r.do("GET", path, "Host", "flows.test").want(200, `"uri":"https://flows.test/team/a/nifi-api/"`)
 	}
-	r.do("GET", "/team/a").want(200, "no canvas")
+	r.do("GET", "/team/a").want(302, "https://flows.test/team/a/nifi/")
 	r.do("GET", "/team/anifi-api/flow/about").want(404)
 	r.do("GET", "/team/a/nifi-api/reporting-tasks/a%2Fb").want(404, "'a/b'")
 	r.do("GET", userPath, "Host", "other.test", "X-Forwarded-Host", "flows.test").want(421)

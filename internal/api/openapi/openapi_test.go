@@ -69,3 +69,24 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+type Fall struct {
+	Leaves int `json:"leaves"`
+}
+
+func TestTypeScript(t *testing.T) {
+	r := rest.New(nil, nil)
+	rest.Post(r, "/trees/{parent}", "Add", func(_ *rest.Call, in *Tree) (*Tree, error) { return in, nil }).Query("dryRun", "")
+	rest.Raw(r, http.MethodGet, "/autumn", "Watch", nil).Streams(Fall{})
+	text := openapi.TypeScript(r.Routes())
+	for _, want := range []string{
+		`"POST /trees/{parent}": { path: "parent"; query: "dryRun"; body: Tree; reply: Tree };`,
+		`"GET /autumn": { path: never; query: never; body: never; reply: unknown };`,
+		`"id": string;`, `"size"?: number;`, `"children": Tree[];`, `"parent"?: Tree;`, `"properties": Record<string, string | null>;`,
+		"export type Fall = {\n  \"leaves\": number;\n};",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %s in:\n%s", want, text)
+		}
+	}
+}

@@ -43,7 +43,6 @@ const goTo: Command[] = Object.values<Destination>(destinations).map(({ title, i
 function useAccountCommands(): Command[] {
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme() === "dark";
-  // biome-ignore lint/correctness/useExhaustiveDependencies: setColorScheme is made anew each time, and does the same
   return useMemo(
     () => [
       {
