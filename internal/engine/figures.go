@@ -148,30 +148,3 @@ func (t *task) clock() {
 	t.node.meter.add(&Figures{Tasks: t.runs, TaskNanos: int64(time.Since(t.started)), CommitNanos: int64(t.committing)})
 	t.runs, t.committing = 0, 0
 }
-
-// Obstacle is why a running component does not take the next FlowFile.
-type Obstacle string
-
-// The obstacles.
-const (
-	DiskFull     Obstacle = "disk full"
-	BackPressure Obstacle = "back pressure"
-	Yielding     Obstacle = "yielding"
-	FillingBins  Obstacle = "filling bins"
-)
-
-// Obstacle returns what a processor, a port or a funnel waits for now, or "".
-func (e *Engine) Obstacle(id string) Obstacle {
-	switch k := e.node(id).worker.Load(); {
-	case k == nil:
-	case k.isSource && e.store.Short():
-		return DiskFull
-	case session.Full(k.outputRoom()):
-		return BackPressure
-	case time.Now().UnixNano() < k.yieldUntil.Load():
-		return Yielding
-	case k.holding.Load():
-		return FillingBins
-	}
-	return ""
-}

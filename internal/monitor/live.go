@@ -46,7 +46,11 @@ type Look struct {
 	Step engine.Figures
 	Over time.Duration
 
-	Queued            store.Size
+	Queued, Held store.Size
+	PercentFull  int64
+	// Bottleneck is also set on each group around one.
+	Bottleneck bool
+
 	RunStatus         RunStatus
 	Phase             engine.Phase
 	Failure           string
@@ -65,12 +69,14 @@ func (l *Look) addBulletins(count int, worst slog.Level) {
 	l.Bulletins += count
 }
 
-// live makes frames when watchers ask for them, and holds nothing while there is none.
+// live makes frames when watchers ask for them, and holds none while there is no watcher.
 type live struct {
 	mu       sync.Mutex
 	watchers int
 	frame    *Frame
 	items    map[string]*Item
+	// bottlenecks outlasts the watchers, so that a client that reconnects sees the same marks.
+	bottlenecks bottlenecks
 }
 
 // Watch admits a watcher, who may then call [Monitor.Frame] and must leave.
@@ -118,6 +124,7 @@ func (m *Monitor) Frame() *Frame {
 			}
 		}
 	}
+	f.mark(l.bottlenecks.find(now, p.Document, f.next.Items, l.items))
 	l.frame = f.next
 	return l.frame
 }
@@ -145,7 +152,8 @@ func (f *framer) add(r *Reading) {
 	default:
 		r.Total.Subtract(&item.total)
 	}
-	if look := f.look(r); item == nil || item.Look != look || item.total != total {
+	look := f.look(r)
+	if look.Bottleneck = item != nil && item.Bottleneck; item == nil || item.Look != look || item.total != total {
 		item = &Item{Since: f.next.Number, Look: look, total: total}
 		f.live.items[meta.ID] = item
 	}
@@ -158,10 +166,21 @@ func (f *framer) add(r *Reading) {
 	}
 }
 
+// mark replaces the items that have become bottlenecks, or ceased to be.
+func (f *framer) mark(bottlenecks map[string]bool) {
+	for i, item := range f.next.Items {
+		if id := item.Component.Info().ID; item.Bottleneck != bottlenecks[id] {
+			changed := *item
+			changed.Since, changed.Bottleneck = f.next.Number, bottlenecks[id]
+			f.next.Items[i], f.live.items[id] = &changed, &changed
+		}
+	}
+}
+
 func (f *framer) look(r *Reading) Look {
 	id := r.Component.Info().ID
 	l := Look{
-		Component: r.Component, Recent: r.Recent, Step: r.Total, Queued: r.Queued,
+		Component: r.Component, Recent: r.Recent, Step: r.Total, Queued: r.Queued, Held: r.Held, PercentFull: r.PercentFull,
 		RunStatus: r.RunStatus, Phase: r.Phase, Active: r.Active, Abandoned: r.Abandoned, Members: r.Members,
 	}
 	if l.Step != (engine.Figures{}) {

@@ -27,6 +27,10 @@ type Reading struct {
 	// Recent is of the last five minutes, and Total since the node started.
 	Recent, Total engine.Figures
 	Queued        store.Size
+	// Held is the part of a connection's Queued that is in a merger's bins. The rest is
+	// what counts for back pressure, and PercentFull is how near that is to the nearer limit.
+	Held        store.Size
+	PercentFull int64
 	// Transferred is what recently entered a group's connections, plus what left them.
 	Transferred store.Size
 	// Condition counts one that is stopping as active, since clients wait for that to end.
@@ -66,7 +70,10 @@ func (m *Monitor) walk(p *plan.Plan, c flow.Component, r *Reading, visit func(*R
 		}
 	case flow.KindConnection:
 		m.window.read(id, r)
-		r.Queued, _ = m.opts.Store.Queue(id).Size()
+		r.Queued, r.Held = m.opts.Store.Queue(id).Size()
+		if limits, waiting := p.Connections.Get(id), r.Queued.Minus(r.Held); waiting.Count > 0 {
+			r.PercentFull = max(Percent(waiting.Count, limits.BackPressureCount), Percent(waiting.Bytes, limits.MaxBytes))
+		}
 	case flow.KindProcessor, flow.KindInputPort, flow.KindOutputPort, flow.KindFunnel, flow.KindService:
 		m.window.read(id, r)
 		if r.Condition = m.opts.Engine.Condition(id); r.Phase == engine.Stopping && c.Kind() != flow.KindService {
@@ -77,6 +84,14 @@ func (m *Monitor) walk(p *plan.Plan, c flow.Component, r *Reading, visit func(*R
 		}
 	}
 	visit(r)
+}
+
+// Percent is at most 100, and 0 of nothing.
+func Percent(part, whole int64) int64 {
+	if whole <= 0 {
+		return 0
+	}
+	return int64(min(100, float64(part)*100/float64(whole)))
 }
 
 func (m *Monitor) runStatus(p *plan.Plan, r *Reading) RunStatus {

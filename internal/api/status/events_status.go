@@ -65,7 +65,7 @@ func liveStatus(v resource.View, l *monitor.Look) wire.LiveStatus {
 	s := wire.LiveStatus{
 		ID: meta.ID, Kind: string(l.Component.Kind()), GroupID: meta.GroupID, RunStatus: string(l.RunStatus), Phase: phases[l.Phase],
 		Waiting: string(l.Obstacle), Active: l.Active, Terminated: l.Abandoned, QueuedCount: l.Queued.Count, QueuedBytes: l.Queued.Bytes,
-		Recent: liveFigures(&l.Recent, 1), Bulletins: l.Bulletins,
+		Recent: liveFigures(&l.Recent, 1), Bulletins: l.Bulletins, Bottleneck: l.Bottleneck,
 		Running: l.Members.Running, Stopped: l.Members.Stopped, Invalid: l.Members.Invalid, Disabled: l.Members.Disabled,
 	}
 	if l.Over > 0 {
@@ -75,7 +75,7 @@ func liveStatus(v resource.View, l *monitor.Look) wire.LiveStatus {
 		s.BulletinLevel = levelName(l.Worst)
 	}
 	if c, ok := l.Component.(*flow.Connection); ok {
-		s.SourceID, s.DestinationID, s.PercentFull = c.SourceID, c.DestinationID, percentFull(l.Queued, limitOf(v, c.ID))
+		s.SourceID, s.DestinationID, s.PercentFull = c.SourceID, c.DestinationID, l.PercentFull
 	}
 	if canRead(v, meta.ID) {
 		s.Name, s.Failure = nameOf(v, l.Component), l.Failure

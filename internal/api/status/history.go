@@ -72,7 +72,9 @@ var (
 			func(p *monitor.Point) int64 { return p.Recent[engine.TaskNanos] / max(1, p.Recent[engine.Tasks]) }},
 		{"sessionCommitTime", "Session Commit Time (5 mins)", "The time that tasks spent committing.", asDuration, millis(engine.CommitNanos)},
 		{"sessionCommitPercentage", "Session Commit Percentage (5 mins)", "The share of their time that tasks spent committing.", asCount,
-			func(p *monitor.Point) int64 { return percent(p.Recent[engine.CommitNanos], p.Recent[engine.TaskNanos]) }},
+			func(p *monitor.Point) int64 {
+				return monitor.Percent(p.Recent[engine.CommitNanos], p.Recent[engine.TaskNanos])
+			}},
 	})
 )
 
@@ -104,7 +106,9 @@ var nodeFields = []field[nodePoint]{
 	{"freeHeap", "Free Heap", "Heap that the process holds and does not use.", asSize, unused(monitor.HeapHeld, monitor.HeapUsed)},
 	{"usedHeap", "Used Heap", "Heap in use, garbage included.", asSize, vital(monitor.HeapUsed)},
 	{"heapUtilization", "Heap Utilization", "Used heap, as a percentage of the memory limit.", asCount,
-		func(p *nodePoint) int64 { return percent(p.Vitals[monitor.HeapUsed], p.Vitals[monitor.MemoryLimit]) }},
+		func(p *nodePoint) int64 {
+			return monitor.Percent(p.Vitals[monitor.HeapUsed], p.Vitals[monitor.MemoryLimit])
+		}},
 	{"freeNonHeap", "Free Non Heap", "Other memory that the runtime holds and does not use.", asSize, unused(monitor.NonHeapHeld, monitor.NonHeapUsed)},
 	{"usedNonHeap", "Used Non Heap", "Stacks, and the runtime's own structures.", asSize, vital(monitor.NonHeapUsed)},
 	{"openFileHandles", "Open File Handles", "Open files and sockets.", asCount, vital(monitor.OpenFiles)},

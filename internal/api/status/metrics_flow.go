@@ -79,7 +79,7 @@ var (
 		{"nifi_backpressure_bytes_threshold", "Bytes at which back pressure starts.", ofConnections, func(s *series) float64 { return float64(s.limit.Bytes) }},
 		{"nifi_percent_used_count", "Queued FlowFiles, as a percentage of the limit.", ofConnections, func(s *series) float64 { return 100 * ratio(s.Queued.Count, s.limit.Count) }},
 		{"nifi_percent_used_bytes", "Queued bytes, as a percentage of the limit.", ofConnections, func(s *series) float64 { return 100 * ratio(s.Queued.Bytes, s.limit.Bytes) }},
-		{"nifi_backpressure_enabled", "1 if a limit has been reached.", ofConnections, func(s *series) float64 { return truth(percentFull(s.Queued, s.limit) == 100) }},
+		{"nifi_backpressure_enabled", "1 if a limit has been reached.", ofConnections, func(s *series) float64 { return truth(s.PercentFull == 100) }},
 	}
 )
 
@@ -97,10 +97,6 @@ var totals = []flowMetric{
 	{"runnel_flowfiles_failed_total", "FlowFiles whose work failed.", ofProcessors, total(engine.Failed, 1)},
 	{"runnel_tasks_total", "Tasks.", ofProcessors, total(engine.Tasks, 1)},
 	{"runnel_task_seconds_total", "Time of tasks.", ofProcessors, total(engine.TaskNanos, 1e9)},
-}
-
-func percentFull(queued, limit store.Size) int64 {
-	return max(percent(queued.Count, limit.Count), percent(queued.Bytes, limit.Bytes))
 }
 
 // seriesOf returns nil for a component that has no metrics.

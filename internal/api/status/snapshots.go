@@ -157,10 +157,10 @@ func connectionSnapshot(v resource.View, c *flow.Connection, r *monitor.Reading)
 	s.SourceName, s.DestinationName = endNames(v, c)
 	limit := limitOf(v, c.ID)
 	if limit.Count > 0 {
-		s.PercentUseCount = new(percent(r.Queued.Count, limit.Count))
+		s.PercentUseCount = new(monitor.Percent(r.Queued.Count, limit.Count))
 	}
 	if limit.Bytes > 0 {
-		s.PercentUseBytes = new(percent(r.Queued.Bytes, limit.Bytes))
+		s.PercentUseBytes = new(monitor.Percent(r.Queued.Bytes, limit.Bytes))
 	}
 	if c.LoadBalance == flow.DoNotLoadBalance {
 		s.LoadBalanceStatus = "LOAD_BALANCE_NOT_CONFIGURED"
@@ -208,14 +208,6 @@ func typeOf(v resource.View, p *flow.Processor) string {
 func limitOf(v resource.View, id string) store.Size {
 	c := v.Connections.Get(id)
 	return store.Size{Count: c.BackPressureCount, Bytes: c.MaxBytes}
-}
-
-// percent is at most 100, and 0 of nothing.
-func percent(part, whole int64) int64 {
-	if whole <= 0 {
-		return 0
-	}
-	return int64(min(100, float64(part)*100/float64(whole)))
 }
 
 func traffic(f *engine.Figures) wire.Traffic {

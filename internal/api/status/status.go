@@ -133,7 +133,7 @@ func forecast(v resource.View, _ *rest.Call, c *flow.Connection) wire.Connection
 		case queued < limit:
 			untilFull = int64(min(float64(limit-queued)/perMilli, 1<<53))
 		}
-		return untilFull, next, percent(next, limit)
+		return untilFull, next, monitor.Percent(next, limit)
 	}
 	s := wire.ConnectionStatisticsSnapshot{ID: c.ID, PredictionIntervalMillis: ahead.Milliseconds()}
 	s.PredictedMillisUntilCountBackpressure, s.PredictedCountAtNextInterval, s.PredictedPercentCount =
