@@ -177,8 +177,8 @@ func TestTheOwnCertificateIsRenewedBeforeItExpires(t *testing.T) {
 func TestGivenFilesAreReloaded(t *testing.T) {
 	old, next := makeCertificate(t, "old.test"), makeCertificate(t, "new.test")
 	r := start(t, &rig{opts: Options{CertFile: old.certFile(), KeyFile: old.keyFile()}, trust: old.certFile()})
-	r.do("GET", "/", "Host", "old.test").want(200)
-	r.do("GET", "/", "Host", "new.test").want(421)
+	r.do("GET", "/healthz", "Host", "old.test").want(200)
+	r.do("GET", "/healthz", "Host", "new.test").want(421)
 	serves := func(when string, want *ownCertificate) {
 		t.Helper()
 		if !r.site.certificate().Leaf.Equal(want.pair.Leaf) {
