@@ -9,6 +9,7 @@ import (
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
+	"runnel.example/runnel/internal/api/forms"
 	"runnel.example/runnel/internal/api/history"
 	"runnel.example/runnel/internal/api/live"
 	"runnel.example/runnel/internal/api/parameters"
@@ -27,6 +28,7 @@ func Register(r *rest.Router, n *node.Node) {
 		components.Register,
 		data.Register,
 		extension.Register,
+		forms.Register,
 		services.Register,
 		status.Register,
 		transfer.Register,

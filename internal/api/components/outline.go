@@ -25,7 +25,7 @@ func registerOutline(r *rest.Router, n *node.Node) {
 			switch c.(type) {
 			case *flow.Group, *flow.Processor, *flow.Port, *flow.Service, *flow.Connection:
 				if v.Allows(control.Component.Read(c.Info().ID)) {
-					out.Components = append(out.Components, outlined(v, c))
+					out.Components = append(out.Components, Outlined(v, c))
 				}
 			}
 		}
@@ -34,7 +34,8 @@ func registerOutline(r *rest.Router, n *node.Node) {
 	})
 }
 
-func outlined(v resource.View, c flow.Component) wire.OutlineItem {
+// Outlined names a component that the caller may read, and says how it stands.
+func Outlined(v resource.View, c flow.Component) wire.OutlineItem {
 	m := c.Info()
 	item := wire.OutlineItem{ID: m.ID, Kind: string(c.Kind()), Path: v.Document.Path(m.ID), Name: m.Name, GroupID: m.GroupID}
 	problems := v.ProblemsOf(m.ID)

@@ -85,12 +85,22 @@ func (c configuration) attributes(parameters func(string) (expression.Parameter,
 	return found
 }
 
+// ReadableContext returns a group's parameter context and all its parameters, or nothing if the caller may not read it.
+func ReadableContext(v resource.View, groupID string) (id string, parameters map[string]flow.Parameter) {
+	g := v.Document.Group(groupID)
+	if g == nil || g.ParameterContext == "" {
+		return "", nil
+	}
+	if id = v.Document.Context(g.ParameterContext).ID; !v.Allows(control.Component.Read(id)) {
+		return "", nil
+	}
+	parameters, _ = v.Document.Parameters(groupID) // the door has refused what makes it fail
+	return id, parameters
+}
+
 // readableParameters gives no value to a parameter that is missing, sensitive or not for the caller to see.
 func readableParameters(v resource.View, groupID string) func(string) (expression.Parameter, bool) {
-	var readable map[string]flow.Parameter
-	if g := v.Document.Group(groupID); g != nil && g.ParameterContext != "" && v.Allows(control.Component.Read(v.Document.Context(g.ParameterContext).ID)) {
-		readable, _ = v.Document.Parameters(groupID) // the door has refused what makes it fail
-	}
+	_, readable := ReadableContext(v, groupID)
 	return func(name string) (expression.Parameter, bool) {
 		if value := readable[name].Value; value != nil {
 			return expression.Parameter{Value: *value}, true
@@ -173,7 +183,12 @@ func (h routes) verificationEntity(v resource.View, id string, r resource.Reques
 		out.PercentCompleted, out.State = 100, "Complete"
 	}
 	for _, step := range r.Value.steps {
-		out.Results = append(out.Results, wire.ConfigVerificationResult{Outcome: string(step.Outcome), VerificationStepName: step.Name, Explanation: step.Explanation})
+		out.Results = append(out.Results, Result(step))
 	}
 	return &wire.VerifyConfigRequestEntity{Request: out}
+}
+
+// Result is a step of a verification as a reply has it.
+func Result(step component.Step) wire.ConfigVerificationResult {
+	return wire.ConfigVerificationResult{Outcome: string(step.Outcome), VerificationStepName: step.Name, Explanation: step.Explanation}
 }
