@@ -177,8 +177,8 @@ func TestTheOwnCertificateIsRenewedBeforeItExpires(t *testing.T) {
 func TestGivenFilesAreReloaded(t *testing.T) {
 	old, next := makeCertificate(t, "old.test"), makeCertificate(t, "new.test")
 	r := start(t, &rig{opts: Options{CertFile: old.certFile(), KeyFile: old.keyFile()}, trust: old.certFile()})
-	r.do("GET", "/healthz", "Host", "old.test").want(200)
-	r.do("GET", "/healthz", "Host", "new.test").want(421)
+	r.do("GET", "/nifi/", "Host", "old.test").want(200)
+	r.do("GET", "/nifi/", "Host", "new.test").want(421)
 	serves := func(when string, want *ownCertificate) {
 		t.Helper()
 		if !r.site.certificate().Leaf.Equal(want.pair.Leaf) {
@@ -201,7 +201,7 @@ func TestGivenFilesAreReloaded(t *testing.T) {
 	serves("with a pair as Windows saves it", next)
 	r.trust = next.certFile()
 	r.connect()
-	r.do("GET", "/", "Host", "new.test").want(200)
+	r.do("GET", "/nifi/", "Host", "new.test").want(200)
 
 	if _, err := givenCertificate(next.keyFile(), next.certFile(), discard); err == nil || !strings.Contains(err.Error(), next.keyFile()) {
 		t.Errorf("starting with the files swapped: %v", err)
