@@ -43,6 +43,7 @@ type Monitor struct {
 	window  window
 	history history
 	live    live
+	survey  survey
 	// failing is set while writes fail, so that this is said once.
 	failing atomic.Bool
 

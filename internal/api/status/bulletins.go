@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
@@ -249,7 +250,11 @@ func (h handlers) clearGroup(c *rest.Call, in *wire.ClearBulletinsForGroupReques
 	if err != nil {
 		return out, err
 	}
-	// The rights are those of the sources, and need not include the group.
+	return h.clearAllowed(c, v, sources, until)
+}
+
+// clearAllowed takes sources whose rights have been checked. Those need not include their group's.
+func (h handlers) clearAllowed(c *rest.Call, v resource.View, sources []string, until time.Time) (out wire.ClearBulletinsForGroupResult, err error) {
 	op := control.Operation{Name: clearOperation, Summary: fmt.Sprintf("Clear the bulletins of %d components", len(sources)), Access: control.Flow.Read("")}
 	if _, err := v.Operate(c.Context(), op); err != nil {
 		return out, err

@@ -57,6 +57,36 @@ func (h handlers) diagnostics(c *rest.Call) (out wire.SystemDiagnosticsEntity, e
 	return out, nil
 }
 
+func (h handlers) routeNodeDiagnostics(r *rest.Router) {
+	rest.Get(r, "/diagnostics", "Gives the state of the process, and the room that it takes on disk.", h.nodeDiagnostics)
+}
+
+func (h handlers) nodeDiagnostics(c *rest.Call) (out wire.NodeDiagnostics, err error) {
+	if err := h.allow(c, control.Diagnosis.Read("")); err != nil {
+		return out, err
+	}
+	system, usage, about := h.Monitor.System(), h.Monitor.Usage(), h.versionInfo()
+	v := &system.Vitals
+	out = wire.NodeDiagnostics{
+		Version: cmp.Or(h.Version, "devel"), GoVersion: about.JavaVersion, NiFiVersion: about.NiFiVersion,
+		System:  about.OSName + " " + about.OSVersion + ", " + about.OSArchitecture,
+		Started: wire.ISO(h.Started), UptimeMillis: time.Since(h.Started).Milliseconds(),
+
+		Resident: system.ResidentBytes, MemoryLimit: v[monitor.MemoryLimit], HeapUsed: v[monitor.HeapUsed], HeapHeld: v[monitor.HeapHeld],
+		RuntimeUsed: v[monitor.NonHeapUsed], Collections: v[monitor.Collections], PauseMillis: v[monitor.PauseMillis],
+
+		Cores: runtime.GOMAXPROCS(0), CPUSeconds: system.CPUSeconds, LoadAverage: float64(v[monitor.LoadMillionths]) / 1e6,
+		Goroutines: v[monitor.Goroutines], Threads: v[monitor.Threads], OpenFiles: v[monitor.OpenFiles], MaxOpenFiles: system.MaxOpenFiles,
+
+		DiskFull: h.Data.Short(), Folders: usage.Folders,
+	}
+	for i, d := range system.Content {
+		out.Volumes = append(out.Volumes, wire.VolumeUsage{Path: d.Name, Own: usage.Volumes[i], Free: d.Free, Total: d.Total})
+	}
+	out.Volumes[0].Path = h.Store.Dir
+	return out, nil
+}
+
 func sized(bytes int64) (string, int64) { return wire.Size(bytes), bytes }
 
 func utilization(part, whole int64) string {

@@ -11,6 +11,7 @@ import (
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
+	"runnel.example/runnel/internal/control"
 	"runnel.example/runnel/internal/monitor/bulletin"
 	"runnel.example/runnel/internal/refusal"
 )
@@ -18,15 +19,19 @@ import (
 const (
 	defaultPage = 100
 	largestPage = 1000
+	// nodeSource stands for the source id of the node's own bulletins, which is empty.
+	nodeSource = "node"
 )
 
 func (h handlers) routeErrorHistory(r *rest.Router) {
 	rest.Get(r, "/bulletins", "Searches past warnings and errors, the latest first.", h.errorHistory).
+		Query("board", "Whether to search what is on the board instead, which has all levels.").
 		Query("before", "Only those with a lower id: the `next` of the page before.").Query("limit", "The size of a page: 100, or up to 1000.").
-		Query("level", "The least level: WARNING or ERROR.").Query("sourceId", "Only those of this component, or `node` for the node's own.").
+		Query("level", "The least level: DEBUG, INFO, WARNING or ERROR.").Query("sourceId", "Only those of this component, or `node` for the node's own.").
 		Query("groupId", "Only those from this group, or from a group that is now within it.").Query("flowFile", "Only those about the FlowFile with this uuid.").
 		Query("text", "Text to find, in any case, in the message, the filename or the source's path.").
 		Query("from", "Only those from this time on, as in 2027-01-31T14:05:09Z.").Query("to", "Only those before this time.")
+	rest.Post(r, "/bulletins/clear-requests", "Takes the bulletins of any sources off the board.", h.clearSources).Strict()
 }
 
 type errorFilter struct {
@@ -41,7 +46,7 @@ func readErrorFilter(v resource.View, c *rest.Call) (f errorFilter, err error) {
 		f.group = v.Document.Root().ID
 	}
 	var errs [3]error
-	f.level, errs[0] = parseLevel(cmp.Or(c.Query("level"), "WARNING"))
+	f.level, errs[0] = parseLevel(cmp.Or(c.Query("level"), "DEBUG"))
 	f.from, errs[1] = resource.ParseTime("from", cmp.Or(c.Query("from"), "1970-01-01T00:00:00Z"))
 	f.to, errs[2] = resource.ParseTime("to", cmp.Or(c.Query("to"), "9999-01-01T00:00:00Z"))
 	return f, errors.Join(errs[:]...)
@@ -50,7 +55,7 @@ func readErrorFilter(v resource.View, c *rest.Call) (f errorFilter, err error) {
 func (f *errorFilter) matches(v resource.View, b *bulletin.Bulletin) bool {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), f.text) }
 	return b.Level >= f.level && !b.Time.Before(f.from) && b.Time.Before(f.to) &&
-		(f.source == "" || f.source == cmp.Or(b.SourceID, "node")) &&
+		(f.source == "" || f.source == cmp.Or(b.SourceID, nodeSource)) &&
 		(f.group == "" || f.group == b.GroupID || v.Document.Within(b.GroupID, f.group)) &&
 		(f.flowFile == "" || f.flowFile == b.FlowFile) &&
 		(f.text == "" || has(b.Message) || has(b.Filename) || has(b.Path))
@@ -71,7 +76,11 @@ func (h handlers) errorHistory(c *rest.Call) (page wire.BulletinPage, err error)
 		return page, refusal.Invalid.Errorf("limit must be from 1 to %d", largestPage)
 	}
 	page.Bulletins = []wire.BulletinRecord{}
-	for b := range h.Monitor.Board.History(before) {
+	past := h.Monitor.Board.History
+	if c.Bool("board", false) {
+		past = h.Monitor.Board.Before
+	}
+	for b := range past(before) {
 		// An id is the time at which it was posted, which is never before it was logged.
 		if b.ID < filter.from.UnixMicro() || c.Context().Err() != nil {
 			break
@@ -86,6 +95,26 @@ func (h handlers) errorHistory(c *rest.Call) (page wire.BulletinPage, err error)
 		page.Bulletins = append(page.Bulletins, record(b))
 	}
 	return page, c.Context().Err()
+}
+
+func (h handlers) clearSources(c *rest.Call, in *wire.ClearSourcesRequest) (out wire.ClearBulletinsForGroupResult, err error) {
+	v, err := resource.Look(h.Node, c)
+	if err != nil {
+		return out, err
+	}
+	until, err := resource.ParseTime("fromTimestamp", in.FromTimestamp)
+	if err != nil {
+		return out, err
+	}
+	for i, id := range in.SourceIDs {
+		if id == nodeSource {
+			in.SourceIDs[i] = ""
+		}
+		if err := v.Allow(control.Component.Write(in.SourceIDs[i])); err != nil {
+			return out, err
+		}
+	}
+	return h.clearAllowed(c, v, in.SourceIDs, until)
 }
 
 func record(b *bulletin.Bulletin) wire.BulletinRecord {

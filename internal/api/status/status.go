@@ -28,6 +28,7 @@ func Register(r *rest.Router, n *node.Node) {
 	h.routeDiagnostics(nifi)
 	h.routeMetrics(nifi)
 	h.routeErrorHistory(own)
+	h.routeNodeDiagnostics(own)
 	h.routeEvents(own)
 }
 

@@ -212,6 +212,31 @@ func TestBulletins(t *testing.T) {
 	}
 }
 
+func TestTheBoardIsSearchedAndClearedBySource(t *testing.T) {
+	s := serve(t, failing)
+	s.feed("Fail", 1, map[string]string{"detail": "1"})
+	s.feed("Hidden", 1, map[string]string{"detail": "2"})
+	s.Do(http.MethodPost, "/nifi-api/controller/bulletin", `{"bulletin":{"level":"INFO","message":"3"}}`).Want(200)
+	found := func(query string) (ends string) {
+		for _, b := range get[wire.BulletinPage](s, "/runnel-api/bulletins?%s", query).Bulletins {
+			ends += b.Message[len(b.Message)-1:]
+		}
+		return ends
+	}
+	next := get[wire.BulletinPage](s, "/runnel-api/bulletins?board=true&limit=1").Next
+	for query, want := range map[string]string{"": "321", "level=WARNING": "21", "sourceId=node": "3", fmt.Sprint("before=", next): "21"} {
+		equal(t, "the board with "+query, found("board=true&"+query), want)
+	}
+	const path = "/runnel-api/bulletins/clear-requests"
+	request := `{"fromTimestamp":"2999-01-01T00:00:00Z","sourceIds":["node","deleted","` + s.ID("Fail") + `"]}`
+	s.User = "guest"
+	s.Do(http.MethodPost, path, request).Want(403)
+	s.User = "admin"
+	s.Do(http.MethodPost, path, `{"sourceIds":["node"]}`).Want(400, "fromTimestamp")
+	s.Do(http.MethodPost, path, request).Want(200, `"bulletinsCleared":2`)
+	equal(t, "the board and the history", found("board=true")+" "+found(""), "2 21")
+}
+
 func TestCounters(t *testing.T) {
 	s := serve(t, failing)
 	s.feed("Count", 1200, nil)
@@ -268,6 +293,21 @@ func TestDiagnostics(t *testing.T) {
 		d.TotalThreads < 1 || disk.FreeSpaceBytes < 1 || disk.FreeSpaceBytes+disk.UsedSpaceBytes != disk.TotalSpaceBytes || d.VersionInfo.OSName == "" {
 		t.Errorf("%+v", d)
 	}
+}
+
+func TestNodeDiagnosticsMeasureTheDataFolder(t *testing.T) {
+	s := serve(t, failing)
+	s.feed("Count", 1, nil)
+	d := get[wire.NodeDiagnostics](s, "/runnel-api/diagnostics")
+	var sum int64
+	for _, size := range d.Folders {
+		sum += size
+	}
+	if data := d.Volumes[0]; d.Goroutines < 2 || d.HeapUsed < 1 || d.Folders["journal"] < 1 || data.Own != sum || data.Path != s.Node.Store.Dir {
+		t.Errorf("%+v", d)
+	}
+	s.User = "guest"
+	s.Do(http.MethodGet, "/runnel-api/diagnostics", nil).Want(403)
 }
 
 func TestNamesNeedTheRightToRead(t *testing.T) {

@@ -104,3 +104,10 @@ type BulletinPage struct {
 	// Next is the value of `before` for the next page. It is absent on the last.
 	Next int64 `json:"next,omitempty"`
 }
+
+// ClearSourcesRequest asks to take the bulletins of any sources off the board.
+type ClearSourcesRequest struct {
+	ClearBulletinsRequest
+	// SourceIDs may have "node" for the node's own, and components that have been deleted.
+	SourceIDs []string `json:"sourceIds"`
+}

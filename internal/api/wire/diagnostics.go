@@ -93,3 +93,48 @@ type MetricSample struct {
 	Exemplar    *string `json:"exemplar"`
 	TimestampMs *int64  `json:"timestampMs"`
 }
+
+// NodeDiagnostics is the state of the process and its disks, in Go's terms. Sizes are in bytes.
+type NodeDiagnostics struct {
+	Version   string `json:"version"`
+	GoVersion string `json:"goVersion"`
+	// NiFiVersion is the release whose API and components it follows.
+	NiFiVersion  string `json:"nifiVersion"`
+	System       string `json:"system"`
+	Started      string `json:"started"`
+	UptimeMillis int64  `json:"uptimeMillis"`
+
+	// Resident is 0 where the system does not say. MemoryLimit is the least of the
+	// machine's memory, the container's limit and GOMEMLIMIT.
+	Resident    int64 `json:"resident"`
+	MemoryLimit int64 `json:"memoryLimit"`
+	HeapUsed    int64 `json:"heapUsed"`
+	HeapHeld    int64 `json:"heapHeld"`
+	// RuntimeUsed is stacks and the runtime's own structures.
+	RuntimeUsed int64 `json:"runtimeUsed"`
+	Collections int64 `json:"collections"`
+	PauseMillis int64 `json:"pauseMillis"`
+
+	Cores        int     `json:"cores"`
+	CPUSeconds   float64 `json:"cpuSeconds"`
+	LoadAverage  float64 `json:"loadAverage"`
+	Goroutines   int64   `json:"goroutines"`
+	Threads      int64   `json:"threads"`
+	OpenFiles    int64   `json:"openFiles"`
+	MaxOpenFiles int64   `json:"maxOpenFiles"`
+
+	// DiskFull says that sources are paused for lack of room.
+	DiskFull bool `json:"diskFull"`
+	// Volumes has the data folder, and then any further folders for content.
+	Volumes []VolumeUsage `json:"volumes"`
+	// Folders is what each folder in the data folder takes. The files beside them are under "".
+	Folders map[string]int64 `json:"folders"`
+}
+
+// VolumeUsage is the volume that a folder is on, and how much of it that folder takes.
+type VolumeUsage struct {
+	Path  string `json:"path"`
+	Own   int64  `json:"own"`
+	Free  int64  `json:"free"`
+	Total int64  `json:"total"`
+}

@@ -3,6 +3,7 @@ package bulletin
 import (
 	"cmp"
 	"context"
+	"iter"
 	"log/slog"
 	"slices"
 	"sync"
@@ -167,6 +168,13 @@ func (b *Board) After(id int64) (all []*Bulletin) {
 	b.mu.Unlock()
 	slices.SortFunc(all, byID)
 	return all
+}
+
+// Before yields what the board shows before an id, the latest first.
+func (b *Board) Before(id int64) iter.Seq[*Bulletin] {
+	shown := slices.DeleteFunc(b.After(0), func(each *Bulletin) bool { return each.ID >= id })
+	slices.Reverse(shown)
+	return slices.Values(shown)
 }
 
 func (b *Board) expire() {
