@@ -3,6 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import classes from "./DataTable.module.css";
 import { Empty } from "./Empty";
+import { useSteadyRows } from "./useSteadyRows";
 
 export interface Column<Row> {
   title: string;
@@ -34,6 +35,8 @@ interface Props<Row> {
   empty?: ReactNode;
   /** Follows the last row, as a button to load more does. */
   footer?: ReactNode;
+  /** For rows that change by themselves: they keep their places while pointed at, until this text (the filters) changes. */
+  steady?: string;
 }
 
 const rowHeight = 36;
@@ -60,13 +63,15 @@ export function DataTable<Row>({
   ...props
 }: Props<Row>): ReactNode {
   const [order, setOrder] = useState(props.order);
-  const ordered = useMemo(
+  const inOrder = useMemo(
     () => sorted(rows, columns.find(({ title }) => title === order?.by)?.value, order?.descending),
     [rows, columns, order],
   );
+  const view = props.steady === undefined ? undefined : JSON.stringify([props.steady, order]);
+  const { rows: ordered, outdated, handlers } = useSteadyRows(inOrder, rowKey, view);
   const scroller = useRef<HTMLElement>(null);
   const virtual = useVirtualizer({
-    count: rows.length,
+    count: ordered.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 10,
@@ -79,7 +84,7 @@ export function DataTable<Row>({
       <table
         className={classes.table}
         aria-label={label}
-        aria-rowcount={rows.length + 1}
+        aria-rowcount={ordered.length + 1}
         style={{ minWidth: columns.reduce((sum, { width }) => sum + (width ?? narrowest), 0) }}
       >
         <thead>
@@ -89,7 +94,7 @@ export function DataTable<Row>({
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody {...handlers}>
           {above > 0 && <tr style={{ height: above }} />}
           {items.map(({ index }) => {
             const row = ordered[index] as Row;
@@ -123,8 +128,9 @@ export function DataTable<Row>({
           {below > 0 && <tr style={{ height: below }} />}
         </tbody>
       </table>
-      {rows.length === 0 && <Empty>{empty ?? "Nothing to show."}</Empty>}
+      {ordered.length === 0 && <Empty>{empty ?? "Nothing to show."}</Empty>}
       {footer}
+      {outdated && <div className={classes.held}>Rows keep their places while you point at them</div>}
     </section>
   );
 }

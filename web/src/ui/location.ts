@@ -28,6 +28,18 @@ export function go(link: string, { replace = false } = {}): void {
   else location.assign(link);
 }
 
+/** The address on show, with some of its query changed. */
+export function withQuery(changes: Record<string, string | undefined>): string {
+  const [path = "", ...query] = location.hash.replace(/^#\/?/, "").split("?");
+  return link(path, { ...Object.fromEntries(new URLSearchParams(query.join("?"))), ...changes });
+}
+
+/** Changes the query at once, so that an input can show it while it is typed. It leaves no step for the Back button. */
+export function setQuery(changes: Record<string, string | undefined>): void {
+  history.replaceState(null, "", withQuery(changes));
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 function link(path: string, query: Record<string, string | undefined> = {}): string {
   const search = new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])));
   return `#/${path}${search.size > 0 ? `?${search}` : ""}`;
@@ -44,11 +56,12 @@ export const links = {
   queue: (connectionId: string) => link(`queue/${connectionId}`),
   provenance: (filter?: Record<string, string | undefined> & { componentId?: string; flowFileUuid?: string }) =>
     link("provenance", filter),
-  lineage: (uuid: string) => link(`provenance/lineage/${uuid}`),
-  summary: (tab = "processors") => link(`summary/${tab}`),
+  lineage: (uuid: string, event?: string) => link(`provenance/lineage/${uuid}`, { event }),
+  summary: (tab = "processors", filter?: { state?: string; text?: string }) => link(`summary/${tab}`, filter),
   counters: () => link("counters"),
   bulletins: (filter?: { sourceId?: string; groupId?: string }) => link("bulletins", filter),
-  history: (filter?: { sourceId?: string }) => link("flow-configuration-history", filter),
+  history: (filter?: { sourceId?: string; user?: string; start?: string; end?: string; edit?: string }) =>
+    link("flow-configuration-history", filter),
   diagnostics: () => link("diagnostics"),
   documentation: (type?: string) => link(`documentation${type ? `/${type}` : ""}`),
 };
