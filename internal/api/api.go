@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"runnel.example/runnel/internal/api/arrange"
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/extension"
@@ -36,6 +37,7 @@ func Register(r *rest.Router, n *node.Node) {
 		parameters.Routes(components.GroupEntity),
 		history.Register,
 		live.Register,
+		arrange.Register,
 	} {
 		register(r, n)
 	}

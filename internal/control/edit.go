@@ -57,7 +57,11 @@ func (c Claim) matches(r Revision) bool {
 }
 
 // Result is the flow on both sides of an edit.
-type Result struct{ Before, After *Snapshot }
+type Result struct {
+	Before, After *Snapshot
+	// Number is the edit's in the history, or 0 if nothing was recorded.
+	Number uint64
+}
 
 // Edit makes an edit durable and runs it. If it fails, nothing has changed.
 func (c *Control) Edit(ctx context.Context, e Edit) (Result, error) {
@@ -98,17 +102,16 @@ func (c *Control) pass(ctx context.Context, e Edit) (Result, engine.Settling, er
 	}
 	revisions := raised(before, after.Document, e)
 	if e.DryRun {
-		return Result{before, &Snapshot{Plan: after, revisions: revisions}}, nil, asRefusal(c.opts.Engine.CheckDrained(after))
+		return Result{Before: before, After: &Snapshot{Plan: after, revisions: revisions}}, nil, asRefusal(c.opts.Engine.CheckDrained(after))
 	}
 	ctx, cancel := context.WithTimeout(ctx, stopLimit)
 	defer cancel()
-	settling, err := c.opts.Engine.Change(ctx, after, func() error {
-		return c.persist(before.Document, after.Document, &Record{User: e.User, Summary: e.Summary, Reverts: e.Reverts})
-	})
+	record := &Record{User: e.User, Summary: e.Summary, Reverts: e.Reverts}
+	settling, err := c.opts.Engine.Change(ctx, after, func() error { return c.persist(before.Document, after.Document, record) })
 	if err != nil {
 		return Result{}, nil, asRefusal(err)
 	}
-	return Result{before, c.publish(e.User, after, revisions)}, settling, nil
+	return Result{before, c.publish(e.User, after, revisions), record.Number}, settling, nil
 }
 
 // review takes an edit as far as it can go without any effect.

@@ -119,6 +119,14 @@ func (d *Document) Describe(c Component) string {
 	return fmt.Sprintf("%s %q", c.Kind(), d.Path(id)+cmp.Or(d.after(id), d.before(id)))
 }
 
+// DescribeAll describes one component, or counts several.
+func (d *Document) DescribeAll(ids []string) string {
+	if len(ids) == 1 && d.Get(ids[0]) != nil {
+		return d.Describe(d.Get(ids[0]))
+	}
+	return fmt.Sprintf("%d components", len(ids))
+}
+
 // after and before place a funnel, which has no name, by a neighbour. For anything else they are empty.
 func (d *Document) after(id string) string {
 	return d.beside(id, " after ", d.Incoming(id), func(c *Connection) string { return c.SourceID })

@@ -22,7 +22,7 @@ type processors struct {
 
 func registerProcessors(r *rest.Router, n *node.Node) {
 	f := processors{family[*flow.Processor, wire.ProcessorEntity]{
-		n: n, kind: flow.KindProcessor, noun: "a processor", show: showProcessor, blank: newProcessor, apply: applyProcessor,
+		n: n, kind: flow.KindProcessor, noun: "a processor", show: showProcessor, blank: NewProcessor, apply: applyProcessor,
 		head: func(e *wire.ProcessorEntity) head {
 			if e.Component == nil {
 				return head{}
@@ -45,7 +45,8 @@ func registerProcessors(r *rest.Router, n *node.Node) {
 	rest.Raw(r, http.MethodDelete, backlog+"/{requestId}", "Delete a backlog request. There never is one.", f.missingBacklog)
 }
 
-func newProcessor(v resource.View, _ *flow.Group, req *wire.ProcessorEntity) (*flow.Processor, error) {
+// NewProcessor returns a processor of the type that a request names, with no id and no group.
+func NewProcessor(v resource.View, _ *flow.Group, req *wire.ProcessorEntity) (*flow.Processor, error) {
 	if req.Component.Type == "" {
 		return nil, refusal.Invalid.Errorf("a new processor needs a type")
 	}

@@ -2,7 +2,6 @@ package components
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -18,6 +17,8 @@ import (
 func registerSelections(r *rest.Router, n *node.Node) {
 	rest.Post(r, "/start", "Start processors, ports and groups, and enable the services that they need, in one edit.", scheduleSelection(n, moves[running]))
 	rest.Post(r, "/stop", "Stop processors, ports and groups in one edit.", scheduleSelection(n, moves[stopped]))
+	rest.Post(r, "/enable", "Enable processors and ports, and those in groups, in one edit.", scheduleSelection(n, moves[enabled]))
+	rest.Post(r, "/disable", "Disable stopped processors and ports, and those in groups, in one edit.", scheduleSelection(n, moves[disabled]))
 }
 
 func scheduleSelection(n *node.Node, m move) func(*rest.Call, *wire.Selection) (*wire.Scheduled, error) {
@@ -31,10 +32,7 @@ func scheduleSelection(n *node.Node, m move) func(*rest.Call, *wire.Selection) (
 		}
 		ids := slices.Compact(slices.Sorted(slices.Values(in.IDs)))
 		out := &wire.Scheduled{}
-		e := control.Edit{Summary: fmt.Sprintf("%s %d components", m.verb, len(ids))}
-		if c := v.Document.Get(ids[0]); c != nil && len(ids) == 1 {
-			e.Summary = m.verb + " " + v.Document.Describe(c)
-		}
+		e := control.Edit{Summary: m.verb + " " + v.Document.DescribeAll(ids)}
 		if m.to == flow.Running { // a folder that was missing may be there by now
 			e.Recheck = slices.Collect(v.Invalid())
 		}
@@ -78,15 +76,20 @@ func (s *selection) add(id string) error {
 			s.note(member)
 		}
 		return s.group(id, nil)
-	case s.to != flow.Running && schedulable(c) && flow.StateOf(c) == flow.Disabled:
+	case s.to != flow.Running && schedulable(c) && !s.concerns(c):
 		return nil
 	}
 	s.note(c)
 	return cmp.Or(s.Allow(s.ToOperate(id)), s.listed(c))
 }
 
+// concerns reports whether a component is disabled in a request to enable, or is not in any other.
+func (s *selection) concerns(c flow.Component) bool {
+	return (flow.StateOf(c) == flow.Disabled) == (s.from == flow.Disabled)
+}
+
 func (s *selection) note(c flow.Component) {
-	if schedulable(c) && flow.StateOf(c) != flow.Disabled {
+	if schedulable(c) && s.concerns(c) {
 		s.concerned[c.Info().ID] = true
 	}
 }

@@ -27,6 +27,8 @@ type View struct {
 	User string
 	// Base is the URL by which the caller reaches the server, with no slash at its end.
 	Base string
+	// EditNumber is the number in the history of the edit that led to this view, if it changed anything.
+	EditNumber uint64
 
 	// claimed is what the edit that led to this view has claimed.
 	claimed Claims
@@ -71,7 +73,7 @@ func (v View) Edit(ctx context.Context, e control.Edit) (View, error) {
 	if err != nil {
 		return v, err
 	}
-	v.claimed = e.Claims
+	v.claimed, v.EditNumber = e.Claims, result.Number
 	return v.At(result.After), nil
 }
 

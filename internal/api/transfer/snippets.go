@@ -203,7 +203,7 @@ func (h handlers) moveSnippet(c *rest.Call, in *wire.SnippetEntity) (*wire.Snipp
 	if err != nil {
 		return nil, err
 	}
-	summary := fmt.Sprintf("Move %s to %s", describe(v.Document, s.ids()), v.Document.Describe(to))
+	summary := fmt.Sprintf("Move %s to %s", v.Document.DescribeAll(s.ids()), v.Document.Describe(to))
 	v, err = h.spend(c, v, s, summary, func(now resource.View, members []flow.Component) (*flow.Document, error) {
 		if to.ID == s.ParentGroupID {
 			return now.Document, nil
@@ -212,7 +212,7 @@ func (h handlers) moveSnippet(c *rest.Call, in *wire.SnippetEntity) (*wire.Snipp
 		if err != nil {
 			return nil, err
 		}
-		return doc, checkMove(now, doc, members)
+		return doc, CheckMove(now, doc, members)
 	})
 	if err != nil {
 		return nil, err
@@ -220,8 +220,8 @@ func (h handlers) moveSnippet(c *rest.Call, in *wire.SnippetEntity) (*wire.Snipp
 	return s.entity(v, to.ID), nil
 }
 
-// checkMove refuses a move that would change how something runs while it does.
-func checkMove(v resource.View, after *flow.Document, members []flow.Component) error {
+// CheckMove refuses a move that would change how something runs while it does.
+func CheckMove(v resource.View, after *flow.Document, members []flow.Component) error {
 	before := v.Document
 	for _, member := range members {
 		to := after.Group(after.Get(member.Info().ID).Info().GroupID)
@@ -248,7 +248,7 @@ func (h handlers) deleteSnippet(c *rest.Call) (*wire.SnippetEntity, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = h.spend(c, v, s, "Delete "+describe(v.Document, s.ids()), func(now resource.View, members []flow.Component) (*flow.Document, error) {
+	_, err = h.spend(c, v, s, "Delete "+v.Document.DescribeAll(s.ids()), func(now resource.View, members []flow.Component) (*flow.Document, error) {
 		doc := now.Document
 		if err := graft.CheckDetached(doc, s.ids()); err != nil {
 			return nil, err
@@ -261,12 +261,4 @@ func (h handlers) deleteSnippet(c *rest.Call) (*wire.SnippetEntity, error) {
 	reply := s.entity(v, s.ParentGroupID)
 	reply.Snippet.URI = ""
 	return reply, nil
-}
-
-// describe names a selection, for the history.
-func describe(doc *flow.Document, ids []string) string {
-	if len(ids) == 1 && doc.Get(ids[0]) != nil {
-		return doc.Describe(doc.Get(ids[0]))
-	}
-	return fmt.Sprintf("%d components", len(ids))
 }

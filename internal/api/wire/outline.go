@@ -43,9 +43,10 @@ type Selection struct {
 	IDs []string `json:"ids"`
 }
 
-// Scheduled is the reply to starting or stopping a selection.
+// Scheduled is the reply to starting, stopping, enabling or disabling a selection.
 type Scheduled struct {
 	// Concerned is the processors and ports in the selection that are not disabled, and in a start the services that they need.
+	// In a request to enable, it is those that are disabled.
 	Concerned []string `json:"concerned"`
 	// Changed is those that were not yet meant to be in that state.
 	Changed []string `json:"changed"`

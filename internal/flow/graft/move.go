@@ -1,8 +1,6 @@
 package graft
 
 import (
-	"slices"
-
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/refusal"
 )
@@ -11,11 +9,16 @@ import (
 // their queues and state. It refuses to cut a connection, or to take a component out of reach of
 // a service that it uses.
 func Move(doc *flow.Document, ids []string, toGroupID string, catalog flow.Catalog) (*flow.Document, error) {
-	if doc.Group(toGroupID) == nil {
-		return nil, noGroup(toGroupID)
-	}
 	if err := CheckDetached(doc, ids); err != nil {
 		return nil, err
+	}
+	return relocate(doc, ids, toGroupID, catalog)
+}
+
+// relocate is Move with no regard for connections.
+func relocate(doc *flow.Document, ids []string, toGroupID string, catalog flow.Catalog) (*flow.Document, error) {
+	if doc.Group(toGroupID) == nil {
+		return nil, noGroup(toGroupID)
 	}
 	ports := namesIn(doc, toGroupID)
 	var moved []flow.Component
@@ -49,7 +52,7 @@ func CheckDetached(doc *flow.Document, ids []string) error {
 	selected := closure(doc, ids)
 	inside := idsOf(selected)
 	for _, c := range selected {
-		connections := slices.AppendSeq(slices.Collect(doc.Incoming(c.Info().ID)), doc.Outgoing(c.Info().ID))
+		connections := ConnectionsOf(doc, c.Info().ID)
 		if connection, ok := c.(*flow.Connection); ok {
 			connections = append(connections, connection)
 		}
