@@ -15,7 +15,12 @@ func FormatDouble(f float64) string {
 }
 
 // AppendDouble appends FormatDouble(f) to dst.
-func AppendDouble(dst []byte, f float64) []byte {
+func AppendDouble(dst []byte, f float64) []byte { return appendNumber(dst, f, 64) }
+
+// AppendFloat appends what Java's Float.toString gives.
+func AppendFloat(dst []byte, f float32) []byte { return appendNumber(dst, float64(f), 32) }
+
+func appendNumber(dst []byte, f float64, bits int) []byte {
 	switch size := math.Abs(f); {
 	case math.IsNaN(f):
 		return append(dst, "NaN"...)
@@ -24,17 +29,17 @@ func AppendDouble(dst []byte, f float64) []byte {
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
-		dst = strconv.AppendFloat(dst, f, 'f', -1, 64)
+		dst = strconv.AppendFloat(dst, f, 'f', -1, bits)
 		if f == math.Trunc(f) {
 			dst = append(dst, ".0"...)
 		}
 		return dst
 	}
 	var buf [32]byte
-	text := strconv.AppendFloat(buf[:0], f, 'E', -1, 64)
+	text := strconv.AppendFloat(buf[:0], f, 'E', -1, bits)
 	if bytes.IndexByte(text, '.') < 0 {
 		// Java always prints two digits, and the closest two: 4.9E-324, not 5.0E-324.
-		text = strconv.AppendFloat(buf[:0], f, 'E', 1, 64)
+		text = strconv.AppendFloat(buf[:0], f, 'E', 1, bits)
 	}
 	sign := bytes.IndexByte(text, 'E') + 1
 	dst = append(dst, text[:sign]...)

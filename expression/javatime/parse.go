@@ -22,6 +22,19 @@ func (p *Pattern) ParseLenient(text string, loc *time.Location) (time.Time, erro
 	return p.parse(reader{text: text, lenient: true}, loc)
 }
 
+// ParseWall is Parse for a caller who keeps text without a zone as it reads. Such a
+// time comes in UTC, and is not zoned.
+func (p *Pattern) ParseWall(text string) (t time.Time, zoned bool, err error) {
+	r := reader{text: text}
+	if t, err = r.read(p, 1970); err != nil {
+		return t, false, err
+	}
+	if r.zone == nil && !r.has(offsetSeconds) {
+		return t, false, nil
+	}
+	return r.place(t, time.UTC), true, nil
+}
+
 // Valid reports whether ParseLenient would read a time that exists in loc: one
 // that daylight saving does not skip. Without a year, February 29 is valid.
 func (p *Pattern) Valid(text string, loc *time.Location) bool {

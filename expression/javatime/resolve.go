@@ -160,3 +160,16 @@ func AddDate(t time.Time, months, days int) time.Time {
 	}
 	return earlier
 }
+
+// OnClock returns the first time at which the clocks of loc read as wall does in UTC. If
+// they skip that reading, it keeps it, in a zone with the offset from before the change.
+func OnClock(wall time.Time, loc *time.Location) time.Time {
+	if loc == time.UTC {
+		return wall
+	}
+	t, _ := moments(wall, loc)
+	if !wallClock(t).Equal(wall) {
+		return t.In(time.FixedZone("", int(wall.Sub(t)/time.Second)))
+	}
+	return t
+}

@@ -1,0 +1,83 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// secondsToYear10000 tells units apart, as in NiFi: a count that would pass that year is of a finer one.
+const secondsToYear10000 = 253_402_300_800
+
+func (f Formats) toTemporal(v Value, k Kind) (Value, error) {
+	var t time.Time
+	zoned := true
+	switch {
+	case v.kind.IsTemporal() && (v.kind == KindTimestamp || k == KindTimestamp):
+		t, zoned = v.Time(f.Location()), false
+	case v.kind.IsText() && f.Pattern(k) != nil:
+		var err error
+		if t, zoned, err = f.Pattern(k).ParseWall(v.Text()); err != nil {
+			// Digits that miss a pattern of digits are a bad date, and not a count from 1970.
+			sample := f.Pattern(k).Format(time.Time{})
+			if t, zoned = fromEpoch(v); !zoned || allDigits(sample) && len(v.Text()) <= len(sample)+1 {
+				return v, fmt.Errorf("it does not fit the %s %q: %w", formatProperties[k], f.Pattern(k), err)
+			}
+		}
+	case v.kind.IsText() || v.kind.IsNumber():
+		var ok bool
+		if t, ok = fromEpoch(v); !ok {
+			return v, errors.New("it is not a count of milliseconds, and no " + formatProperties[k] + " is set")
+		}
+	default:
+		return v, errUnrelated
+	}
+	switch {
+	case k == KindTimestamp && zoned:
+		return Timestamp(t), nil
+	case k == KindTimestamp:
+		return LocalTimestamp(t), nil
+	case zoned && (!v.kind.IsText() || allDigits(strings.TrimPrefix(v.Text(), "-"))):
+		t = t.In(f.Location())
+	}
+	if k == KindDate {
+		return DateOf(t), nil
+	}
+	return TimeOf(t), nil
+}
+
+var formatProperties = map[Kind]string{KindDate: "Date Format", KindTime: "Time Format", KindTimestamp: "Timestamp Format"}
+
+// fromEpoch reads a whole number as milliseconds, and one with a point as seconds.
+func fromEpoch(v Value) (time.Time, bool) {
+	if v.kind.IsInteger() {
+		return fromMillis(v.num), true
+	}
+	decimal, err := ParseDecimal(v.String())
+	whole, fraction, pointed := strings.Cut(decimal.Text(), ".")
+	n, tooLarge := strconv.ParseInt(whole, 10, 64)
+	if err != nil || tooLarge != nil {
+		return time.Time{}, false
+	}
+	if !pointed && v.kind != KindFloat && v.kind != KindDouble {
+		return fromMillis(n), true
+	}
+	part, _ := strconv.ParseFloat("0."+fraction+"0", 64) // it is all digits
+	if strings.HasPrefix(whole, "-") {
+		part = -part
+	}
+	if n > secondsToYear10000 {
+		return time.UnixMilli(n).Add(time.Duration(math.Round(part * 1e6))), true
+	}
+	return time.Unix(n, int64(math.Round(part*1e9))), true
+}
+
+func fromMillis(n int64) time.Time {
+	if n > secondsToYear10000*1000 {
+		return time.UnixMicro(n)
+	}
+	return time.UnixMilli(n)
+}

@@ -1,0 +1,100 @@
+package record
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"runnel.example/runnel/expression/javanum"
+	"runnel.example/runnel/expression/javatime"
+)
+
+// Formats says how dates, times and timestamps are spelled. With no pattern, one is the
+// milliseconds since 1970 began.
+type Formats struct {
+	Date, Time, Timestamp *javatime.Pattern
+	// Zone is that of what names none. Nil means the machine's.
+	Zone *time.Location
+}
+
+// Pattern returns the pattern of a kind, or nil.
+func (f Formats) Pattern(k Kind) *javatime.Pattern {
+	switch k {
+	case KindDate:
+		return f.Date
+	case KindTime:
+		return f.Time
+	case KindTimestamp:
+		return f.Timestamp
+	}
+	return nil
+}
+
+// Location returns the zone in effect.
+func (f Formats) Location() *time.Location { return cmp.Or(f.Zone, time.Local) }
+
+// Text returns a value as NiFi prints it. Null is the empty text.
+func (f Formats) Text(v Value) string {
+	if v.kind.heldAsText() {
+		return v.Text()
+	}
+	var room [64]byte
+	return string(f.AppendText(room[:0], v))
+}
+
+// AppendText appends [Formats.Text] to dst.
+func (f Formats) AppendText(dst []byte, v Value) []byte {
+	switch v.kind {
+	case KindBoolean:
+		return strconv.AppendBool(dst, v.Bool())
+	case KindByte, KindShort, KindInt, KindLong:
+		return strconv.AppendInt(dst, v.num, 10)
+	case KindFloat:
+		return javanum.AppendFloat(dst, float32(v.Float()))
+	case KindDouble:
+		return javanum.AppendDouble(dst, v.Float())
+	case KindTimestamp, KindDate, KindTime:
+		t := v.Time(f.Location())
+		if pattern := f.Pattern(v.kind); pattern != nil {
+			return pattern.Append(dst, t)
+		}
+		return strconv.AppendInt(dst, t.UnixMilli(), 10)
+	case KindArray, KindMap, KindRecord:
+		return f.appendMembers(dst, v)
+	}
+	return append(dst, v.Text()...)
+}
+
+func (f Formats) appendMembers(dst []byte, v Value) []byte {
+	first := true
+	member := func(name, sign string, v Value) {
+		if !first {
+			dst = append(dst, ", "...)
+		}
+		if first, dst = false, append(append(dst, name...), sign...); v.IsNull() {
+			dst = append(dst, "null"...)
+		}
+		dst = f.AppendText(dst, v)
+	}
+	switch v.kind {
+	case KindArray:
+		dst = append(dst, '[')
+		for _, element := range v.Array() {
+			member("", "", element)
+		}
+		return append(dst, ']')
+	case KindMap:
+		dst = append(dst, '{')
+		for _, e := range v.Map() {
+			member(e.Key, "=", e.Value)
+		}
+		return append(dst, '}')
+	}
+	dst = append(dst, "MapRecord[{"...)
+	for i, value := range v.Record().Values {
+		if value.kind != KindMissing {
+			member(v.Record().Schema.Fields[i].Name, "=", value)
+		}
+	}
+	return append(dst, "}]"...)
+}
