@@ -1,7 +1,102 @@
-import type { ReactNode } from "react";
-import type { ContentSource } from "./source";
+import { Button } from "@mantine/core";
+import { IconArrowsMaximize, IconDownload } from "@tabler/icons-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { matches } from "../commands/keys";
+import { open } from "../dialogs";
+import { Empty } from "../ui/Empty";
+import { Failure } from "../ui/Failure";
+import { IconButton } from "../ui/IconButton";
+import { Loaded } from "../ui/Loaded";
+import { useAction } from "../ui/useAction";
+import classes from "./content.module.css";
+import { type Opened, openContent, useContentRead } from "./open";
+import { Pages } from "./Pages";
+import { delimiterOf } from "./read/csv";
+import { textOf } from "./read/pages";
+import { downloadContent } from "./remote";
+import { type ContentSource, keyOf } from "./source";
+import { type Choices, Toolbar } from "./Toolbar";
+import { ImageView } from "./views/ImageView";
+import { Note } from "./views/Note";
+
+interface Props {
+  source: ContentSource;
+  label?: string;
+  /** It has all the room already, so it does not offer to open in a dialog. */
+  expanded?: boolean;
+}
+
+/** What the user chose. It holds for the next content too, if that is of the same kind. */
+interface Chosen {
+  kind?: string;
+  choices: Partial<Choices>;
+}
 
 /** Shows content as text, JSON, XML, a table, an image or hex. It fills the column that it is in. */
-export function ContentViewer(_: { source: ContentSource; label?: string }): ReactNode {
-  return "UNBUILT";
+export function ContentViewer({ source, label = "Content", expanded }: Props): ReactNode {
+  const [chosen, setChosen] = useState<Chosen>({ choices: {} });
+  const [unpack, setUnpack] = useState(true);
+  const key = `${keyOf(source)} ${unpack}`;
+  const read = useContentRead([key], (signal) => openContent(source, unpack, signal));
+  return (
+    <div className={classes.viewer}>
+      <Loaded read={read}>
+        {(content) => {
+          const kind = `${content.detected.view} ${content.detected.charset}`;
+          const choices = { ...(chosen.kind === kind && chosen.choices), unpack };
+          const onChoose = (changes: Partial<Choices>) => {
+            if (changes.unpack === undefined) setChosen({ kind, choices: { ...choices, ...changes } });
+            else setUnpack(changes.unpack);
+          };
+          return <Shown key={key} {...{ source, label, expanded, content, onChoose }} chosen={choices} />;
+        }}
+      </Loaded>
+      {read.isError && (
+        <Button size="xs" variant="default" mr="auto" loading={read.isFetching} onClick={() => read.refetch()}>
+          Try again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+interface ShownProps extends Props {
+  label: string;
+  content: Opened;
+  chosen: Partial<Choices> & { unpack: boolean };
+  onChoose: (changes: Partial<Choices>) => void;
+}
+
+function Shown({ source, label, expanded, content, chosen, onChoose }: ShownProps): ReactNode {
+  const { view = content.detected.view, charset = content.detected.charset } = chosen;
+  const start = useMemo(() => textOf({ start: 0, bytes: content.start }, charset, true), [content, charset]);
+  const delimiter = useMemo(() => (view === "table" ? delimiterOf(start) : ","), [view, start]);
+  const choices: Choices = { view, charset, delimiter, formatted: true, wrap: true, header: true, find: false, ...chosen };
+  const save = useAction(() => downloadContent(source));
+  const partial = "bytes" in source && source.bytes.length < source.size;
+  if (content.reader.size === 0 && !content.gzip) return <Empty>{content.shortfall ?? "The content is empty."}</Empty>;
+
+  // The browser's own search would see only the lines in sight.
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
+    if (view === "image" || !matches("mod+F", event)) return;
+    event.preventDefault();
+    onChoose({ find: true });
+    event.currentTarget.querySelector<HTMLInputElement>("[aria-label='Find in content']")?.select();
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
+    <div className={classes.viewer} onKeyDown={onKeyDown}>
+      <Toolbar choices={choices} gzip={content.gzip} onChoose={onChoose}>
+        {!partial && <IconButton label="Download" icon={IconDownload} loading={save.busy} onClick={() => save.run()} />}
+        {!expanded && <IconButton label="Expand" icon={IconArrowsMaximize} onClick={() => open.content({ source })} />}
+      </Toolbar>
+      <Failure error={save.error} />
+      {view === "image" ? (
+        <ImageView label={label} reader={content.reader} type={content.detected.imageType} />
+      ) : (
+        <Pages label={label} content={content} start={start} choices={choices} />
+      )}
+      <Note>{content.shortfall}</Note>
+    </div>
+  );
 }

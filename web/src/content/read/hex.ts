@@ -1,0 +1,26 @@
+export const bytesPerLine = 16;
+
+const digits = Array.from({ length: 256 }, (_, byte) => `${byte.toString(16).padStart(2, "0")} `);
+const letters = Array.from({ length: 256 }, (_, byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : "·"));
+
+/** Where the letters of a line begin, and how long it is with its line break. */
+const lettersAt = 3 * bytesPerLine + 1;
+const lineLength = lettersAt + bytesPerLine + 1;
+
+export function hexDump(bytes: Uint8Array): string {
+  const lines: string[] = [];
+  for (let at = 0; at < bytes.length; at += bytesPerLine) {
+    let [left, right] = ["", ""];
+    for (const byte of bytes.subarray(at, at + bytesPerLine)) {
+      left += digits[byte];
+      right += letters[byte];
+    }
+    lines.push(left.padEnd(lettersAt) + right);
+  }
+  return lines.join("\n");
+}
+
+/** Where a byte's digits are in the dump. */
+export function placeInDump(index: number): number {
+  return Math.floor(index / bytesPerLine) * lineLength + 3 * (index % bytesPerLine);
+}
