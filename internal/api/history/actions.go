@@ -30,14 +30,26 @@ var sortKeys = map[string]func(*control.Action) string{
 	"userIdentity": func(a *control.Action) string { return a.User },
 }
 
+// periodOf reads startDate and endDate. One that is left out is zero.
+func periodOf(call *rest.Call) (from, to time.Time, err error) {
+	from, badFrom := resource.OptionalTime("startDate", call.Query("startDate"))
+	to, badTo := resource.OptionalTime("endDate", call.Query("endDate"))
+	switch err := cmp.Or(badFrom, badTo); {
+	case err != nil || to.IsZero():
+		return from, to, err
+	case to.Before(from):
+		return from, to, refusal.Invalid.Errorf("startDate must not be after endDate")
+	}
+	return from, to.Add(time.Second - 1), nil // times are shown to the second, so all of that second counts
+}
+
 func queryOf(call *rest.Call) (q control.ActionQuery, err error) {
 	offset, badOffset := call.Int("offset", -1)
 	count, badCount := call.Int("count", 0)
-	from, badFrom := resource.OptionalTime("startDate", call.Query("startDate"))
-	to, badTo := resource.OptionalTime("endDate", call.Query("endDate"))
+	from, to, badPeriod := periodOf(call)
 	order := strings.ToLower(cmp.Or(call.Query("sortOrder"), "desc"))
 	key, sortable := sortKeys[cmp.Or(call.Query("sortColumn"), "timestamp")]
-	switch err := cmp.Or(badOffset, badCount, badFrom, badTo); {
+	switch err := cmp.Or(badOffset, badCount, badPeriod); {
 	case err != nil:
 		return q, err
 	case offset < 0:
@@ -48,10 +60,6 @@ func queryOf(call *rest.Call) (q control.ActionQuery, err error) {
 		return q, refusal.Invalid.Errorf("sortOrder must be asc or desc")
 	case !sortable:
 		return q, refusal.Invalid.Errorf("sortColumn must be one of %s", strings.Join(slices.Sorted(maps.Keys(sortKeys)), ", "))
-	case !to.IsZero() && to.Before(from):
-		return q, refusal.Invalid.Errorf("startDate must not be after endDate")
-	case !to.IsZero():
-		to = to.Add(time.Second - 1) // times are shown to the second, so all of that second counts
 	}
 	return control.ActionQuery{
 		User: call.Query("userIdentity"), SourceID: call.Query("sourceId"), From: from, To: to,

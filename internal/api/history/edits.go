@@ -22,14 +22,16 @@ func (h handlers) edits(call *rest.Call) (*wire.EditPage, error) {
 	v, err := resource.Look(h.node, call)
 	before, badBefore := call.Int("before", 0)
 	count, badCount := call.Int("count", usualEdits)
-	if err := cmp.Or(err, badBefore, badCount); err != nil {
+	from, to, badPeriod := periodOf(call)
+	if err := cmp.Or(err, badBefore, badCount, badPeriod); err != nil {
 		return nil, err
 	}
 	if before < 0 || count < 1 || count > maxEdits {
 		return nil, refusal.Invalid.Errorf("count must be from 1 to %d, and before cannot be negative", maxEdits)
 	}
 	page := &wire.EditPage{Edits: []wire.Edit{}}
-	for r, err := range h.node.Control.History(call.Query("user"), uint64(before)) {
+	q := control.EditQuery{User: call.Query("user"), SourceID: call.Query("sourceId"), From: from, To: to, Before: uint64(before)}
+	for r, err := range h.node.Control.Edits(q) {
 		if err != nil {
 			return nil, err
 		}

@@ -31,7 +31,10 @@ func Register(r *rest.Router, n *node.Node) {
 	rest.Get(own, "/edits", "Lists edits, newest first, each with its first few changes.", h.edits).
 		Query("before", "Only edits with a lower number.").
 		Query("count", "How many to give: 50 by default, and at most 500.").
-		Query("user", "Only this user's edits.")
+		Query("user", "Only this user's edits.").
+		Query("sourceId", "Only the edits and operations with an action on this component.").
+		Query("startDate", "The earliest time, in RFC 3339 or as MM/dd/yyyy HH:mm:ss in UTC.").
+		Query("endDate", "The latest time, in the same form.")
 	rest.Get(own, "/edits/{number}", "Gives an edit with all of its changes.", h.edit)
 	rest.Get(own, "/undo", "Tells what the caller's undo and redo would do now.", h.undoState)
 	rest.Post(own, "/undo", "Takes back the caller's latest edit, or a named one.", h.revert(false))

@@ -187,6 +187,32 @@ func TestEditsArePaged(t *testing.T) {
 	r.Do("GET", "/runnel-api/edits?count=0", nil).Want(400)
 }
 
+func TestEditsAreFiltered(t *testing.T) {
+	r := start(t)
+	r.set("ann", "Make", "Batch Size", "2")
+	r.set("bob", "Tag", "a", "b")
+	r.set("bob", "Make", "Batch Size", "3")
+	ofMake, soon, earlier := "sourceId="+r.ID("Make"), date(time.Now().Add(time.Hour)), date(time.Now().Add(-time.Hour))
+	for query, want := range map[string][]uint64{
+		ofMake:               {4, 2, 1},
+		ofMake + "&user=bob": {4},
+		ofMake + "&before=4": {2, 1},
+		"sourceId=unknown":   nil,
+		"startDate=" + soon:  nil,
+		"endDate=" + earlier: nil,
+		"before=3&startDate=" + earlier + "&endDate=" + soon: {2, 1},
+	} {
+		var got []uint64
+		for _, e := range apitest.As[wire.EditPage](r.Do("GET", "/runnel-api/edits?"+query, nil)).Edits {
+			got = append(got, e.Number)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, want %v", query, got, want)
+		}
+	}
+	r.Do("GET", "/runnel-api/edits?startDate="+soon+"&endDate="+earlier, nil).Want(400)
+}
+
 func TestRights(t *testing.T) {
 	r := start(t)
 	r.set("ann", "Make", "Batch Size", "2")
