@@ -37,3 +37,6 @@ export const inputRequirements: Record<string, string> = {
   INPUT_ALLOWED: "Works with or without an incoming connection",
   INPUT_FORBIDDEN: "Takes no incoming connection",
 };
+
+/** Stands in an address of the documentation where a type's name would. */
+export const functionsTopic = "expression-language";
