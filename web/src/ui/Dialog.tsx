@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
-import { type ReactNode, use, useState } from "react";
+import { type FocusEvent, type ReactNode, use, useState } from "react";
 import classes from "./Dialog.module.css";
 import { DialogLevel } from "./dialogs";
 import { Failure } from "./Failure";
@@ -55,7 +55,7 @@ export function Dialog({
       centered
     >
       <Modal.Overlay backgroundOpacity={depth === 0 ? 0.4 : 0.2} />
-      <Modal.Content classNames={{ content: classes.dialog }} data-tall={tall || undefined} inert={!top}>
+      <Modal.Content classNames={{ content: classes.dialog }} data-tall={tall || undefined} inert={!top} onFocus={rememberFocus}>
         <div className={classes.header}>
           <div className={classes.heading}>
             <Modal.Title className={classes.title}>{title}</Modal.Title>
@@ -93,6 +93,13 @@ export function Dialog({
       </Modal.Content>
     </Modal.Root>
   );
+}
+
+/** The focus trap starts afresh when a dialog is uncovered. This has it return to where the user was. */
+function rememberFocus({ currentTarget, target }: FocusEvent<HTMLElement>): void {
+  if (target === currentTarget || !currentTarget.contains(target)) return;
+  for (const earlier of currentTarget.querySelectorAll("[data-autofocus]")) earlier.removeAttribute("data-autofocus");
+  target.setAttribute("data-autofocus", "");
 }
 
 function Buttons({ submit, footer, onCancel }: Pick<DialogProps, "submit" | "footer"> & { onCancel: () => void }): ReactNode {

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import { Refusal, revision } from "../api/client";
 import { afterSending, type Conflict, changesOf, conflictsOf, type Edits, keepingMine, withEdit, withoutEdit } from "./draft";
 
@@ -56,6 +56,7 @@ export function useDraft<Entity extends Versioned, Fields extends object>(
   const saved = useMemo(() => fieldsOf(entity) as Fields & Record<string, unknown>, [entity, fieldsOf]);
   const changes = useMemo(() => changesOf(edits, saved) as Partial<Fields>, [edits, saved]);
   const values = useMemo(() => ({ ...saved, ...changes }), [saved, changes]);
+  const set = useCallback((field: string, value: unknown) => setEdits((now) => withEdit(now, saved, field, value)), [saved]);
 
   async function saveNewest<Result>(save: (submission: Submission<Entity, Fields>) => Promise<Result>): Promise<Result> {
     let newest = entity;
@@ -87,7 +88,7 @@ export function useDraft<Entity extends Versioned, Fields extends object>(
     saved,
     changes,
     dirty: Object.keys(changes).length > 0,
-    set: (field, value) => setEdits((now) => withEdit(now, saved, field, value)),
+    set,
     revert: (field) => setEdits((now) => withoutEdit(now, field)),
     keepMine: (field) => setEdits((now) => keepingMine(now, saved, field)),
     // The user's own change can come back masked or tidied, which is no conflict.
