@@ -52,7 +52,8 @@ export const links = {
   component: (id: string) => link(`components/${id}`),
   services: (groupId = "root", selected?: string) =>
     link(`process-groups/${groupId}/controller-services${selected ? `/${selected}` : ""}`),
-  parameters: (contextId?: string) => link(`parameter-contexts${contextId ? `/${contextId}` : ""}`),
+  parameters: (contextId?: string, parameter?: string) =>
+    link(`parameter-contexts${contextId ? `/${contextId}` : ""}`, { parameter }),
   queue: (connectionId: string) => link(`queue/${connectionId}`),
   provenance: (filter?: Record<string, string | undefined> & { componentId?: string; flowFileUuid?: string }) =>
     link("provenance", filter),
