@@ -1,8 +1,7 @@
-import { TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { shortType } from "../api/kinds";
 import { Empty } from "../ui/Empty";
+import { FilterBox } from "../ui/FilterBox";
 import { Loaded } from "../ui/Loaded";
 import { go, links } from "../ui/location";
 import { Page } from "../ui/Page";
@@ -39,12 +38,11 @@ function Manual({ types, topic }: { types: CatalogType[]; topic?: string }): Rea
   return (
     <div className={classes.manual}>
       <div className={classes.side}>
-        <TextInput
-          aria-label="Search types"
-          placeholder="Search types"
-          leftSection={<IconSearch size={16} />}
+        <FilterBox
+          label="Search types"
+          w="100%"
           value={query}
-          onChange={({ target }) => setQuery(target.value)}
+          onChange={setQuery}
           onKeyDown={({ key }) => key === "Enter" && found[0] && go(links.documentation(found[0].definition.type))}
         />
         <nav aria-label="Topics" className={classes.topics}>

@@ -1,9 +1,9 @@
-import { Code, Table, Text, TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
+import { Code, Table, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { useRead } from "../api/reads";
 import type { ExpressionFunction } from "../api/schema";
 import { Empty } from "../ui/Empty";
+import { FilterBox } from "../ui/FilterBox";
 import { Loaded } from "../ui/Loaded";
 import classes from "./documentation.module.css";
 import { Markdown } from "./Markdown";
@@ -23,15 +23,7 @@ export function FunctionReference(): ReactNode {
           An expression is a subject, such as an attribute, and functions that each apply to the result before:{" "}
           <Code>{example}</Code>. A function with no subject starts an expression. Arguments in brackets are optional.
         </Text>
-        <TextInput
-          mt="md"
-          maw={320}
-          aria-label="Search functions"
-          placeholder="Search functions"
-          leftSection={<IconSearch size={16} />}
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-        />
+        <FilterBox label="Search functions" mt="md" value={query} onChange={setQuery} />
       </header>
       <Loaded read={read}>{({ functions }) => <Families functions={functions} query={query} />}</Loaded>
     </>
