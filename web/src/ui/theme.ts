@@ -35,6 +35,7 @@ export const readableColours: CSSVariablesResolver = () => {
     "--mantine-color-dimmed": "var(--text-dimmed)",
     "--mantine-color-error": "var(--danger)",
     "--mantine-color-anchor": "var(--accent)",
+    "--mantine-color-cyan-filled-hover": "#095c6b",
   };
   const both = { ...shared, "--mantine-color-placeholder": "var(--text-dimmed)" };
   return { variables: {}, light: { ...both, "--mantine-color-text": "#1b232c" }, dark: both };
