@@ -24,8 +24,10 @@ async function readTypes(): Promise<CatalogType[]> {
 }
 
 /** Every type, by name. They are compiled into the server, so they are read once. */
+export const typesQuery = { queryKey: ["types"], queryFn: readTypes, staleTime: Infinity, gcTime: Infinity };
+
 export function useTypes(): UseQueryResult<CatalogType[]> {
-  return useQuery({ queryKey: ["types"], queryFn: readTypes, staleTime: Infinity, gcTime: Infinity });
+  return useQuery(typesQuery);
 }
 
 export function provides({ definition }: CatalogType, api: string): boolean {

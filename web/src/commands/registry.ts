@@ -11,6 +11,8 @@ export interface Command {
   icon?: ComponentType<{ size?: number }>;
   /** Such as "mod+shift+Z", where mod is Ctrl or ⌘. The first is shown. */
   keys?: string[];
+  /** The keys are left to the browser, whose copy or paste event the command's owner listens to. */
+  native?: boolean;
   /** It stays in the list of shortcuts, but cannot be run. */
   disabled?: boolean;
   danger?: boolean;

@@ -26,7 +26,7 @@ export function useShortcuts(): void {
       (event.key === "Enter" || event.key === " ") && event.target instanceof Element && event.target.closest("button, a");
     if (event.defaultPrevented || pressesButton || isForControl(event)) return;
     const command = offeredCommands().find(({ keys, disabled }) => !disabled && keys?.some((each) => matches(each, event)));
-    if (!command) return;
+    if (!command || command.native) return;
     event.preventDefault();
     void runCommand(command);
   });

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { IconButton } from "./IconButton";
 import { reportFailure } from "./notify";
 
-async function copyText(text: string): Promise<void> {
+export async function copyText(text: string): Promise<void> {
   if (isSecureContext) return navigator.clipboard.writeText(text);
   // A page that came over plain HTTP has only the old way.
   const fill = (event: ClipboardEvent) => {
