@@ -23,6 +23,7 @@ func Register(r *rest.Router, n *node.Node) {
 	r = r.Under(resource.Runnel)
 	rest.Post(r, "/process-groups/{id}/arrange", "Move, resize, bend, stack and colour members of a group.", h.arrange)
 	rest.Post(r, "/process-groups/{id}/held-queues", "List the queues whose data keeps members of a group from being deleted. It changes nothing.", h.heldQueues)
+	rest.Get(r, "/process-groups/{id}/problems", "List what is invalid in a group, as after an import.", h.problems)
 	for _, route := range []*rest.Route{
 		rest.Post(r, "/process-groups/{id}/delete", "Delete members of a group, with their empty connections.", h.remove),
 		rest.Post(r, "/process-groups/{id}/group", "Put members of a group in a new one, making ports for their connections.", h.group),

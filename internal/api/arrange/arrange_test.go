@@ -228,3 +228,19 @@ func TestRights(t *testing.T) {
 		r.post(path, body).Want(http.StatusForbidden)
 	}
 }
+
+func TestProblems(t *testing.T) {
+	r := newRig(t)
+	paths := func(groupID string) (all []string) {
+		for _, p := range apitest.As[wire.FlowProblems](r.Do(http.MethodGet, "/runnel-api/process-groups/"+groupID+"/problems", nil)).Problems {
+			all = append(all, p.Path)
+		}
+		return all
+	}
+	if root, inner := paths("root"), paths(r.ID("Batch")); !slices.Equal(root, []string{"Spare"}) || len(inner) > 0 {
+		t.Errorf("got %v in the root and %v in the empty group", root, inner)
+	}
+	if r.denied[control.Component.Read(r.ID("Spare"))] = true; len(paths("root")) > 0 {
+		t.Error("the problems of what cannot be read are listed")
+	}
+}

@@ -65,3 +65,8 @@ type HeldQueue struct {
 	Count int64  `json:"count"`
 	Bytes int64  `json:"bytes"`
 }
+
+// FlowProblems is what is invalid in a group, at any depth, in order of path.
+type FlowProblems struct {
+	Problems []FlowProblem `json:"problems"`
+}
