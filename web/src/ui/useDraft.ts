@@ -43,20 +43,25 @@ function isStale(error: unknown): boolean {
 
 /**
  * Holds a form's changes over a read that has arrived. `fieldsOf` gives a flat record of JSON values,
- * each of which is merged as a whole. Declare it outside the component.
+ * each of which is merged as a whole. Declare it outside the component. `kept` holds changes that must outlive it.
  */
 export function useDraft<Entity extends Versioned, Fields extends object>(
   read: Pick<UseQueryResult<Entity>, "error" | "refetch">,
   entity: Entity,
   fieldsOf: (entity: Entity) => Fields,
+  kept?: [Edits, (change: (now: Edits) => Edits) => void],
 ): FormDraft<Entity, Fields> {
-  const [edits, setEdits] = useState(noEdits);
+  const own = useState(noEdits);
+  const [edits, setEdits] = kept ?? own;
   const [applying, setApplying] = useState(false);
   const recordOf = (each: Entity) => fieldsOf(each) as Fields & Record<string, unknown>;
   const saved = useMemo(() => fieldsOf(entity) as Fields & Record<string, unknown>, [entity, fieldsOf]);
   const changes = useMemo(() => changesOf(edits, saved) as Partial<Fields>, [edits, saved]);
   const values = useMemo(() => ({ ...saved, ...changes }), [saved, changes]);
-  const set = useCallback((field: string, value: unknown) => setEdits((now) => withEdit(now, saved, field, value)), [saved]);
+  const set = useCallback(
+    (field: string, value: unknown) => setEdits((now) => withEdit(now, saved, field, value)),
+    [saved, setEdits],
+  );
 
   async function saveNewest<Result>(save: (submission: Submission<Entity, Fields>) => Promise<Result>): Promise<Result> {
     let newest = entity;
