@@ -1,0 +1,2 @@
+/** Stands for a group's id, where the services are the controller's own. */
+export const controller = "controller";
