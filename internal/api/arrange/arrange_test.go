@@ -187,7 +187,7 @@ func TestInsert(t *testing.T) {
 	queue := r.ID(marked)
 	path, success := "/connections/"+queue+"/insert", []string{"success"}
 	r.post(path, object{"type": "GenerateFlowFile", "relationships": success}).Want(http.StatusConflict, "takes no input")
-	r.post(path, object{"type": "ReplaceText", "relationships": []string{"sucess"}}).Want(http.StatusBadRequest, "no relationship")
+	r.post(path, object{"type": "ReplaceText", "relationships": []string{"done"}}).Want(http.StatusBadRequest, "no relationship")
 	r.post(path, object{"processorId": r.ID("Mark"), "relationships": success}).Want(http.StatusConflict, "has connections already")
 	r.post(path, object{"relationships": success}).Want(http.StatusBadRequest, "either")
 
