@@ -21,6 +21,9 @@ const looks: Record<string, [word: string, icon: ComponentType<{ size?: number; 
   ENABLING: ["Enabling", IconHourglass, "--warning"],
   DISABLING: ["Disabling", IconHourglass, "--warning"],
   DISABLED: ["Disabled", IconBoltOff, "--text-dimmed"],
+  STARTING: ["Starting", IconHourglass, "--warning"],
+  STOPPING: ["Stopping", IconHourglass, "--warning"],
+  FAILED: ["Failed to start", IconAlertTriangleFilled, "--danger"],
   INVALID: ["Invalid", IconAlertTriangleFilled, "--warning"],
 };
 
