@@ -102,10 +102,6 @@ func (h handlers) clearSources(c *rest.Call, in *wire.ClearSourcesRequest) (out 
 	if err != nil {
 		return out, err
 	}
-	until, err := resource.ParseTime("fromTimestamp", in.FromTimestamp)
-	if err != nil {
-		return out, err
-	}
 	for i, id := range in.SourceIDs {
 		if id == nodeSource {
 			in.SourceIDs[i] = ""
@@ -114,7 +110,7 @@ func (h handlers) clearSources(c *rest.Call, in *wire.ClearSourcesRequest) (out 
 			return out, err
 		}
 	}
-	return h.clearAllowed(c, v, in.SourceIDs, until)
+	return h.clearAllowed(c, v, in.SourceIDs, time.Now())
 }
 
 func record(b *bulletin.Bulletin) wire.BulletinRecord {

@@ -228,11 +228,11 @@ func TestTheBoardIsSearchedAndClearedBySource(t *testing.T) {
 		equal(t, "the board with "+query, found("board=true&"+query), want)
 	}
 	const path = "/runnel-api/bulletins/clear-requests"
-	request := `{"fromTimestamp":"2999-01-01T00:00:00Z","sourceIds":["node","deleted","` + s.ID("Fail") + `"]}`
+	request := `{"sourceIds":["node","deleted","` + s.ID("Fail") + `"]}`
 	s.User = "guest"
 	s.Do(http.MethodPost, path, request).Want(403)
 	s.User = "admin"
-	s.Do(http.MethodPost, path, `{"sourceIds":["node"]}`).Want(400, "fromTimestamp")
+	s.Do(http.MethodPost, path, `{"sources":["node"]}`).Want(400, "sources")
 	s.Do(http.MethodPost, path, request).Want(200, `"bulletinsCleared":2`)
 	equal(t, "the board and the history", found("board=true")+" "+found(""), "2 21")
 }

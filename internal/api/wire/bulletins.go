@@ -107,7 +107,6 @@ type BulletinPage struct {
 
 // ClearSourcesRequest asks to take the bulletins of any sources off the board.
 type ClearSourcesRequest struct {
-	ClearBulletinsRequest
 	// SourceIDs may have "node" for the node's own, and components that have been deleted.
 	SourceIDs []string `json:"sourceIds"`
 }

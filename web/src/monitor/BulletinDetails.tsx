@@ -1,7 +1,8 @@
-import { Anchor, Button, CopyButton, Group } from "@mantine/core";
+import { Anchor, Button, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { BulletinRecord } from "../api/schema";
 import { SidePanel } from "../ui/Beside";
+import { CopyButton } from "../ui/CopyButton";
 import { Facts } from "../ui/Facts";
 import { formatCount, formatTime, plural } from "../ui/format";
 import { links, setQuery } from "../ui/location";
@@ -45,15 +46,7 @@ export function BulletinDetails({ bulletin, onClose }: { bulletin: BulletinRecor
         <Button variant="default" size="xs" onClick={() => setQuery({ sourceId: sourceIdOf(bulletin) })}>
           Only this source
         </Button>
-        {navigator.clipboard && (
-          <CopyButton value={stack ? `${message}\n${stack}` : message}>
-            {({ copied, copy }) => (
-              <Button variant="default" size="xs" onClick={copy}>
-                {copied ? "Copied" : "Copy message"}
-              </Button>
-            )}
-          </CopyButton>
-        )}
+        <CopyButton label="Copy message" text={stack ? `${message}\n${stack}` : message} />
       </Group>
       {stack && <div className={`user-text ${classes.message}`}>{stack}</div>}
     </SidePanel>

@@ -60,18 +60,15 @@ function columnsFor(narrow: boolean): Column<BulletinRecord>[] {
   ];
 }
 
-/** Clears the sources of some bulletins up to the latest, so that none goes unseen that came after. */
-function clear(shown: BulletinRecord[], done: () => Promise<unknown>): Promise<unknown> {
+function clearSourcesOf(shown: BulletinRecord[], done: () => Promise<unknown>): Promise<unknown> {
   const sourceIds = [...new Set(shown.map(sourceIdOf))];
-  // Times are given to the millisecond, and kept more finely.
-  const latest = shown.reduce((time, bulletin) => Math.max(time, Date.parse(bulletin.time)), 0) + 1;
   return confirm({
     title: "Clear bulletins",
     message: `The bulletins of ${plural(sourceIds.length, "source")} leave the board and the canvas, at all levels and for everyone. Warnings and errors stay in the history.`,
     verb: "Clear",
     act: () =>
       call("POST /runnel-api/bulletins/clear-requests", {
-        body: { sourceIds, fromTimestamp: new Date(latest).toISOString() },
+        body: { sourceIds },
       }).then(done),
   });
 }
@@ -118,7 +115,7 @@ export function BulletinsPage(): ReactNode {
             <Button
               variant="default"
               disabled={!read.data?.length || read.isPlaceholderData}
-              onClick={() => clear(read.data ?? [], read.refetch)}
+              onClick={() => clearSourcesOf(read.data ?? [], read.refetch)}
             >
               Clear
             </Button>

@@ -7,7 +7,7 @@ import type { Counter } from "../api/schema";
 import { confirm } from "../ui/confirm";
 import { type Column, DataTable } from "../ui/DataTable";
 import { FilterInput, matcherOf } from "../ui/FilterInput";
-import { formatCount, plural } from "../ui/format";
+import { formatCount } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Loaded } from "../ui/Loaded";
 import { links, setQuery, usePlace } from "../ui/location";
@@ -34,7 +34,7 @@ function resetOne(counter: Counter): Promise<unknown> {
 function resetAll(count: number): Promise<unknown> {
   return confirm({
     title: "Reset all counters",
-    message: `${plural(count, "counter")} go back to zero, whatever the filter shows.`,
+    message: `All ${formatCount(count)} go back to zero, whatever the filter shows.`,
     verb: "Reset all",
     danger: true,
     act: () => call("PUT /nifi-api/counters"),

@@ -87,7 +87,7 @@ function History({ subject, history }: { subject: Subject; history: StatusHistor
   const span = zoom ?? spanOf(snapshots, hours * 3600);
   const chosen = fields.flatMap((field) => all.filter((metric) => metric.field === field));
   const toggle = (field: string) =>
-    setFields(fields.includes(field) ? fields.filter((each) => each !== field) : [...fields, field]);
+    setFields(fields.includes(field) ? fields.filter((each) => each !== field) : [field, ...fields]);
   return (
     <div className={classes.layout}>
       <fieldset className={classes.metrics} aria-label="Metrics">

@@ -76,9 +76,9 @@ function Listing({ tab: { kind, title }, tick }: { tab: Tab; tick: number }): Re
   }, [kind, tick]);
   const rows = useMemo(() => {
     const matches = matcherOf(text);
-    return all.filter(
-      (row) => (!state || state.has(row)) && matches(row.name, row.type, row.path, row.from, row.to, idIfAsked(row, text)),
-    );
+    // Only a whole id matches, since a short word such as "bad" is a part of many.
+    const found = (row: SummaryRow) => row.id === text.trim() || matches(row.name, row.type, row.path, row.from, row.to);
+    return all.filter((row) => (!state || state.has(row)) && found(row));
   }, [all, text, state]);
 
   const nouns = title.toLowerCase();
@@ -110,9 +110,4 @@ function Listing({ tab: { kind, title }, tick }: { tab: Tab; tick: number }): Re
       />
     </>
   );
-}
-
-/** Only a whole id matches, since a short word such as "bad" is a part of many. */
-function idIfAsked({ id }: SummaryRow, text: string): string | undefined {
-  return text.includes(id) ? id : undefined;
 }

@@ -45,11 +45,12 @@ export function levelOf(level = ""): Look {
 }
 
 /** How a processor or a port stands, with the reason in place of "Running" if it waits. */
-export function stateOf({ runStatus = "", phase, failure, waiting }: LiveStatus): Look {
+export function stateOf({ runStatus = "", phase, failure, waiting = "" }: LiveStatus): Look {
   if (failure) return { ...error, label: "Failed to start", detail: failure };
   if (phase === "starting") return { ...runStates.running, label: "Starting" };
   if (phase === "stopping") return { ...runStates.stopped, label: "Stopping" };
-  if (waiting) return { label: waiting, ...waitingReasons[waiting], icon: IconHourglass, colour: "var(--warning)" };
+  const reason = waitingReasons[waiting];
+  if (reason) return { ...reason, icon: IconHourglass, colour: reason.routine ? "var(--good)" : "var(--warning)" };
   return Object.values(runStates).find(({ label }) => label === runStatus) ?? runStates.stopped;
 }
 

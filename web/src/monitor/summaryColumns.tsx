@@ -1,4 +1,4 @@
-import { IconChartLine } from "@tabler/icons-react";
+import { IconChartLine, IconMessageExclamation } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Kind } from "../api/kinds";
 import type { LiveFigures } from "../api/schema";
@@ -83,7 +83,7 @@ const name: SummaryColumn = {
           href={links.bulletins(row.kind === "group" ? { groupId: row.id } : { sourceId: row.id })}
           aria-label={`${plural(row.bulletins, "bulletin")} of ${row.name}`}
         >
-          <Mark look={levelOf(row.bulletinLevel)} count={row.bulletins} />
+          <Mark look={{ ...levelOf(row.bulletinLevel), icon: IconMessageExclamation }} count={row.bulletins} />
         </a>
       )}
     </span>
