@@ -117,7 +117,7 @@ func servicesFor(v resource.View, c flow.Configurable, d *component.Description)
 		if about != nil && s.ID != c.Info().ID && slices.ContainsFunc(about.Provides, func(api string) bool { return wanted[api] }) {
 			slices.Sort(aliases[s.ID])
 			all = append(all, wire.FormService{
-				Component: outlined(v, s), Revision: v.WireRevision(s.ID), Provides: about.Provides, References: append([]string{s.ID}, aliases[s.ID]...),
+				Component: outlined(v, s), Provides: about.Provides, References: append([]string{s.ID}, aliases[s.ID]...),
 			})
 		}
 	}

@@ -33,7 +33,6 @@ type Form struct {
 // FormService is a service that a property can refer to. One that the caller may not read is named by its id.
 type FormService struct {
 	Component OutlineItem `json:"component"`
-	Revision  *Revision   `json:"revision"`
 	Provides  []string    `json:"provides"`
 	// References are the values by which a property can mean it: its id, and any other that is in use.
 	References []string `json:"references"`

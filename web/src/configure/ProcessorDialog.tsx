@@ -1,11 +1,51 @@
-import type { ReactNode } from "react";
-import { Dialog } from "../ui/Dialog";
+import { lazy, type ReactNode, Suspense } from "react";
 import type { Closable } from "../ui/dialogs";
+import { Loading } from "../ui/Loaded";
+import { ComponentDialog } from "./ComponentDialog";
+import classes from "./configure.module.css";
+import { BulletinsTab } from "./lists";
+import { PropertiesTab } from "./PropertiesTab";
+import { RelationshipsTab } from "./RelationshipsTab";
+import { SchedulingTab } from "./SchedulingTab";
+import { CommentsTab, SettingsTab } from "./SettingsTab";
+import type { Tab } from "./tabs";
+import type { Editor } from "./useEditor";
 
-export function ProcessorDialog({ onClose }: { id: string; tab?: "preview" } & Closable): ReactNode {
-  return (
-    <Dialog title="ProcessorDialog" onClose={onClose}>
-      UNBUILT
-    </Dialog>
+const PreviewPanel = lazy(async () => ({ default: (await import("../preview/PreviewPanel")).PreviewPanel }));
+const RulesEditor = lazy(async () => ({ default: (await import("../rules/RulesEditor")).RulesEditor }));
+
+function tabsOf(editor: Editor, active: string): Tab[] {
+  const { form, draft, request, readOnly } = editor;
+  const where = { processorId: form.component.id, groupId: form.component.groupId ?? "" };
+  const rules = (
+    <div className={classes.guest} inert={readOnly}>
+      <Suspense fallback={<Loading />}>
+        <RulesEditor {...where} value={draft.values.annotationData} onChange={(value) => draft.set("annotationData", value)} />
+      </Suspense>
+    </div>
   );
+  const preview = (
+    <div className={classes.split}>
+      <div className={classes.panel}>{active === "preview" && <PropertiesTab editor={editor} />}</div>
+      <div className={classes.guest}>
+        <Suspense fallback={<Loading />}>
+          <PreviewPanel {...where} config={request.config} />
+        </Suspense>
+      </div>
+    </div>
+  );
+  return [
+    { id: "properties", label: "Properties", content: <PropertiesTab editor={editor} /> },
+    form.declaration?.name === "UpdateAttribute" && { id: "rules", label: "Rules", content: rules, remembers: true },
+    { id: "relationships", label: "Relationships", content: <RelationshipsTab editor={editor} /> },
+    { id: "scheduling", label: "Scheduling", content: <SchedulingTab editor={editor} /> },
+    { id: "settings", label: "Settings", content: <SettingsTab editor={editor} /> },
+    { id: "comments", label: "Comments", content: <CommentsTab editor={editor} /> },
+    { id: "bulletins", label: "Bulletins", content: <BulletinsTab form={form} />, count: form.bulletins.length },
+    !readOnly && { id: "preview", label: "Preview", content: preview, wide: true, remembers: true },
+  ].filter((tab) => tab !== false);
+}
+
+export function ProcessorDialog({ id, tab, onClose }: { id: string; tab?: "preview" } & Closable): ReactNode {
+  return <ComponentDialog id={id} noun="processor" tabsOf={tabsOf} firstTab={tab} onClose={() => onClose()} />;
 }
