@@ -38,5 +38,10 @@ export const readableColours: CSSVariablesResolver = () => {
     "--mantine-color-cyan-filled-hover": "#095c6b",
   };
   const both = { ...shared, "--mantine-color-placeholder": "var(--text-dimmed)" };
-  return { variables: {}, light: { ...both, "--mantine-color-text": "#1b232c" }, dark: both };
+  return {
+    variables: {},
+    light: { ...both, "--mantine-color-text": "#1b232c" },
+    // Its dark ground for a warning is a glaring brown.
+    dark: { ...both, "--mantine-color-yellow-light": "#3a3120" },
+  };
 };
