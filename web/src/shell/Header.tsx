@@ -41,7 +41,7 @@ const goTo: Command[] = Object.values<Destination>(destinations).map(({ title, i
 }));
 
 function useAccountCommands(): Command[] {
-  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true }); // the policy forbids its way of pausing them
   const dark = useComputedColorScheme() === "dark";
   return useMemo(
     () => [
