@@ -48,6 +48,8 @@ func Register(r *rest.Router, n *node.Node) {
 	nifi, runnel := r.Under(resource.NiFi), r.Under(resource.Runnel)
 	h.routeQueues(nifi)
 	h.routeStream(runnel)
+	h.routeBrowse(runnel)
+	h.routeSamples(runnel)
 	h.routeDrops(nifi)
 	h.routeContent(nifi)
 	h.routeEvents(nifi)
