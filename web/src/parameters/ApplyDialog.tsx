@@ -46,7 +46,7 @@ export function ApplyDialog({ id, draft, rows, others, onClose }: ApplyProps & C
         updateContext(id, { revision, component: contextRequest(id, changes) }, setProgress),
       );
       if (failureReason) reportFailure("Restarting", failureReason);
-      else reportDone("The changes are applied.");
+      else if (!onShow.current) reportDone(`The changes to ${draft.saved.name} are applied.`);
       onClose();
     } catch (error) {
       if (!onShow.current) reportFailure("Applying the changes", error);

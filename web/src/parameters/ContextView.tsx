@@ -1,7 +1,7 @@
 import { Button, Group, Tabs, Text, Title } from "@mantine/core";
 import { IconHistory, IconTrash } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { call, clientId } from "../api/client";
 import { refreshReads, useRead } from "../api/reads";
 import type { ParameterContextEntity } from "../api/schema";
@@ -50,6 +50,10 @@ type EditorProps = Props & { read: UseQueryResult<ParameterContextEntity>; conte
 
 function Editor({ id, choices, read, context }: EditorProps): ReactNode {
   const draft = useDraft(read, context, contextFields, [useEdits(id), (change) => changeEdits(id, change)]);
+  // Someone else may make the very same changes, which leaves none to apply.
+  useEffect(() => {
+    if (!draft.dirty) discardEdits(id);
+  }, [draft.dirty, id]);
   const [tab, setTab] = useState<string | null>("parameters");
   const rows = useMemo(() => rowsOf(context, draft.changes), [context, draft.changes]);
   const readOnly = !context.permissions?.canWrite;

@@ -41,7 +41,7 @@ export function SettingsTab({ context, draft: { values, set }, choices }: Props)
           <ul className={lists.list} aria-label="Process groups">
             {groups.map(({ id, component, parameterContext: own }) => (
               <li key={id}>
-                <Anchor inherit href={links.group(id)}>
+                <Anchor inherit underline="always" href={links.group(id)}>
                   {component?.name ?? id}
                 </Anchor>{" "}
                 <span className={layout.mark}>

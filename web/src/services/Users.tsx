@@ -44,17 +44,15 @@ export function Users({ title, users, empty, plain, withProblems }: Props): Reac
             <li key={id}>
               <Group gap="xs" wrap="nowrap" pl={Math.max(0, Math.min(depth, 5) - 1) * 20}>
                 {depth > 0 && <IconCornerDownRight size={14} aria-label="Through a service" role="img" />}
-                <Text size="sm" flex={1}>
-                  {plain ? (
-                    name
-                  ) : (
-                    <Anchor inherit href={links.component(id)}>
-                      {name}
-                    </Anchor>
-                  )}{" "}
-                  <Text span size="xs" c="dimmed" ml={4}>
-                    {detail}
-                  </Text>
+                {plain ? (
+                  <div>{name}</div>
+                ) : (
+                  <Anchor inherit href={links.component(id)}>
+                    {name}
+                  </Anchor>
+                )}
+                <Text size="xs" c="dimmed" flex={1} truncate>
+                  {detail}
                 </Text>
                 <RunState state={state} problems={problems} />
               </Group>

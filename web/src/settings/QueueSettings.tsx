@@ -89,7 +89,7 @@ export function QueueSettings({ form }: { form: Form<ConnectionFields> }): React
           form={form}
           field="backPressureObjectThreshold"
           inputMode="numeric"
-          description="The source waits at this many FlowFiles. 0 is no limit."
+          description="The source waits here. 0 is no limit."
         />
         <Field form={form} field="backPressureDataSizeThreshold" description="Or at this much content. 0 B is no limit." />
       </div>
