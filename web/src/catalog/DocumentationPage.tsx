@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { shortType } from "../api/kinds";
 import { Empty } from "../ui/Empty";
-import { FilterBox } from "../ui/FilterBox";
+import { FilterInput } from "../ui/FilterInput";
 import { Loaded } from "../ui/Loaded";
 import { go, links } from "../ui/location";
 import { Page } from "../ui/Page";
@@ -38,9 +38,9 @@ function Manual({ types, topic }: { types: CatalogType[]; topic?: string }): Rea
   return (
     <div className={classes.manual}>
       <div className={classes.side}>
-        <FilterBox
-          label="Search types"
-          w="100%"
+        <FilterInput
+          placeholder="Search types"
+          flex="none"
           value={query}
           onChange={setQuery}
           onKeyDown={({ key }) => key === "Enter" && found[0] && go(links.documentation(found[0].definition.type))}

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "../api/reads";
 import type { ExpressionFunction } from "../api/schema";
 import { Empty } from "../ui/Empty";
-import { FilterBox } from "../ui/FilterBox";
+import { FilterInput } from "../ui/FilterInput";
 import { Loaded } from "../ui/Loaded";
 import classes from "./documentation.module.css";
 import { Markdown } from "./Markdown";
@@ -23,7 +23,7 @@ export function FunctionReference(): ReactNode {
           An expression is a subject, such as an attribute, and functions that each apply to the result before:{" "}
           <Code>{example}</Code>. A function with no subject starts an expression. Arguments in brackets are optional.
         </Text>
-        <FilterBox label="Search functions" mt="md" value={query} onChange={setQuery} />
+        <FilterInput placeholder="Search functions" mt="md" w={260} value={query} onChange={setQuery} />
       </header>
       <Loaded read={read}>{({ functions }) => <Families functions={functions} query={query} />}</Loaded>
     </>

@@ -3,7 +3,7 @@ import { IconChecks } from "@tabler/icons-react";
 import { type ReactNode, useCallback, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Empty } from "../ui/Empty";
-import { FilterBox, passes } from "../ui/FilterBox";
+import { FilterInput, matcherOf } from "../ui/FilterInput";
 import { formatCount } from "../ui/format";
 import { AddProperty } from "./AddProperty";
 import classes from "./configure.module.css";
@@ -51,7 +51,7 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
     const { name, descriptor, declared } = property;
     const value = values[`property:${name}`] ?? null;
     if ((view === "Set" && value === null) || (view === "Problems" && !faulty.has(name))) return false;
-    return passes(filter, name, isSensitive(property) ? null : value, declared ? descriptor.description : null);
+    return matcherOf(filter)(name, isSensitive(property) ? "" : (value ?? ""), declared ? descriptor.description : "");
   };
   const all = propertiesOf(form, values);
   const matching = all.filter((property) => touched.has(property.name) || isWanted(property));
@@ -66,8 +66,8 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
   return (
     <>
       <Group gap="xs" wrap="nowrap" className={classes.toolbar}>
-        <FilterBox
-          label="Filter properties"
+        <FilterInput
+          placeholder="Filter properties"
           size="xs"
           value={filter}
           onChange={(text) => narrow(() => setFilter(text))}

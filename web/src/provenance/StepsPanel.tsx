@@ -2,7 +2,7 @@ import { Button, Group, UnstyledButton } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { SidePanel } from "../ui/Beside";
 import { type Column, DataTable } from "../ui/DataTable";
-import { FilterBox, passes } from "../ui/FilterBox";
+import { FilterInput, matcherOf } from "../ui/FilterInput";
 import { formatTime, plural } from "../ui/format";
 import { links } from "../ui/location";
 import { EventType } from "./EventType";
@@ -76,9 +76,9 @@ export function FoldPanel({ box, onPick, onClose }: { box: Box; onPick: Pick; on
   const noun = kind === "run" ? "step" : steps[0].type === "FLOWFILE" ? "FlowFile" : `${steps[0].type} event`;
   return (
     <SidePanel label="Folded steps" title={plural(steps.length, noun)} subtitle="Choose one to draw it apart." onClose={onClose}>
-      {kind === "siblings" && <FilterBox label="Find a FlowFile UUID" w="100%" value={search} onChange={setSearch} />}
+      {kind === "siblings" && <FilterInput placeholder="Find a FlowFile UUID" flex="none" value={search} onChange={setSearch} />}
       <Steps
-        steps={steps.filter(({ uuid }) => passes(search, uuid))}
+        steps={steps.filter(({ uuid }) => matcherOf(search)(uuid))}
         columns={kind === "run" ? whatAndWhere : whose}
         onPick={onPick}
       />
