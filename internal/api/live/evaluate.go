@@ -26,6 +26,12 @@ const (
 	maxValue       = 1 << 20
 )
 
+// The ways to read a text, other than as a property with expressions.
+const (
+	asCondition = "condition"
+	asText      = "text"
+)
+
 // reach is what one caller's expression may see in a group.
 type reach struct {
 	expression.Options
@@ -77,6 +83,9 @@ func (h *handlers) evaluate(call *rest.Call, in *wire.EvaluationRequest) (*wire.
 	if len(in.Expression) > maxExpression {
 		return nil, refusal.TooLarge.Errorf("the expression is longer than the limit of %d MB", maxExpression>>20)
 	}
+	if in.As != "" && in.As != asCondition && in.As != asText {
+		return nil, refusal.Invalid.Errorf("as is %s or %s, not %q", asCondition, asText, in.As)
+	}
 	g, state, err := placeOf(v, in)
 	if err != nil {
 		return nil, err
@@ -96,7 +105,7 @@ func (h *handlers) evaluate(call *rest.Call, in *wire.EvaluationRequest) (*wire.
 			attributes = expression.WithState(attributes, state)
 		}
 		r.Trial = &expression.Trial{Check: func() error { return context.Cause(ctx) }}
-		return r.evaluate(in.Expression, attributes), nil
+		return r.evaluate(in.Expression, in.As, attributes), nil
 	})
 	if _, late := errors.AsType[overtime](err); late {
 		out = failed(err)
@@ -132,12 +141,23 @@ func placeOf(v resource.View, in *wire.EvaluationRequest) (g *flow.Group, state 
 	return v.Document.Group(p.GroupID), state, nil
 }
 
-func (r *reach) evaluate(text string, attributes expression.Attributes) *wire.Evaluation {
+func (r *reach) valueOf(text, as string, attributes expression.Attributes) (string, error) {
+	if as == asText {
+		value, err := expression.Substitute(text, r.Parameters)
+		return value, r.explained(err)
+	}
 	compiled, err := expression.Compile(text, r.Options)
 	if err != nil {
-		return failed(r.explained(err))
+		return "", r.explained(err)
 	}
-	value, err := compiled.Eval(attributes)
+	if as == asCondition && !compiled.IsBoolean() {
+		return "", &expression.SyntaxError{Message: "a condition is one expression that gives true or false, with nothing around it"}
+	}
+	return compiled.Eval(attributes)
+}
+
+func (r *reach) evaluate(text, as string, attributes expression.Attributes) *wire.Evaluation {
+	value, err := r.valueOf(text, as, attributes)
 	switch {
 	case err != nil:
 		return failed(err)

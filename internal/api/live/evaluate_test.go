@@ -137,3 +137,22 @@ func TestFunctions(t *testing.T) {
 	r := newRig(t, counting)
 	r.Do("GET", "/runnel-api/expressions/functions", nil).Want(200, `{"family":"Text","name":"substring","signature":"substring(start, [end])","subject":"text"`)
 }
+
+func TestEvaluateAs(t *testing.T) {
+	r := newRig(t, counting)
+	for _, c := range []struct{ as, text, value, failure string }{
+		{"text", "#{region}/${a:nonsense(}", "eu/${a:nonsense(}", ""},
+		{"text", "#{token}", "", "is sensitive"},
+		{"text", "#{absent}", "", "is not defined"},
+		{"condition", "${a:isNull()}", "true", ""},
+		{"condition", "${a}", "", "true or false"},
+		{"condition", "true", "", "true or false"},
+	} {
+		got := r.evaluate(c.text, object{"as": c.as})
+		if c.failure == "" && (got.Value == nil || *got.Value != c.value) ||
+			c.failure != "" && (got.Error == nil || !got.Error.Syntax || !strings.Contains(got.Error.Message, c.failure)) {
+			t.Errorf("%s as %s gives %+v, %+v", c.text, c.as, got.Value, got.Error)
+		}
+	}
+	r.Do("POST", evaluations, object{"expression": "a", "as": "number"}).Want(400, "condition or text")
+}

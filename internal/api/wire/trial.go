@@ -116,6 +116,9 @@ type EvaluationRequest struct {
 	// ProcessorID names a processor instead, whose group and local state it sees.
 	ProcessorID string          `json:"processorId,omitempty"`
 	FlowFile    *FlowFileSource `json:"flowFile,omitempty"`
+	// As is "condition" for a text that must give true or false, or "text" for one in
+	// which only parameters are filled in.
+	As string `json:"as,omitempty"`
 }
 
 // Evaluation has either a value or an error.
