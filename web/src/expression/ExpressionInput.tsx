@@ -1,5 +1,10 @@
-import { Textarea } from "@mantine/core";
-import type { ReactNode } from "react";
+import { Input } from "@mantine/core";
+import type { FocusEvent, ReactNode } from "react";
+import classes from "./ExpressionInput.module.css";
+import { LiveResult } from "./LiveResult";
+import { longestAssisted, type Scope } from "./settings";
+import { useAttention } from "./useAttention";
+import { useEditor } from "./useEditor";
 
 export interface ExpressionInputProps {
   /** The accessible name. The caller draws the visible label, help and error. */
@@ -7,7 +12,7 @@ export interface ExpressionInputProps {
   value: string;
   onChange: (value: string) => void;
   /** What `${...}` can see. Parameters are offered in every scope. */
-  scope: "none" | "environment" | "attributes";
+  scope: Scope;
   /** Whose parameters are offered, and whose FlowFiles the result is tried on. */
   groupId: string;
   processorId?: string;
@@ -15,17 +20,47 @@ export interface ExpressionInputProps {
   invalid?: boolean;
   describedBy?: string;
   readOnly?: boolean;
+  /** The value must be one expression that gives true or false. */
+  condition?: boolean;
 }
 
-/** A text field that grows with its lines, with completion, function help and the live result. UNBUILT */
-export function ExpressionInput({ label, value, onChange, placeholder }: ExpressionInputProps): ReactNode {
+/** A text field that grows with its lines, with completion, function help and the live result. */
+export function ExpressionInput(props: ExpressionInputProps): ReactNode {
+  const { label, value, onChange, scope, groupId, processorId, placeholder, invalid, describedBy, readOnly = false } = props;
+  const attributes = {
+    "aria-label": label,
+    ...(placeholder && { "aria-placeholder": placeholder }),
+    ...(invalid && { "aria-invalid": "true" as const }),
+    ...(describedBy && { "aria-describedby": describedBy }),
+  };
+  const setup = { scope, groupId, processorId, readOnly, attributes: { ...attributes, tabindex: "0" } };
+  const { host, view, summon } = useEditor(value, setup, onChange);
+  const [attended, attention] = useAttention();
+
+  const takeOver = ({ currentTarget: { selectionStart, selectionEnd } }: FocusEvent<HTMLTextAreaElement>) => {
+    const editor = summon();
+    if (selectionStart !== selectionEnd) editor?.dispatch({ selection: { anchor: 0, head: editor.state.doc.length } });
+    editor?.focus();
+  };
+
   return (
-    <Textarea
-      aria-label={label}
-      autosize
-      value={value}
-      placeholder={placeholder}
-      onChange={(event) => onChange(event.target.value)}
-    />
+    <div className={classes.root} {...attention}>
+      <Input component="div" multiline error={invalid} withAria={false} classNames={{ input: classes.box }}>
+        <div ref={host} />
+        {!view && (
+          <textarea
+            className={classes.standIn}
+            {...attributes}
+            rows={1}
+            value={value}
+            readOnly={readOnly}
+            onChange={(event) => onChange(event.target.value)}
+            onFocus={takeOver}
+          />
+        )}
+        {value === "" && <span className={classes.placeholder} data-text={placeholder} aria-hidden />}
+      </Input>
+      {view && attended && value.length <= longestAssisted && <LiveResult field={props} view={view} />}
+    </div>
   );
 }
