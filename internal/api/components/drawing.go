@@ -58,6 +58,9 @@ func shapeOf(v resource.View, c flow.Component) wire.Shape {
 	if l, ok := c.(*flow.Label); ok {
 		s.Size, s.ZIndex = &wire.Dimensions{Width: l.Width, Height: l.Height}, l.ZIndex
 	}
+	if p, ok := c.(*flow.Port); ok {
+		s.Public = p.AllowRemoteAccess
+	}
 	if s.Hidden {
 		return s
 	}

@@ -41,6 +41,9 @@ type Shape struct {
 	TakesNoInput  bool     `json:"takesNoInput,omitempty"`
 	Relationships []string `json:"relationships,omitempty"`
 
+	// Public means that a port is open to Site-to-Site, which makes it taller.
+	Public bool `json:"public,omitempty"`
+
 	// Size and Text are a label's.
 	Size *Dimensions `json:"size,omitempty"`
 	Text string      `json:"text,omitempty"`
