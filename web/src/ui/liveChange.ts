@@ -9,7 +9,7 @@ export function haltingReason(error: unknown): string | undefined {
 }
 
 /** Tells of what did not start again after a live edit. The edit itself stands. */
-export function reportResumption({ affected }: LiveChange): void {
+export function reportResumption({ affected }: Pick<LiveChange, "affected">): void {
   for (const { id, name, reasons } of affected.filter(({ state }) => state === "FAILED").slice(0, 3)) {
     reportFailure(`Restarting ${name ?? id}`, `The change was made, and the start is tried again. ${reasons?.join("; ") ?? ""}`);
   }
