@@ -1,32 +1,34 @@
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import type { Position } from "../api/schema";
-import { useOffer } from "../commands/registry";
 import { runCommand } from "../commands/run";
-import { ContextMenu } from "../editing/ContextMenu";
-import { commandsOf } from "../editing/commands/all";
-import { mainCommandId } from "../editing/commands/open";
+import { Controls, type OpenMenu } from "../editing/Controls";
+import { mainCommandId, openCommands } from "../editing/commands/open";
+import { DropArea } from "../editing/DropArea";
 import { sceneOf } from "../editing/scene";
+import { Welcome } from "../examples/Welcome";
 import { useWatch } from "../live/stream";
 import { Surface } from "./Surface";
 import { useCanvas } from "./store";
 
 function openComponent(id: string): void {
   const scene = sceneOf({ ...useCanvas.getState(), selection: new Set([id]) });
-  const command = scene && commandsOf(scene).find((each) => each.id === mainCommandId(scene));
+  const command = scene?.ids.length ? openCommands(scene).find((each) => each.id === mainCommandId(scene)) : undefined;
   if (command && !command.disabled) void runCommand(command);
 }
 
 /** The toolbar, breadcrumbs, menu and commands around the surface. */
 export function CanvasPage({ groupId, select }: { groupId: string; select?: string }): ReactNode {
   useWatch(groupId);
-  const canvas = useCanvas();
-  const commands = useMemo(() => commandsOf(sceneOf(canvas)), [canvas]);
-  const [menuAt, setMenuAt] = useState<Position>();
-  useOffer(commands);
+  const emptyGroupId = useCanvas(({ drawing }) => (drawing?.shapes.length === 0 && !drawing.readOnly ? drawing.id : undefined));
+  const [menu, setMenu] = useState<OpenMenu>();
+  const openMenu = useCallback((at: Position) => setMenu({ at, spot: useCanvas.getState().view?.toFlow(at) }), []);
   return (
-    <div style={{ flex: 1, minHeight: 0, position: "relative" }}>
-      <Surface groupId={groupId} select={select} onOpen={openComponent} onMenu={setMenuAt} />
-      {menuAt && <ContextMenu at={menuAt} commands={commands} onClose={() => setMenuAt(undefined)} />}
-    </div>
+    <>
+      <Controls menu={menu} setMenu={setMenu} />
+      <DropArea>
+        <Surface groupId={groupId} select={select} onOpen={openComponent} onMenu={openMenu} />
+        {emptyGroupId && <Welcome groupId={emptyGroupId} />}
+      </DropArea>
+    </>
   );
 }

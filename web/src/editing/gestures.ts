@@ -1,27 +1,73 @@
 // What dragging on the canvas does to the flow. Each is one edit, and resolves once the
-// drawing shows its outcome. A failure has by then been shown to the user. UNBUILT
+// drawing shows its outcome. A failure has by then been shown to the user.
 
-import type { Dimensions, Position } from "../api/schema";
+import { call, revision } from "../api/client";
+import { refreshReads } from "../api/reads";
+import type { Placement, Position } from "../api/schema";
+import { select, useCanvas } from "../canvas/store";
+import { open } from "../dialogs";
+import { reportResumption } from "../ui/liveChange";
+import { reportFailure } from "../ui/notify";
+import { choose } from "./ChoiceDialog";
+import { editUnlessHalting, shownGroupId } from "./edit";
+import { moveToGroup } from "./grouping";
+import { insertProcessor } from "./insertion";
+import { savePlacements } from "./placing";
+import { nameOf } from "./scene";
 
-export interface Placement {
-  id: string;
-  position?: Position;
-  size?: Dimensions;
-  bends?: Position[];
-  labelIndex?: number;
+export type { Placement };
+
+async function gesture(name: string, act: () => Promise<unknown>): Promise<void> {
+  await act().catch((error: unknown) => reportFailure(name, error));
 }
 
 /** Moves, resizes or bends. It also saves the places of shapes that had none, so they stay put. */
-export async function arrange(_placements: Placement[]): Promise<void> {}
+export function arrange(placements: Placement[]): Promise<void> {
+  return gesture("Moving", () => savePlacements(placements));
+}
 
 /** Connects two shapes, or one to itself. */
-export async function connect(_from: string, _to: string): Promise<void> {}
+export function connect(from: string, to: string): Promise<void> {
+  return gesture("Connecting", async () => {
+    const id = await open.newConnection({ groupId: shownGroupId(), from, to });
+    if (!id) return;
+    select([id]);
+    await refreshReads();
+  });
+}
+
+/** What a connection to a shape ends at: the shape, or one of a group's ports. */
+async function inletOf(shapeId: string): Promise<string | undefined> {
+  const shape = useCanvas.getState().shapes.get(shapeId);
+  if (shape?.kind !== "group" && shape?.kind !== "remote group") return shapeId;
+  const ports = shape.inputs ?? [];
+  if (ports.length === 0) throw new Error(`${nameOf(shape)} has no input port. Add one inside it first.`);
+  if (ports.length === 1) return ports[0]?.id;
+  const choices = ports.map(({ id, port }) => ({ id, title: port ?? id }));
+  return choose({ title: "Choose an input port", subtitle: nameOf(shape), choices });
+}
 
 /** Leads a connection, with its queue, to another shape. */
-export async function retarget(_linkId: string, _to: string): Promise<void> {}
+export function retarget(linkId: string, to: string): Promise<void> {
+  return gesture("Rerouting", async () => {
+    const inlet = await inletOf(to);
+    if (!inlet) return;
+    const version = useCanvas.getState().links.get(linkId)?.version;
+    const body = { revision: revision(version), component: { destination: { id: inlet } } };
+    const change = await editUnlessHalting("Reroute", (allowInvalid) =>
+      call("PUT /runnel-api/connections/{id}", { id: linkId, query: { allowInvalid }, body }),
+    );
+    if (change) reportResumption(change);
+  });
+}
 
 /** Moves shapes into a group beside them. */
-export async function moveInto(_ids: string[], _groupId: string): Promise<void> {}
+export function moveInto(ids: string[], groupId: string): Promise<void> {
+  return gesture("Moving", () => moveToGroup(ids, groupId));
+}
 
 /** Puts an unconnected processor into a connection, whose queue then feeds it. */
-export async function insert(_linkId: string, _processorId: string, _position: Position): Promise<void> {}
+export function insert(linkId: string, processorId: string, position: Position): Promise<void> {
+  const { relationships = [] } = useCanvas.getState().shapes.get(processorId) ?? {};
+  return gesture("Inserting", () => insertProcessor(linkId, { processorId, position }, relationships));
+}

@@ -1,5 +1,5 @@
 import type { Kind, Ref } from "../api/kinds";
-import type { Drawing, Link } from "../api/schema";
+import type { Drawing, Link, Position, Shape } from "../api/schema";
 import type { Placed, useCanvas } from "../canvas/store";
 import type { Command } from "../commands/registry";
 
@@ -28,6 +28,11 @@ export interface Scene {
   link?: Link;
   /** The user may not change one of the subjects. */
   locked: boolean;
+  /** Where the context menu was opened, in the flow's coordinates. */
+  spot?: Position;
+  /** The subject has tasks under way, or bulletins. */
+  busy?: boolean;
+  hasBulletins?: boolean;
 }
 
 export interface CanvasCommand extends Command {
@@ -37,14 +42,14 @@ export interface CanvasCommand extends Command {
   menu?: string | false;
 }
 
-type Canvas = ReturnType<typeof useCanvas.getState>;
+type Canvas = Pick<ReturnType<typeof useCanvas.getState>, "drawing" | "shapes" | "links" | "selection">;
 
 export function nameOf({ name, kind }: { name?: string; kind: string }): string {
   return name || kind.replace(/^./, (first) => first.toUpperCase());
 }
 
 /** A connection's own name, or else its ends. */
-export function nameOfLink(link: Link, shapes: Canvas["shapes"]): string {
+export function nameOfLink(link: Link, shapes: ReadonlyMap<string, Shape>): string {
   const ends = [link.source, link.destination].map((end) => nameOf(shapes.get(end.shapeId) ?? end));
   return link.name || ends.join(" → ");
 }

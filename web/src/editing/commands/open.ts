@@ -46,7 +46,7 @@ export function openCommands(scene: Scene): CanvasCommand[] {
       title: "Leave group",
       icon: IconArrowBarUp,
       keys: ["Escape"],
-      ...on(ids.length === 0 && parentId, (id) => go(`${links.group(id)}/ProcessGroup/${drawing.id}`)),
+      ...on(ids.length === 0 && parentId, (id) => go(links.selection(id, drawing.id))),
     },
     {
       id: "preview",

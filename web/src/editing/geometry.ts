@@ -1,0 +1,74 @@
+import type { Dimensions, Link, Placement, Position } from "../api/schema";
+import { type Box, boundsOf, boxAround, grown, moved, offset, overlaps } from "../canvas/geometry";
+import { sizeOf } from "../canvas/sizes";
+import type { Placed } from "../canvas/store";
+
+/** NiFi's grid. */
+export const gridStep = 8;
+/** Leaves room for the tag of a connection. */
+const gap = 96;
+const searchRings = 12;
+
+export function snapped({ x, y }: Position): Position {
+  return { x: Math.round(x / gridStep) * gridStep, y: Math.round(y / gridStep) * gridStep };
+}
+
+export function boxOf(shape: Placed): Box {
+  return { ...shape.position, ...sizeOf(shape) };
+}
+
+/** The corner of the nearest place to a point where something of a size covers nothing. Labels are there to be covered. */
+export function freeSpot(shapes: Iterable<Placed>, size: Dimensions, near: Position): Position {
+  const wanted = boxAround(near, size);
+  const step = { x: (size.width + gap) / 2, y: (size.height + gap) / 2 };
+  const boxes = [...shapes].filter(({ kind }) => kind !== "label").map(boxOf);
+  const reach = grown(wanted, searchRings * Math.max(step.x, step.y) + gap);
+  const obstacles = boxes.filter((box) => overlaps(box, reach)).map((box) => grown(box, gap - gridStep));
+  // From below to above and from right to left, as flows are read, since the sort keeps that order in a tie.
+  const counts = Array.from({ length: 2 * searchRings + 1 }, (_, index) => searchRings - index);
+  const free = counts
+    .flatMap((row) => counts.map((column) => ({ x: column * step.x, y: row * step.y })))
+    .sort((a, b) => Math.hypot(a.x, a.y) - Math.hypot(b.x, b.y))
+    .map(({ x, y }) => boxAround(moved(near, { x, y }), size))
+    .find((candidate) => !obstacles.some((box) => overlaps(box, candidate)));
+  const all = boundsOf(boxes);
+  return snapped(free ?? { x: all.x + all.width + gap, y: wanted.y });
+}
+
+/** Puts shapes at new positions. A connection's bends go along if both its ends move alike. */
+export function moving(shapes: Placed[], positionOf: (shape: Placed) => Position, links: Iterable<Link>): Placement[] {
+  const shifts = new Map(shapes.map((shape) => [shape.id, offset(shape.position, positionOf(shape))]));
+  const placements: Placement[] = shapes.map((shape) => ({ id: shape.id, position: positionOf(shape) }));
+  for (const { id, source, destination, bends } of links) {
+    const [from, to] = [shifts.get(source.shapeId), shifts.get(destination.shapeId)];
+    if (bends?.length && from && to && from.x === to.x && from.y === to.y) {
+      placements.push({ id, bends: bends.map((bend) => moved(bend, from)) });
+    }
+  }
+  return placements;
+}
+
+export type Axis = "x" | "y";
+
+const lengthAlong = (box: Dimensions, axis: Axis) => (axis === "x" ? box.width : box.height);
+
+/** Lines shapes up by their starts (0), middles (0.5) or ends (1). */
+export function aligned(shapes: Placed[], axis: Axis, share: number): (shape: Placed) => Position {
+  const bounds = boundsOf(shapes.map(boxOf));
+  const line = bounds[axis] + share * lengthAlong(bounds, axis);
+  return (shape) => ({ ...shape.position, [axis]: Math.round(line - share * lengthAlong(sizeOf(shape), axis)) });
+}
+
+/** Makes the gaps between shapes equal, within the room that they take now. */
+export function distributed(shapes: Placed[], axis: Axis): (shape: Placed) => Position {
+  const bounds = boundsOf(shapes.map(boxOf));
+  const filled = shapes.reduce((sum, shape) => sum + lengthAlong(sizeOf(shape), axis), 0);
+  const between = (lengthAlong(bounds, axis) - filled) / (shapes.length - 1);
+  const starts = new Map<string, number>();
+  let next = bounds[axis];
+  for (const shape of shapes.toSorted((a, b) => a.position[axis] - b.position[axis])) {
+    starts.set(shape.id, Math.round(next));
+    next += lengthAlong(sizeOf(shape), axis) + between;
+  }
+  return (shape) => ({ ...shape.position, [axis]: starts.get(shape.id) });
+}

@@ -1,0 +1,38 @@
+import { call } from "../api/client";
+import type { Insertion } from "../api/schema";
+import { select } from "../canvas/store";
+import { open } from "../dialogs";
+import { likelyWays } from "../settings/routes";
+import { reportResumption } from "../ui/liveChange";
+import { choose } from "./ChoiceDialog";
+import { editUnlessHalting } from "./edit";
+import { note } from "./notes";
+
+/** Puts a processor into a connection. It asks which of its relationships leads on only if that is unclear. */
+export async function insertProcessor(
+  linkId: string,
+  processor: Omit<Insertion, "relationships">,
+  names: string[],
+): Promise<void> {
+  if (names.length === 0) throw new Error("That processor has no relationship that could lead on.");
+  const [likely] = likelyWays(
+    names.map((name) => ({ name, leadsTo: [], terminated: false })),
+    false,
+  );
+  const choices = names.map((name) => ({ id: name, title: name }));
+  const onward = likely ?? (await choose({ title: "Which relationship leads on?", choices }));
+  if (!onward) return;
+  const body = { ...processor, relationships: [onward] };
+  const change = await editUnlessHalting("Insert", (allowInvalid) =>
+    call("POST /runnel-api/connections/{id}/insert", { id: linkId, query: { allowInvalid }, body }),
+  );
+  const id = change?.id;
+  if (!id) return;
+  select([id]);
+  const runs = change.affected.some((each) => each.id === id && each.state !== "INVALID");
+  note(`Inserted, with ${onward} leading on.${runs ? "" : " Data waits in its queue until it runs."}`, {
+    title: "Configure",
+    run: () => open.processor({ id }),
+  });
+  reportResumption(change);
+}
