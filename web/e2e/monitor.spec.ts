@@ -2,7 +2,6 @@ import type { Locator, Page } from "@playwright/test";
 import { expect, look, test } from "./support/test";
 
 const jammed = `
-name: Plant
 processors:
   Make orders: {type: GenerateFlowFile, schedule: 200 ms, properties: {File Size: 2 KB, Batch Size: "5"}, to: Orders}
   Heartbeat: {type: GenerateFlowFile, schedule: 100 ms, properties: {File Size: 100 B}, to: Count beats}
@@ -138,7 +137,7 @@ groups:
   await expect(row(page, "Billing/Split")).toBeVisible();
   await row(page, "Billing/Split").getByText("Error", { exact: true }).click();
   const details = page.getByRole("region", { name: "Bulletin", exact: true });
-  await expect(details.getByRole("link", { name: /^Lineage of/ })).toHaveAttribute("href", /provenance\/lineage\/[\da-f-]{36}$/);
+  await expect(details.getByRole("link", { name: "Show lineage" })).toHaveAttribute("href", /provenance\/lineage\/[\da-f-]{36}$/);
   await expect(details.getByRole("link", { name: "Go to processor" })).toHaveAttribute(
     "href",
     new RegExp((await server.find("Split")).id),
@@ -244,5 +243,13 @@ test("status history has one cursor and one zoom for its charts, shows gaps, and
   await expect(points).toHaveAttribute("aria-rowcount", String(minutes.length + 1));
   await page.getByText("Charts", { exact: true }).click();
   await page.getByText("1 h", { exact: true }).click();
+  await expect(taken).toContainText("Min1,400");
+  await plot.hover(await at(0.5));
+  await page.mouse.down();
+  await plot.hover(await at(0.6));
+  await plot.hover(await at(0.7));
+  await page.mouse.up();
+  await expect(taken).not.toContainText("Min1,400");
+  await plot.dblclick();
   await expect(taken).toContainText("Min1,400");
 });

@@ -1,4 +1,4 @@
-import { Anchor, Button, Group } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { BulletinRecord } from "../api/schema";
 import { SidePanel } from "../ui/Beside";
@@ -30,17 +30,18 @@ export function BulletinDetails({ bulletin, onClose }: { bulletin: BulletinRecor
           Repeats: repeats && `${formatCount(repeats + 1)} times within 10 seconds`,
           "Left out": skipped && `${plural(skipped, "other message")} within 10 seconds`,
           Filename: bulletin.filename,
-          FlowFile: flowFile && (
-            <Anchor href={links.lineage(flowFile)} inherit aria-label={`Lineage of ${flowFile}`}>
-              {flowFile}
-            </Anchor>
-          ),
+          FlowFile: flowFile,
         }}
       />
       <Group gap="xs">
         {sourceId && (
           <Button component="a" href={links.component(sourceId)} variant="default" size="xs">
             Go to {bulletin.sourceKind ?? "source"}
+          </Button>
+        )}
+        {flowFile && (
+          <Button component="a" href={links.lineage(flowFile)} variant="default" size="xs">
+            Show lineage
           </Button>
         )}
         <Button variant="default" size="xs" onClick={() => setQuery({ sourceId: sourceIdOf(bulletin) })}>

@@ -50,7 +50,7 @@ function columnsFor(narrow: boolean): Column<BulletinRecord>[] {
   return [
     {
       title: "Time",
-      width: 168,
+      width: 184,
       cell: ({ id, time }) => <RowLink to={withQuery({ bulletin: String(id) })}>{formatTime(time)}</RowLink>,
     },
     { title: "Level", width: 100, cell: ({ level }) => <Mark look={levelOf(level)} /> },

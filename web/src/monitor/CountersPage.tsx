@@ -45,6 +45,7 @@ const columns: Column<Counter>[] = [
   { title: "Name", value: (counter) => counter.name },
   {
     title: "Counted by",
+    width: 420,
     value: (counter) => ownerOf(counter).name,
     cell: (counter) => {
       const { name, id } = ownerOf(counter);

@@ -63,7 +63,7 @@ export function plotOptions({ formatter, syncKey, host, onZoom, onPoint }: Setup
       {
         ...axis,
         size: 72,
-        space: 28,
+        space: 22,
         incrs: formatter === "DATA_SIZE" ? byteSteps : wholeSteps,
         values: (_, values) => values.map((value) => format(value)),
       },

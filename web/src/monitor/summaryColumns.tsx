@@ -179,7 +179,7 @@ export function columnsOf(kind: Kind): SummaryColumn[] {
       return [
         name,
         group,
-        state,
+        { ...state, width: 320 },
         figure("Queued", "FlowFiles", (row) => row.queuedCount),
         queuedBytes,
         ...traffic,

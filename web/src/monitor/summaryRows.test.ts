@@ -15,7 +15,7 @@ const byId = (list: LiveStatus[]) => new Map(list.map((status) => [status.id, st
 
 test("rows are in order of name, with their groups and ends", () => {
   const listed = rowsOf(byId(flow), "processor").map(({ name, path }) => `${name} in ${path}`);
-  expect(listed).toEqual(["Step 2 in Flow", "Step 10 in Orders / Retry", "unreadable in Orders"]);
+  expect(listed).toEqual(["Step 2 in Flow", "Step 10 in Orders/Retry", "unreadable in Orders"]);
   expect(rowsOf(byId(flow), "connection")[0]?.name).toBe("Step 10 → Step 2");
 });
 

@@ -3,7 +3,7 @@ import type { LiveStatus } from "../api/schema";
 
 export interface SummaryRow extends LiveStatus {
   name: string;
-  /** The groups around it, as in "Orders / Retry". */
+  /** The groups around it, as in "Orders/Retry". */
   path: string;
   /** The names of a connection's ends. */
   from?: string;
@@ -25,7 +25,7 @@ export function rowsOf(statuses: Statuses, kind: Kind, before: readonly SummaryR
     if (path === undefined) {
       const { name = id, groupId } = statuses.get(id) ?? {};
       // The root's name would only lengthen every path.
-      path = groupId && statuses.get(groupId)?.groupId ? `${pathOf(groupId)} / ${name}` : name;
+      path = groupId && statuses.get(groupId)?.groupId ? `${pathOf(groupId)}/${name}` : name;
       paths.set(id, path);
     }
     return path;

@@ -14,11 +14,12 @@ interface SteadyRows<Row> {
  */
 export function useSteadyRows<Row>(rows: readonly Row[], rowKey: (row: Row) => string | number, view?: string): SteadyRows<Row> {
   const [pointed, setPointed] = useState(false);
-  const [focused, setFocused] = useState(false);
+  const [focused, setFocused] = useState<Element>();
   const last = useRef({ rows, view });
   const steady = useMemo(() => {
     const before = last.current;
-    if (!(pointed || focused) || view === undefined || view !== before.view || before.rows.length === 0) {
+    // A row that is scrolled out of sight is removed, and loses the focus without an event.
+    if (!(pointed || focused?.isConnected) || view === undefined || view !== before.view || before.rows.length === 0) {
       return { rows, outdated: false };
     }
     const newest = new Map(rows.map((row) => [rowKey(row), row]));
@@ -36,8 +37,8 @@ export function useSteadyRows<Row>(rows: readonly Row[], rowKey: (row: Row) => s
     handlers: {
       onPointerEnter: () => setPointed(true),
       onPointerLeave: () => setPointed(false),
-      onFocus: ({ target }) => setFocused(target.matches(":focus-visible")),
-      onBlur: () => setFocused(false),
+      onFocus: ({ target }) => setFocused(target.matches(":focus-visible") ? target : undefined),
+      onBlur: () => setFocused(undefined),
     },
   };
 }
