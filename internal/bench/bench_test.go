@@ -17,9 +17,9 @@ import (
 func TestFlowsLoad(t *testing.T) {
 	types := plan.NewCatalog(catalog.All...)
 	for seed := range uint64(4) {
-		for _, name := range []string{"hops", "ingest", "latency", "round-trip", "json", "split-merge", "bulk", "backlog", "wide", "numbered"} {
+		for _, name := range []string{"hops", "ingest", "latency", "round-trip", "json", "split-merge", "bulk", "backlog", "wide", "numbered", "grid"} {
 			odd := seed%2 == 1
-			text, err := flow{shape: newShape(seed), Template: name, In: "a: b", Out: "#c", Defragment: odd, Resume: odd, Hundreds: 2}.render()
+			text, err := flow{shape: newShape(seed), Template: name, In: "a: b", Out: "#c", Defragment: odd, Resume: odd, Hundreds: 2, Grid: grid{2, 3, 1, 1}}.render()
 			if err == nil {
 				_, err = flowio.Read(name, text, types)
 			}
@@ -99,6 +99,17 @@ func TestReportJudgesMedians(t *testing.T) {
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q is not in:\n%s", want, &out)
+		}
+	}
+}
+
+func TestAFrameRateMeetsItsTargetByRatioOrAtTheDisplaysLimit(t *testing.T) {
+	for rates, want := range map[[2]float64]bool{{40, 20}: true, {40, 21}: false, {58, 60}: true, {50, 60}: false} {
+		all := &result{Series: []*series{
+			{Side: sideRunnel, Runs: []sample{{Values: rates[:1]}}}, {Side: sideNiFi, Runs: []sample{{Values: rates[1:]}}},
+		}}
+		if got := smooth(all.figure(0, figure{unit: "frames/s"}), nil); got.Met != want {
+			t.Errorf("%v: %+v", rates, got)
 		}
 	}
 }

@@ -24,7 +24,8 @@ type flow struct {
 	Bin        int
 	Defragment bool
 	MarkEvery  int
-	Hundreds   int    // of processors
+	Hundreds   int // of processors
+	Grid       grid
 	Resume     bool   // a backlog's consumer is enabled and its source is not
 	Tuning     tuning // Bento's only
 }

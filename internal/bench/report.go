@@ -52,7 +52,7 @@ type series struct {
 
 // figure returns one figure of a line that has several. The first has the line's method.
 func (r *result) figure(i int, f figure) *result {
-	one := &result{Name: f.name, Unit: f.unit, IsTime: true}
+	one := &result{Name: f.name, Unit: f.unit, IsTime: !strings.HasSuffix(f.unit, "/s")}
 	if i == 0 {
 		one.Method = r.Method
 	}

@@ -30,7 +30,7 @@ type line struct {
 	once bool
 }
 
-// A figure is one of several that a run gives. Less is better.
+// A figure is one of several that a run gives. Less is better, unless its unit is a rate.
 type figure struct {
 	name, unit string
 	targets    []target
@@ -115,5 +115,5 @@ func allLines(o *options) []line {
 			"Memory is the peak of filling and restarting; Runnel's figures also cover draining the whole queue to count it. NiFi fills for %v at most, and for %v more before each later kill.",
 			s.vary(backlogSize), o.fill.Round(time.Second), topUpTime),
 			queued, []string{sideRunnel, sideNiFi}, faster(sideNiFi, 10), memory(500), atMostTwice(smallBacklog)),
-	}, serverLines(o)...)
+	}, append(serverLines(o), canvasLine())...)
 }

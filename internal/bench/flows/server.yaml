@@ -41,3 +41,28 @@ processors:
     to: Last
 {{- template "count" .}}
 {{end}}
+
+{{- /* Chains side by side in one group, through each of which a FlowFile passes every two seconds. */ -}}
+{{define "grid" -}}
+name: grid
+processors:
+{{- range $.Grid.Cells}}
+  P{{.Column}}-{{.Row}}:
+    position: [{{.X}}, {{.Y}}]
+  {{- if eq .Row 0}}
+    type: GenerateFlowFile
+    schedule: 2 sec
+    properties: {File Size: 16 B}
+  {{- else if .Next}}
+    type: UpdateAttribute
+    properties: { {{- $.Field.User}}: "{{$.Word}}-{{.Row}}"}
+  {{- else}}
+    type: UpdateCounter
+    properties: {Counter Name: passed}
+    terminate: success
+  {{- end}}
+  {{- if .Next}}
+    to: P{{.Column}}-{{.Next}}
+  {{- end}}
+{{- end}}
+{{end}}
