@@ -1,3 +1,4 @@
+import { useViewportSize } from "@mantine/hooks";
 import { IconFocusCentered, IconZoomIn, IconZoomOut } from "@tabler/icons-react";
 import { ReactFlow, ReactFlowProvider, useReactFlow, ViewportPortal } from "@xyflow/react";
 import "@xyflow/react/dist/base.css";
@@ -28,6 +29,7 @@ function Frame(props: DrawingProps): ReactNode {
   const { layout, selected } = props;
   const flow = useReactFlow();
   const frame = useRef<HTMLDivElement>(null);
+  const viewport = useViewportSize();
   const [ready, setReady] = useState(false);
 
   const show = (around: Placed | undefined, zoomOf: (fitting: number) => number) => {
@@ -40,11 +42,11 @@ function Frame(props: DrawingProps): ReactNode {
       zoom,
     });
   };
-  // The view moves only when the drawing's shape does.
+  // The view moves only when the drawing or the window changes size.
   useEffect(() => {
     const around = layout.boxes.find(({ box }) => box.id === selected);
     if (ready) show(around, (fitting) => Math.max(fitting, readableZoom));
-  }, [ready, layout.width, layout.height]);
+  }, [ready, layout.width, layout.height, viewport.width, viewport.height]);
 
   const reveal = (placed: Placed, { currentTarget }: FocusEvent) => {
     const corner = flow.flowToScreenPosition(placed);

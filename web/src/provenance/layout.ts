@@ -16,7 +16,7 @@ export interface Layout {
   lines: { id: string; path: string; moment: number; ends: [Box, Box] }[];
 }
 
-/** Laying out more takes seconds. */
+/** The page stands still while boxes are laid out, so their number is bounded. */
 export const mostBoxes = 400;
 
 const height = 30;
