@@ -1,6 +1,7 @@
 import { Alert, Button, Group, Text } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import type { Resumption } from "../api/schema";
 import classes from "./configure.module.css";
 import type { Applying } from "./useApply";
 import { asSentence } from "./useEditor";
@@ -35,6 +36,11 @@ export function Notice({ title, lines, action }: Props): ReactNode {
   );
 }
 
+/** A failure names its component, and a problem does not. */
+function whyStalled({ id, name, state, reasons }: Resumption): string {
+  return state === "FAILED" && reasons ? reasons.join("; ") : `"${name ?? id}": ${reasons?.join("; ") ?? "it does not run"}`;
+}
+
 /** What came of pressing Apply, if the dialog is still open. */
 export function ApplyNotices({ applying }: { applying: Applying }): ReactNode {
   return (
@@ -48,10 +54,7 @@ export function ApplyNotices({ applying }: { applying: Applying }): ReactNode {
           </Button>
         }
       />
-      <Notice
-        title="Applied, but not everything is running again"
-        lines={applying.stalled.map(({ id, name, reasons }) => `"${name ?? id}": ${reasons?.join("; ") ?? "it does not run"}`)}
-      />
+      <Notice title="Applied, but not everything is running again" lines={applying.stalled.map(whyStalled)} />
     </>
   );
 }

@@ -18,9 +18,14 @@ function tabsOf(editor: Editor, active: string): Tab[] {
   const { form, draft, request, readOnly } = editor;
   const where = { processorId: form.component.id, groupId: form.component.groupId ?? "" };
   const rules = (
-    <div className={classes.guest} inert={readOnly}>
+    <div className={classes.guest}>
       <Suspense fallback={<Loading />}>
-        <RulesEditor {...where} value={draft.values.annotationData} onChange={(value) => draft.set("annotationData", value)} />
+        <RulesEditor
+          {...where}
+          readOnly={readOnly}
+          value={draft.values.annotationData}
+          onChange={(value) => draft.set("annotationData", value)}
+        />
       </Suspense>
     </div>
   );

@@ -35,6 +35,11 @@ interface Props {
   children: (wiring: Wiring) => ReactNode;
 }
 
+/** Declarations put literal text between backticks. */
+function withCode(text: string): ReactNode {
+  return text.split(/`([^`]+)`/).map((piece, place) => (place % 2 === 0 ? piece : <code key={place}>{piece}</code>));
+}
+
 /** One field of the dialog: its name and help, its control, and what is wrong with it. */
 export function Row({ label, help, problem, required, edited, tags, readOnly, note, actions, children }: Props): ReactNode {
   const id = useId();
@@ -53,7 +58,7 @@ export function Row({ label, help, problem, required, edited, tags, readOnly, no
         </div>
         <div id={`${id}-help`} className={classes.help}>
           {required && <span className="unseen">Required. </span>}
-          {help}
+          {typeof help === "string" ? withCode(help) : help}
         </div>
       </div>
       <div className={classes.control}>

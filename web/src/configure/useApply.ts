@@ -41,12 +41,14 @@ export function useApply(editor: Editor, onClose: () => void): Applying {
     if (affected.length > 0) reportDone(`Applied to ${editor.draft.values.name}. ${outcomeOf(affected)}`);
     onClose();
   });
+  const { id, state } = editor.form.component;
+  const settled = state === "running" || !editor.form.meantToRun;
   const halting = haltingReason(action.error);
   return {
     ...action,
     error: halting || tried !== request ? undefined : action.error,
     halting: tried === request ? halting : undefined,
-    stalled: editor.draft.dirty ? [] : stalled,
+    stalled: editor.draft.dirty ? [] : stalled.filter((each) => !(each.id === id && settled)),
   };
 }
 
