@@ -1,6 +1,7 @@
 import { Button } from "@mantine/core";
 import { IconArrowsMaximize, IconDownload } from "@tabler/icons-react";
-import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { matches } from "../commands/keys";
 import { open } from "../dialogs";
 import { Empty } from "../ui/Empty";
@@ -38,18 +39,18 @@ export function ContentViewer({ source, label = "Content", expanded }: Props): R
   const [unpack, setUnpack] = useState(true);
   const key = `${keyOf(source)} ${unpack}`;
   const read = useContentRead([key], (signal) => openContent(source, unpack, signal));
+  const kind = read.data && `${read.data.detected.view} ${read.data.detected.charset}`;
+  if (kind && kind !== chosen.kind) setChosen({ kind, choices: {} });
+  const onChoose = (changes: Partial<Choices>) => {
+    if (changes.unpack === undefined) setChosen({ kind, choices: { ...chosen.choices, ...changes } });
+    else setUnpack(changes.unpack);
+  };
   return (
     <div className={classes.viewer}>
       <Loaded read={read}>
-        {(content) => {
-          const kind = `${content.detected.view} ${content.detected.charset}`;
-          const choices = { ...(chosen.kind === kind && chosen.choices), unpack };
-          const onChoose = (changes: Partial<Choices>) => {
-            if (changes.unpack === undefined) setChosen({ kind, choices: { ...choices, ...changes } });
-            else setUnpack(changes.unpack);
-          };
-          return <Shown key={key} {...{ source, label, expanded, content, onChoose }} chosen={choices} />;
-        }}
+        {(content) => (
+          <Shown key={key} {...{ source, label, expanded, content, onChoose }} chosen={{ ...chosen.choices, unpack }} />
+        )}
       </Loaded>
       {read.isError && (
         <Button size="xs" variant="default" mr="auto" loading={read.isFetching} onClick={() => read.refetch()}>
@@ -72,21 +73,28 @@ function Shown({ source, label, expanded, content, chosen, onChoose }: ShownProp
   const start = useMemo(() => textOf({ start: 0, bytes: content.start }, charset, true), [content, charset]);
   const delimiter = useMemo(() => (view === "table" ? delimiterOf(start) : ","), [view, start]);
   const choices: Choices = { view, charset, delimiter, formatted: true, wrap: true, header: true, find: false, ...chosen };
+  const frame = useRef<HTMLDivElement>(null);
   const save = useAction(() => downloadContent(source));
   const partial = "bytes" in source && source.bytes.length < source.size;
   if (content.reader.size === 0 && !content.gzip) return <Empty>{content.shortfall ?? "The content is empty."}</Empty>;
 
+  // The box takes the focus only when it is asked for, and not when the next content inherits it.
+  const choose = (changes: Partial<Choices>) => {
+    flushSync(() => onChoose(changes));
+    const box = changes.find ? frame.current?.querySelector<HTMLInputElement>("[data-find]") : undefined;
+    box?.focus();
+    box?.select();
+  };
   // The browser's own search would see only the lines in sight.
-  const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
+  const onKeyDown = (event: KeyboardEvent) => {
     if (view === "image" || !matches("mod+F", event)) return;
     event.preventDefault();
-    onChoose({ find: true });
-    event.currentTarget.querySelector<HTMLInputElement>("[aria-label='Find in content']")?.select();
+    choose({ find: true });
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
-    <div className={classes.viewer} onKeyDown={onKeyDown}>
-      <Toolbar choices={choices} gzip={content.gzip} onChoose={onChoose}>
+    <div ref={frame} className={classes.viewer} onKeyDown={onKeyDown}>
+      <Toolbar choices={choices} gzip={content.gzip} onChoose={choose}>
         {!partial && <IconButton label="Download" icon={IconDownload} loading={save.busy} onClick={() => save.run()} />}
         {!expanded && <IconButton label="Expand" icon={IconArrowsMaximize} onClick={() => open.content({ source })} />}
       </Toolbar>

@@ -48,7 +48,7 @@ export function Toolbar({ choices, gzip, onChoose, children }: Props): ReactNode
     />
   );
   return (
-    <Group gap={6} justify="space-between" flex="none">
+    <Group gap="6px 2px" justify="space-between" flex="none">
       <SegmentedControl
         size="xs"
         aria-label="View"
@@ -57,7 +57,7 @@ export function Toolbar({ choices, gzip, onChoose, children }: Props): ReactNode
         value={view}
         onChange={(view) => onChoose({ view })}
       />
-      <Group gap={2} wrap="nowrap">
+      <Group gap={1} wrap="nowrap">
         {gzip && toggle("unpack", "Unpack gzip", IconFileZip)}
         {(view === "json" || view === "xml") && toggle("formatted", "Format", IconIndentIncrease)}
         {isText && toggle("wrap", "Wrap lines", IconTextWrap)}

@@ -1,8 +1,8 @@
-import { Anchor, Button, Checkbox, Group, Text, TextInput } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
+import { Anchor, Button, Checkbox, Group, Text } from "@mantine/core";
 import { memo, type ReactNode, useMemo, useState } from "react";
 import { CopyButton } from "../ui/CopyButton";
 import { Empty } from "../ui/Empty";
+import { FilterInput } from "../ui/FilterInput";
 import { formatCount, plural } from "../ui/format";
 import classes from "./Attributes.module.css";
 import { type AttributeRow, attributeRows, rowHas } from "./changes";
@@ -29,15 +29,14 @@ export function Attributes({ attributes, before, label = "Attributes" }: Props):
   return (
     <div className={classes.attributes}>
       <Group gap="xs" wrap="nowrap" flex="none">
-        <TextInput
+        <FilterInput
           size="xs"
           flex={1}
           maw={260}
           aria-label={`Filter ${label.toLowerCase()}`}
           placeholder={`Filter ${plural(all.length, "attribute")}`}
-          leftSection={<IconSearch size={14} />}
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={setFilter}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
         <Group gap="xs" wrap="nowrap" ml="auto">

@@ -26,7 +26,13 @@ function isBlank(cell: string): boolean {
 
 /** Reads text whose lines end in \n. Rows with nothing in them are left out. */
 export function rowsOf(text: string, delimiter: string, limit = 0): Rows {
-  const { data, errors } = Papa.parse<string[]>(text.replace(declaration, ""), { delimiter, newline: "\n", preview: limit });
+  // Papa takes a quote after a space for a letter, and would split a typed row such as: 1, "Ng, A"
+  const quoted = new RegExp(`(?<=^|[${delimiter}\n]) *("[^"]*(?:""[^"]*)*")(?=[${delimiter}\n]|$)`, "g");
+  const { data, errors } = Papa.parse<string[]>(text.replace(declaration, "").replace(quoted, "$1"), {
+    delimiter,
+    newline: "\n",
+    preview: limit,
+  });
   return { rows: data.filter((row) => !row.every(isBlank)), badQuotes: errors.some(({ type }) => type === "Quotes") };
 }
 

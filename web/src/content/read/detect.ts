@@ -54,7 +54,8 @@ function charsetOf(start: string, mimeType: string): string {
 
 function isBinary(text: string): boolean {
   const odd = text.match(/(?!\s)[\p{Cc}\uFFFD]/gu)?.length ?? 0;
-  return text.includes("\0") || odd > Math.max(2, text.length / 4);
+  const zeros = text.split("\0").length - 1;
+  return zeros > Math.max(1, text.length / 50) || odd > Math.max(2, text.length / 4);
 }
 
 function viewByLook(text: string): View | undefined {

@@ -1,7 +1,8 @@
 import { layOut, type Piece } from "./layout";
 
 const string = /"[^"\\\n]*(?:\\.[^"\\\n]*)*(?:"|\\?$)/;
-const scalar = /(?:-?\d[\d.eE+-]*|true|false|null)(?![^\s,\]}])/;
+// Python writes NaN and Infinity, though JSON has neither.
+const scalar = /(?:-?\d[\d.eE+-]*|true|false|null|NaN|-?Infinity)(?![^\s,\]}])/;
 /** What is left of a scalar where the text was cut off. */
 const stump = /(?<=[:,[]\s?)[\w-]{1,4}$/;
 const token = new RegExp(`[ \\t\\r\\n]*([{}[\\],:]|${string.source}|${scalar.source}|${stump.source}|$)`, "y");

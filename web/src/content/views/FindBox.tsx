@@ -24,7 +24,7 @@ export function FindBox({ sought, onSought, further, outcome, onStep }: Props): 
         w={200}
         aria-label="Find in content"
         placeholder="Find"
-        autoFocus
+        data-find
         leftSection={<IconSearch size={14} />}
         value={sought}
         onChange={(event) => onSought(event.target.value)}

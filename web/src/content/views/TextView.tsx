@@ -36,7 +36,7 @@ export function TextView({ label, page, reading: { view, charset }, cut, wrap, f
   const before = useNumbering(`${view} ${charset} ${formatted}`, page.index, lines);
   const numberOf = useCallback(
     (line: number) =>
-      view === "hex" ? (page.start + (line - 1) * bytesPerLine).toString(16).padStart(8, "0") : String(line + (before ?? 0)),
+      view === "hex" ? (page.start + (line - 1) * bytesPerLine).toString(16).padStart(6, "0") : String(line + (before ?? 0)),
     [view, page.start, before],
   );
 
