@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { openMenu, shape } from "./support/canvas";
+import { openMenu } from "./support/canvas";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
 
@@ -140,7 +140,8 @@ groups:
         terminate: [success, failure, permission.denied]
       Deliver: {type: UpdateAttribute, terminate: success, state: DISABLED}`;
   await server.apply(flow, { start: true });
-  const { connections } = await server.call(`GET /nifi-api/process-groups/${(await server.find("Intake")).id}/connections`);
+  const group = await server.find("Intake");
+  const { connections } = await server.call(`GET /nifi-api/process-groups/${group.id}/connections`);
   const deliver = await server.find("Deliver");
   await openQueue(page, server, connections.find((each: { destinationId: string }) => each.destinationId === deliver.id).id, 1);
   const { panel, list } = partsOf(page);
@@ -151,7 +152,7 @@ groups:
   await expect(panel.getByRole("row")).toContainText(["value 9999"]);
 
   await page.goto("#/");
-  await openMenu(shape(page, "Intake"), /^Empty/);
+  await openMenu(page.locator(`[data-component="${group.id}"]`), /^Empty/);
   const dialog = page.getByRole("dialog", { name: "Empty all queues" });
   await expect(dialog).toContainText("This drops 1 FlowFile (0 B) from the connections of this group");
   await dialog.getByRole("button", { name: "Empty all queues" }).click();
