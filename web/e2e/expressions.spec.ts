@@ -46,7 +46,6 @@ test("an expression is completed, explained and tried on a real FlowFile", async
   await accept(/^region/);
   await page.keyboard.type("/${");
   await expect(option(/^customer/)).toContainText("Acme");
-  await look(page, "expression-attributes");
   await page.keyboard.type("ord");
   await accept(/^order id/);
   await page.keyboard.type("}/${filename:substringB");
@@ -58,7 +57,8 @@ test("an expression is completed, explained and tried on a real FlowFile", async
   await page.keyboard.press("Control+Space");
   await accept(/^substringBefore ?\(/);
   await page.keyboard.type("'.'):toUper()}");
-  await expect(result).toHaveText(/^Column 57: unknown function "toUper"; did you mean "toUpper"/);
+  await expect(target).toHaveAccessibleDescription(/Column 57: unknown function "toUper"/);
+  await expect(dialog.getByText('Column 57: unknown function "toUper"')).toHaveCount(1);
   await expect(target.locator("[class*=mistake]")).toHaveText("toUper");
   await look(page, "expression-error");
 
@@ -67,6 +67,7 @@ test("an expression is completed, explained and tried on a real FlowFile", async
   await accept(/^toUpper/);
   await expect(target).toHaveText("#{region}/${'order id'}/${filename:substringBefore('.'):toUpper()}");
   await expect(result).toHaveText("eu/17/ORDERS");
+  await expect(result).toBeInViewport();
   await page.keyboard.press("ArrowLeft");
   await expect(page.getByRole("tooltip").filter({ hasText: "The subject in upper case." })).toBeVisible();
   await expect(page.getByRole("button", { name: "Sample: queued orders.csv" })).toBeVisible();
@@ -79,6 +80,12 @@ test("an expression is completed, explained and tried on a real FlowFile", async
   await expect(result).toHaveText("eu/17/ORDERS-5");
   await expect(page.getByRole("button", { name: "Sample: past input orders.csv" })).toBeVisible();
 
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("menuitem", { name: /orders.csv/ })).toBeVisible();
+  await expect(page.locator("[role=menu]:focus-within")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: /^Sample:/ })).toBeFocused();
   await pickSample(page, "Type a FlowFile");
   await field(page, "Value of attribute 1").fill("typed.txt");
   await page.getByRole("button", { name: "Add attribute" }).click();

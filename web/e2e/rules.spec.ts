@@ -41,7 +41,7 @@ test("rules are added, copied, ordered, found and tried on the sample", async ({
   await page.keyboard.type("Abroad");
   await expect(rules.last()).toHaveText("2AbroadUnfinished");
   await field(page, "Condition 1").fill("${country}");
-  await expect(page.getByRole("status", { name: "Result of Condition 1" })).toContainText("true or false");
+  await expect(dialog.getByText("A condition is one expression").first()).toBeVisible();
   await field(page, "Condition 1").fill("${country:equals('DE'):not()}");
   await press("Add condition");
   await page.keyboard.insertText("${total:lt(500)}");

@@ -34,15 +34,15 @@ export function LiveResult(props: Props): ReactNode {
 }
 
 function Result({ field, view }: Props): ReactNode {
-  const { value, scope, condition, groupId, processorId, readOnly, label } = field;
-  const site = { groupId, processorId };
+  const { value, scope, condition, groupId, processorId, readOnly, label, invalid } = field;
+  const site = { groupId, processorId, readOnly };
   const sampling = useSample(scope === "attributes" ? site : { groupId });
   const [settled] = useDebouncedValue(value, 150);
   // A rule ignores the blanks around a condition.
   const text = condition ? settled.trim() : settled;
   const as = scope === "none" ? "text" : condition ? "condition" : undefined;
   const sample = scope === "attributes" ? sampling.sample : "none";
-  const { data, error, isPlaceholderData } = useQuery(evaluationOf(site, { text, as, sample, readOnly }, "field"));
+  const { data, error, isPlaceholderData } = useQuery(evaluationOf(site, { text, as, sample }, "field"));
   const current = settled === value && !isPlaceholderData ? data : undefined;
 
   useEffect(() => {
@@ -63,6 +63,8 @@ function Result({ field, view }: Props): ReactNode {
     return () => removeEventListener("click", reveal);
   }, [current]);
 
+  // The caller of an invalid field says why under it, in the same words.
+  if (invalid && data?.error?.syntax) return null;
   const refusal = error ?? sampling.error;
   const failure = refusal ? reasonOf(refusal) : data?.error && describe(data.error);
   const Icon = failure ? IconAlertCircle : IconEqual;

@@ -62,7 +62,13 @@ export function SampleMenu({ site, lead, compact, text, refocus }: Props): React
   };
 
   return (
-    <Menu withInitialFocusPlaceholder={false} position="bottom-end" width={440} zIndex={300 + depth} returnFocus={!refocus}>
+    <Menu
+      withInitialFocusPlaceholder={false}
+      position={compact ? "bottom-end" : "bottom-start"}
+      width={440}
+      zIndex={300 + depth}
+      returnFocus={!refocus}
+    >
       <Menu.Target>
         <Button
           variant={compact ? "subtle" : "default"}

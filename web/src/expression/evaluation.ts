@@ -10,8 +10,6 @@ export interface Trial {
   as?: "condition" | "text";
   /** The trial waits while this is undefined. */
   sample: Sample | undefined;
-  /** Does without the processor's state, which only those who may change it can see. */
-  readOnly?: boolean;
 }
 
 /** A reply, with the text that its line and column are in. */
@@ -21,8 +19,8 @@ export type Evaluated = Evaluation & { text: string };
 const turns = { field: takingTurns(), list: takingTurns() };
 
 export function evaluationOf(site: Site, trial: Trial, lane: keyof typeof turns): UseQueryOptions<Evaluated> {
-  const { text, as, sample, readOnly } = trial;
-  const place = site.processorId && !readOnly ? { processorId: site.processorId } : { groupId: site.groupId };
+  const { text, as, sample } = trial;
+  const place = site.processorId && !site.readOnly ? { processorId: site.processorId } : { groupId: site.groupId };
   return queryOptions<Evaluated>({
     queryKey: ["evaluation", lane, place, text, as, sample && sourceOf(sample)],
     queryFn: ({ signal }) =>

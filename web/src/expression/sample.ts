@@ -18,6 +18,8 @@ export type Sample = Stored | Typed | "none";
 export interface Site {
   groupId: string;
   processorId?: string;
+  /** Trials do without the processor's state, which only those who may change it can see. */
+  readOnly?: boolean;
 }
 
 interface Choice {

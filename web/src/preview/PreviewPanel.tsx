@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Draft } from "../api/client";
 import type { Preview, ProcessorConfig } from "../api/schema";
 import { SampleMenu } from "../expression/SampleMenu";
-import { type Sample, type Site, useSample } from "../expression/sample";
+import { type Sample, useSample } from "../expression/sample";
 import { Empty } from "../ui/Empty";
 import { Failure } from "../ui/Failure";
 import { Loaded, Loading } from "../ui/Loaded";
@@ -14,7 +14,9 @@ import { Effects } from "./Effects";
 import classes from "./Preview.module.css";
 import { usePreview } from "./usePreview";
 
-interface Props extends Required<Site> {
+interface Props {
+  processorId: string;
+  groupId: string;
   config: Draft<ProcessorConfig>;
 }
 
@@ -68,7 +70,7 @@ function Trial({ config, sample, ...site }: Props & { sample: Sample }): ReactNo
 }
 
 function Outcome({ preview }: { preview: Preview }): ReactNode {
-  const problems = preview.problems.map(({ property, message }) => (property ? `${property}: ${message}` : reasonOf(message)));
+  const problems = preview.problems.map(({ message }) => reasonOf(message));
   return (
     <>
       {preview.failure ? (

@@ -17,7 +17,7 @@ interface Previewing {
 }
 
 /** Runs a preview once the draft has held still for a moment. A tab uses only one of the server's places. */
-export function usePreview(site: Required<Site>, config: Draft<ProcessorConfig>, sample: Sample): Previewing {
+export function usePreview(site: Site, config: Draft<ProcessorConfig>, sample: Sample): Previewing {
   const draft = JSON.stringify(config);
   const [settled] = useDebouncedValue(draft, 300);
   const { data, error, isFetching, refetch } = useQuery({

@@ -3,7 +3,7 @@ import { IconArrowDown, IconArrowUp, IconCopy, IconPlus, IconTrash } from "@tabl
 import { type ReactNode, useRef, useState } from "react";
 import type { Site } from "../expression/sample";
 import { Empty } from "../ui/Empty";
-import { FilterBox, passes } from "../ui/FilterBox";
+import { FilterInput, matcherOf } from "../ui/FilterInput";
 import { IconButton } from "../ui/IconButton";
 import { copyOf, newRule, type Rule, textsOf } from "./criteria";
 import { RuleForm } from "./RuleForm";
@@ -26,10 +26,11 @@ export function RuleBrowser({ site, rules, onChange, readOnly }: Props): ReactNo
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState<{ id?: string; fresh?: boolean }>({});
   const [deleted, setDeleted] = useState<{ rule: Rule; place: number }[]>([]);
+  const matches = matcherOf(search);
   // A rule that is being edited stays, even once it no longer has what was searched for.
   const shown = rules
     .map((rule, place) => ({ rule, place }))
-    .filter(({ rule }) => !search || rule.id === chosen.id || passes(search, ...textsOf(rule)));
+    .filter(({ rule }) => !search || rule.id === chosen.id || matches(...textsOf(rule)));
   const at = Math.max(
     0,
     shown.findIndex(({ rule }) => rule.id === chosen.id),
@@ -55,7 +56,7 @@ export function RuleBrowser({ site, rules, onChange, readOnly }: Props): ReactNo
   };
   const find = (text: string) => {
     setSearch(text);
-    if (text) setChosen(current && passes(text, ...textsOf(current.rule)) ? { id: current.rule.id } : {});
+    if (text) setChosen(current && matcherOf(text)(...textsOf(current.rule)) ? { id: current.rule.id } : {});
   };
 
   const buttons = current && !readOnly && (
@@ -81,11 +82,10 @@ export function RuleBrowser({ site, rules, onChange, readOnly }: Props): ReactNo
     <div className={classes.browser}>
       <div ref={side} className={classes.side}>
         <Group gap={6} wrap="nowrap">
-          <FilterBox
-            label="Search rules"
+          <FilterInput
+            placeholder="Search rules"
             size="xs"
             flex={1}
-            w="auto"
             value={search}
             onChange={find}
             onKeyDown={(event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && event.preventDefault()}
@@ -145,7 +145,7 @@ export function RuleBrowser({ site, rules, onChange, readOnly }: Props): ReactNo
           }}
         />
       ) : (
-        <Empty>A rule sets attributes only on the FlowFiles that meet its conditions. The properties apply to all.</Empty>
+        <Empty>A rule sets attributes only on the FlowFiles that meet its conditions.</Empty>
       )}
     </div>
   );

@@ -1,5 +1,4 @@
-import { Alert, Group, SegmentedControl, Select, Text, Textarea } from "@mantine/core";
-import { IconAlertTriangle } from "@tabler/icons-react";
+import { Group, SegmentedControl, Select, Text, Textarea } from "@mantine/core";
 import { type ReactNode, useMemo, useState } from "react";
 import { SampleMenu } from "../expression/SampleMenu";
 import { type Criteria, type Policy, readCriteria, writeCriteria } from "./criteria";
@@ -31,7 +30,7 @@ function tryReading(xml: string): Criteria | Unreadable {
 
 /** Edits UpdateAttribute's rules, which the processor keeps as XML in its annotation data. */
 export function RulesEditor({ processorId, groupId, value, onChange, readOnly }: Props): ReactNode {
-  const site = { processorId, groupId };
+  const site = { processorId, groupId, readOnly };
   // What was written here need not be read again at each key.
   const [written, setWritten] = useState<{ xml: string; criteria: Criteria }>();
   const read = useMemo(() => (written?.xml === value ? written.criteria : tryReading(value)), [written, value]);
@@ -65,6 +64,11 @@ export function RulesEditor({ processorId, groupId, value, onChange, readOnly }:
             <SampleMenu site={site} lead="Tried on" />
           </>
         )}
+        {read instanceof Unreadable && (
+          <Text size="sm" c="var(--warning)" className="user-text" role="status">
+            The form cannot show this XML, so it is kept as it is. {read.message}
+          </Text>
+        )}
         <SegmentedControl
           size="xs"
           ml="auto"
@@ -78,25 +82,18 @@ export function RulesEditor({ processorId, groupId, value, onChange, readOnly }:
       {form ? (
         <RuleBrowser site={site} rules={form.rules} readOnly={readOnly} onChange={(rules) => change({ ...form, rules })} />
       ) : (
-        <>
-          <Textarea
-            aria-label="Rules as XML"
-            classNames={{ root: classes.xml }}
-            spellCheck={false}
-            value={value}
-            readOnly={readOnly}
-            onChange={(event) => {
-              // The key that mends the XML must not take the text area away.
-              setWanted("XML");
-              onChange(event.target.value);
-            }}
-          />
-          {read instanceof Unreadable && (
-            <Alert color="yellow" p="sm" flex="none" icon={<IconAlertTriangle size={18} />} classNames={{ message: "user-text" }}>
-              The form cannot show this XML, so it is kept as it is. {read.message}
-            </Alert>
-          )}
-        </>
+        <Textarea
+          aria-label="Rules as XML"
+          classNames={{ root: classes.xml }}
+          spellCheck={false}
+          value={value}
+          readOnly={readOnly}
+          onChange={(event) => {
+            // The key that mends the XML must not take the text area away.
+            setWanted("XML");
+            onChange(event.target.value);
+          }}
+        />
       )}
     </div>
   );
