@@ -1,7 +1,16 @@
-import { type ReactNode, useEffect } from "react";
+import { Button, Stack } from "@mantine/core";
+import { type ReactNode, useLayoutEffect, useState } from "react";
+import { Refusal } from "../api/client";
 import { useRead } from "../api/reads";
-import type { Position } from "../api/schema";
-import { select, useCanvas } from "./store";
+import type { Drawing, Position } from "../api/schema";
+import { Empty } from "../ui/Empty";
+import { Failure } from "../ui/Failure";
+import { Loading } from "../ui/Loaded";
+import { links } from "../ui/location";
+import { Board } from "./Board";
+import { findPlaces, homeless, placed } from "./places";
+import { useCanvas } from "./store";
+import classes from "./surface.module.css";
 
 export interface SurfaceProps {
   groupId: string;
@@ -13,27 +22,66 @@ export interface SurfaceProps {
   onMenu: (at: Position) => void;
 }
 
-/** Draws a group, fills `useCanvas`, and turns gestures into edits. UNBUILT */
-export function Surface({ groupId, onOpen, onMenu }: SurfaceProps): ReactNode {
-  const { data: drawing } = useRead("GET /runnel-api/process-groups/{id}/drawing", { id: groupId });
-  useEffect(() => {
-    const shapes = new Map(drawing?.shapes.map((shape) => [shape.id, { position: { x: 0, y: 0 }, ...shape }]));
-    useCanvas.setState({ drawing, shapes, links: new Map(drawing?.links.map((link) => [link.id, link])) });
+/** Puts a drawing in the store once all its shapes have a place. It returns why that failed, if it did. */
+function usePublished(drawing: Drawing | undefined): unknown {
+  const [failure, setFailure] = useState<unknown>();
+  const id = drawing?.id;
+  useLayoutEffect(() => {
+    if (id) return () => useCanvas.setState({ drawing: undefined, shapes: new Map(), links: new Map(), selection: new Set() });
+  }, [id]);
+  useLayoutEffect(() => {
+    if (!drawing) return;
+    let current = true;
+    const publish = () => {
+      if (!current) return;
+      setFailure(undefined);
+      useCanvas.setState({ drawing, ...placed(drawing) });
+    };
+    if (homeless(drawing).length === 0) publish();
+    else findPlaces(drawing).then(publish, setFailure);
+    return () => {
+      current = false;
+    };
   }, [drawing]);
-  return [...(drawing?.shapes ?? []), ...(drawing?.links ?? [])].map(({ id, name }) => (
-    <button
-      type="button"
-      key={id}
-      data-component={id}
-      onClick={() => select([id])}
-      onDoubleClick={() => onOpen(id)}
-      onContextMenu={(event) => {
-        event.preventDefault();
-        select([id]);
-        onMenu({ x: event.clientX, y: event.clientY });
-      }}
-    >
-      {name ?? id}
-    </button>
-  ));
+  return failure;
+}
+
+/** Draws a group, fills `useCanvas`, and turns gestures into edits. */
+export function Surface({ groupId, select, onOpen, onMenu }: SurfaceProps): ReactNode {
+  const read = useRead("GET /runnel-api/process-groups/{id}/drawing", { id: groupId });
+  const status = read.error instanceof Refusal ? read.error.status : undefined;
+  // After any other failure the last drawing stays, since it may well be right.
+  const drawing = status === 404 || status === 403 ? undefined : read.data;
+  const error = usePublished(drawing) ?? read.error;
+  const shown = useCanvas((canvas) => drawing !== undefined && canvas.drawing?.id === drawing.id);
+
+  if (drawing && shown) {
+    return (
+      <>
+        <Board key={drawing.id} groupId={drawing.id} linked={select} onOpen={onOpen} onMenu={onMenu} />
+        {/* The header already tells of a server that cannot be reached. */}
+        {Boolean(error) && status !== 0 && (
+          <div className={classes.stale}>
+            <Failure error={error} title="The canvas may be out of date" />
+          </div>
+        )}
+      </>
+    );
+  }
+  return (
+    <Stack className={classes.surface} align="center" justify="center" gap="sm">
+      {!error && <Loading />}
+      {status === 404 ? <Empty>This group does not exist. It may have been deleted.</Empty> : <Failure error={error} />}
+      {Boolean(error) &&
+        (status === 404 || (status === 403 && groupId !== "root") ? (
+          <Button component="a" href={links.group()}>
+            Go to the root group
+          </Button>
+        ) : (
+          <Button variant="default" onClick={() => location.reload()}>
+            Reload
+          </Button>
+        ))}
+    </Stack>
+  );
 }

@@ -4,6 +4,9 @@ import type { Drawing, Link, Position, Shape } from "../api/schema";
 /** A shape with a place: its own, or the one that the canvas found for it. */
 export type Placed = Shape & { position: Position; unsaved?: boolean };
 
+/** A connection with its bends: its own, or those that the canvas found for it. */
+export type Routed = Link & { unsaved?: boolean };
+
 /** What the surface lets commands do. Points are in the flow's coordinates. */
 export interface View {
   toFlow(client: Position): Position;
@@ -20,7 +23,7 @@ interface Canvas {
   /** The group on show. */
   drawing?: Drawing;
   shapes: ReadonlyMap<string, Placed>;
-  links: ReadonlyMap<string, Link>;
+  links: ReadonlyMap<string, Routed>;
   /** Ids of shapes and links. It may name some that the drawing does not have yet. */
   selection: ReadonlySet<string>;
   /** The connection that a dragged processor would be inserted into. */

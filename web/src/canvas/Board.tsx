@@ -1,0 +1,100 @@
+// A pan moves two composited layers by whole pixels, which repaints nothing: the grid, and the world with the flow in it.
+// The zoom is on an element within the world, since a composited layer that is scaled is not painted sharp.
+
+import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { attachCamera, fit, useCamera } from "./camera";
+import { attachTiles } from "./far/tiles";
+import { attachInput, type Handlers } from "./input";
+import { Navigator } from "./Navigator";
+import { NearView } from "./near/NearView";
+import { Overlay } from "./Overlay";
+import { itemOf } from "./scene";
+import { useStage } from "./stage";
+import { select } from "./store";
+import classes from "./surface.module.css";
+import { Tip } from "./Tip";
+import { nearZoom } from "./viewport";
+
+const gridSpacing = 32;
+
+function followCamera(grid: HTMLElement, world: HTMLElement, flow: HTMLElement): () => void {
+  let shownZoom = 0;
+  const follow = () => {
+    const { x, y, zoom } = useCamera.getState();
+    const [left, top] = [x, y].map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio) as [number, number];
+    const cell = Math.round(gridSpacing * zoom);
+    world.style.transform = `translate(${left}px, ${top}px)`;
+    if (zoom >= nearZoom) grid.style.transform = `translate(${left % cell}px, ${top % cell}px)`;
+    if (zoom === shownZoom) return;
+    shownZoom = zoom;
+    world.dataset.zoom = String(zoom);
+    flow.style.transform = `scale(${zoom})`;
+    grid.hidden = zoom < nearZoom;
+    grid.style.backgroundSize = `${cell}px ${cell}px`;
+  };
+  follow();
+  return useCamera.subscribe(follow);
+}
+
+/** Selects and centres what a link names, as soon as the drawing has any of it. */
+function useLinkedSelection(linked: string | undefined): void {
+  useLayoutEffect(() => {
+    const ids = linked?.split(",") ?? [];
+    if (ids.length === 0) return;
+    const show = () => {
+      if (!ids.some((id) => itemOf(useStage.getState().scene, id))) return;
+      stop();
+      select(ids);
+      fit(ids);
+    };
+    const stop = useStage.subscribe(show);
+    show();
+    return stop;
+  }, [linked]);
+}
+
+/** The surface of one group, whose drawing is in the store. */
+export function Board({ groupId, linked, ...handlers }: Handlers & { groupId: string; linked?: string }): ReactNode {
+  const pane = useRef<HTMLDivElement>(null);
+  const grid = useRef<HTMLDivElement>(null);
+  const world = useRef<HTMLDivElement>(null);
+  const tiles = useRef<HTMLDivElement>(null);
+  const flow = useRef<HTMLDivElement>(null);
+  // What to draw depends on the view, which depends on the size of the pane.
+  const [aimed, setAimed] = useState(false);
+  const count = useStage(({ scene }) => scene.items.length);
+  const onOpen = useEffectEvent(handlers.onOpen);
+  const onMenu = useEffectEvent(handlers.onMenu);
+
+  useLayoutEffect(() => {
+    if (!pane.current || !grid.current || !world.current || !tiles.current || !flow.current) return;
+    const stops = [
+      attachCamera(pane.current, groupId),
+      followCamera(grid.current, world.current, flow.current),
+      attachInput(pane.current, { onOpen, onMenu }),
+      attachTiles(tiles.current),
+    ];
+    setAimed(true);
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, [groupId]);
+  useLinkedSelection(linked);
+
+  return (
+    <div className={classes.surface} data-drawn={aimed ? count : undefined}>
+      <div ref={pane} className={classes.pane} role="application" aria-label="Canvas" tabIndex={-1}>
+        <div ref={grid} className={classes.grid} />
+        <div ref={world} className={classes.world}>
+          <div ref={tiles} className={classes.tiles} />
+          <div ref={flow} className={classes.flow}>
+            {aimed && <NearView />}
+            <Overlay />
+          </div>
+        </div>
+      </div>
+      {aimed && <Navigator />}
+      <Tip />
+    </div>
+  );
+}
