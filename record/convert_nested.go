@@ -162,6 +162,9 @@ func sameNumber(v, converted Value) bool {
 		digits == "" || !allDigits(digits[:1]) || len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
 		return false
 	}
+	if v.kind.IsText() && strings.ContainsAny(text, "eE") {
+		return text == converted.String() // 12E3 is more often a code
+	}
 	before, err := ParseDecimal(text)
 	after, _ := ParseDecimal(converted.String()) // what is no number is the empty text, and differs
 	return err == nil && withoutEndingZeros(before.Text()) == withoutEndingZeros(after.Text())

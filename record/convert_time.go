@@ -81,3 +81,27 @@ func fromMillis(n int64) time.Time {
 	}
 	return time.UnixMilli(n)
 }
+
+// Recognize returns text as a timestamp, a date or a time, if it follows one of the patterns.
+func (f Formats) Recognize(text string) (Value, bool) {
+	for k := KindTimestamp; k <= KindTime; k++ {
+		if pattern := f.Pattern(k); pattern != nil {
+			if t, zoned, err := pattern.ParseWall(text); err == nil {
+				return temporalOf(k, t, zoned), true
+			}
+		}
+	}
+	return Value{}, false
+}
+
+func temporalOf(k Kind, t time.Time, zoned bool) Value {
+	switch {
+	case k == KindDate:
+		return DateOf(t)
+	case k == KindTime:
+		return TimeOf(t)
+	case zoned:
+		return Timestamp(t)
+	}
+	return LocalTimestamp(t)
+}

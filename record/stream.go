@@ -100,3 +100,15 @@ var ErrNoSchema = errors.New("no such schema")
 type SchemaRegistry interface {
 	Schema(ctx context.Context, id SchemaID) (*Schema, error)
 }
+
+// SchemaCacheAttribute has the identifier under which a [SchemaCache] may hold a FlowFile's schema.
+const SchemaCacheAttribute = "schema.cache.identifier"
+
+// SchemaCache is a controller service through which a writer spares later readers the
+// inferring of a schema. It is safe for concurrent use.
+type SchemaCache interface {
+	// Put returns the schema's identifier.
+	Put(s *Schema) (id string, err error)
+	// Get returns nil if the cache lacks the schema.
+	Get(id string) *Schema
+}

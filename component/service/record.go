@@ -10,6 +10,7 @@ const (
 	RecordReaderAPI   = "org.apache.nifi.serialization.RecordReaderFactory"
 	RecordWriterAPI   = "org.apache.nifi.serialization.RecordSetWriterFactory"
 	SchemaRegistryAPI = "org.apache.nifi.schemaregistry.services.SchemaRegistry"
+	SchemaCacheAPI    = "org.apache.nifi.serialization.RecordSchemaCacheService"
 )
 
 // The kinds of the properties that refer to them.
@@ -17,4 +18,5 @@ var (
 	RecordReader   = component.ServiceOf[record.ReaderFactory](RecordReaderAPI)
 	RecordWriter   = component.ServiceOf[record.WriterFactory](RecordWriterAPI)
 	SchemaRegistry = component.ServiceOf[record.SchemaRegistry](SchemaRegistryAPI)
+	SchemaCache    = component.ServiceOf[record.SchemaCache](SchemaCacheAPI)
 )
