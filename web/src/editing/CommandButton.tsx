@@ -8,10 +8,11 @@ type Props = Omit<ComponentProps<"button">, "color" | "style" | "ref" | "command
   command: CanvasCommand;
   /** Hides the tooltip. */
   quiet?: boolean;
+  caption?: string;
 };
 
 /** A command in the toolbar. A mouse leaves the focus on the canvas, so that Enter does not press it again. */
-export function CommandButton({ command, quiet, ...rest }: Props): ReactNode {
+export function CommandButton({ command, quiet, caption, ...rest }: Props): ReactNode {
   const { title, keys, icon: Icon, disabled } = command;
   return (
     <Tooltip label={keys?.[0] ? `${title} (${keyLabel(keys[0])})` : title} disabled={quiet} position="bottom">
@@ -26,6 +27,7 @@ export function CommandButton({ command, quiet, ...rest }: Props): ReactNode {
         {...rest}
       >
         {Icon && <Icon size={18} />}
+        {caption}
       </ActionIcon>
     </Tooltip>
   );

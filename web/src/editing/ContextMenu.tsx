@@ -60,7 +60,7 @@ export function ContextMenu({ at, commands, onClose }: Props): ReactNode {
       position="right-start"
       offset={2}
       floatingStrategy="fixed"
-      middlewares={{ flip: true, shift: { padding: 8, crossAxis: true } }}
+      middlewares={{ flip: { flipAlignment: false, crossAxis: false }, shift: { padding: 8, crossAxis: true } }}
       withInitialFocusPlaceholder={false}
       classNames={{ dropdown: classes.dropdown, item: classes.item }}
     >

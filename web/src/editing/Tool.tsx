@@ -42,11 +42,13 @@ export function Tool({ kind, command }: { kind: Addable; command: CanvasCommand 
     { capture: true },
   );
   const { icon: Icon } = command;
+  const caption = kind === "processor" ? "Processor" : undefined;
   return (
     <>
       <CommandButton
         command={command}
-        className={classes.tool}
+        className={`${classes.tool} ${caption ? classes.captioned : ""}`}
+        caption={caption}
         quiet={ghost !== undefined}
         onPointerDown={(event) => {
           if (event.button !== 0) return;

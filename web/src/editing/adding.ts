@@ -3,14 +3,14 @@ import { queryClient } from "../api/reads";
 import type { Position } from "../api/schema";
 import { boxAround } from "../canvas/geometry";
 import { sizeOf } from "../canvas/sizes";
-import { select, useCanvas } from "../canvas/store";
+import { useCanvas } from "../canvas/store";
 import { typesQuery } from "../catalog/types";
 import { open } from "../dialogs";
 import { edit, shownGroupId } from "./edit";
 import { snapped } from "./geometry";
 import { insertProcessor } from "./insertion";
 import { askName } from "./NameDialog";
-import { placeFor } from "./placing";
+import { placeFor, showAdded } from "./placing";
 
 export type Addable = "processor" | "input port" | "output port" | "group" | "funnel" | "label";
 
@@ -26,7 +26,7 @@ export async function addShape(kind: Addable, at?: Position): Promise<unknown> {
   const request = <Fields>(fields: Fields) => ({ id, body: { revision: revision(), component: { position, ...fields } } });
   const add = async (create: () => Promise<{ id?: string }>) => {
     const { id = "" } = await edit(create);
-    select([id]);
+    showAdded([id]);
     return id;
   };
   const named = (create: (name: string) => Promise<{ id?: string }>) =>
@@ -52,16 +52,17 @@ export async function addShape(kind: Addable, at?: Position): Promise<unknown> {
   }
 }
 
-/** Puts a new processor into a connection, with its corner at a position. */
-export async function insertNewProcessor(linkId: string, position: Position): Promise<void> {
+/** Puts a new processor into a connection, at a free place near a point. */
+export async function insertNewProcessor(linkId: string, near?: Position): Promise<void> {
   const type = await open.typePicker({ kind: "processor", needsInput: true });
   if (!type) return;
   const known = (await queryClient.ensureQueryData(typesQuery)).find(({ definition }) => definition.type === type);
   const relationships = known?.kind === "processor" ? known.definition.supportedRelationships.map(({ name }) => name) : [];
+  const position = placeFor(sizeOf({ kind: "processor" }), near);
   await insertProcessor(linkId, { type, position }, relationships);
 }
 
 /** Adds what was dragged from the toolbar. A processor that is dropped on a connection goes into it. */
 export function dropShape(kind: Addable, at: Position, linkId?: string): Promise<unknown> {
-  return linkId ? insertNewProcessor(linkId, cornerFor(kind, at)) : addShape(kind, at);
+  return linkId ? insertNewProcessor(linkId, at) : addShape(kind, at);
 }

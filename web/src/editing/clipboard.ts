@@ -2,7 +2,7 @@ import { useWindowEvent } from "@mantine/hooks";
 import { call, revision } from "../api/client";
 import type { CopyRequestEntity, Position } from "../api/schema";
 import { centreOf } from "../canvas/geometry";
-import { select, useCanvas } from "../canvas/store";
+import { useCanvas } from "../canvas/store";
 import { isForControl } from "../commands/run";
 import { copyText } from "../ui/CopyButton";
 import { plural } from "../ui/format";
@@ -11,7 +11,7 @@ import { boundsOfClipping, type Clipping, clippingAt, listsByKind, parseClipping
 import { edit, shownGroupId } from "./edit";
 import { snapped } from "./geometry";
 import { note } from "./notes";
-import { placeFor } from "./placing";
+import { placeFor, showAdded } from "./placing";
 import { type Scene, sceneOf } from "./scene";
 
 /** For the menu, where the browser does not let the clipboard be read. */
@@ -51,7 +51,7 @@ async function add(clipping: Clipping, corner: Position): Promise<void> {
     const body = { revision: revision(group.revision?.version), copyResponse: clippingAt(clipping, corner) };
     return call("PUT /nifi-api/process-groups/{id}/paste", { id, body });
   });
-  select(Object.values(listsByKind).flatMap((list) => flow?.[list].flatMap((added) => added?.id ?? []) ?? []));
+  showAdded(Object.values(listsByKind).flatMap((list) => flow?.[list].flatMap((added) => added?.id ?? []) ?? []));
 }
 
 async function paste(text: string, at: Position | undefined): Promise<void> {

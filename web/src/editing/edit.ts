@@ -7,7 +7,7 @@ let last: Promise<unknown> = Promise.resolve();
 
 /**
  * Makes a change after those that were asked for before it, so that a quick undo finds them done.
- * It resolves once the drawing has been read again.
+ * It resolves once the drawing shows its outcome.
  */
 export async function edit<T>(change: () => Promise<T>): Promise<T> {
   const made = last.then(change);
@@ -16,6 +16,8 @@ export async function edit<T>(change: () => Promise<T>): Promise<T> {
     return await made;
   } finally {
     await refreshReads();
+    // A read tells its readers on a timer, which is ahead of this one.
+    await new Promise((resolve) => setTimeout(resolve));
   }
 }
 

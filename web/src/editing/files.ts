@@ -1,14 +1,13 @@
 import { call, clientId, send } from "../api/client";
 import type { Position } from "../api/schema";
 import { sizeOf } from "../canvas/sizes";
-import { select } from "../canvas/store";
 import { download } from "../ui/download";
 import { plural } from "../ui/format";
 import { reportFailure } from "../ui/notify";
 import { edit, shownGroupId } from "./edit";
 import { note } from "./notes";
 import { showProblems } from "./ProblemsDialog";
-import { placeFor } from "./placing";
+import { placeFor, showAdded } from "./placing";
 import type { Subject } from "./scene";
 
 /** Adds each flow file as a stopped group, named after it, and tells what in them will not run. */
@@ -26,7 +25,7 @@ async function importFile(parentId: string, file: File, near?: Position): Promis
   const fields = { groupName: name, positionX: String(x), positionY: String(y), clientId, file };
   for (const [field, value] of Object.entries(fields)) body.set(field, value);
   const { id = "" } = await edit(() => call("POST /nifi-api/process-groups/{id}/process-groups/upload", { id: parentId, body }));
-  select([id]);
+  showAdded([id]);
   const { problems } = await call("GET /runnel-api/process-groups/{id}/problems", { id });
   const faulty = [...Map.groupBy(problems, (problem) => problem.id ?? "")].map(([id, own]) => ({
     id,

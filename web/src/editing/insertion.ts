@@ -1,12 +1,12 @@
 import { call } from "../api/client";
 import type { Insertion } from "../api/schema";
-import { select } from "../canvas/store";
 import { open } from "../dialogs";
 import { likelyWays } from "../settings/routes";
 import { reportResumption } from "../ui/liveChange";
 import { choose } from "./ChoiceDialog";
 import { editUnlessHalting } from "./edit";
 import { note } from "./notes";
+import { showAdded } from "./placing";
 
 /** Puts a processor into a connection. It asks which of its relationships leads on only if that is unclear. */
 export async function insertProcessor(
@@ -28,7 +28,7 @@ export async function insertProcessor(
   );
   const id = change?.id;
   if (!id) return;
-  select([id]);
+  showAdded([id]);
   const runs = change.affected.some((each) => each.id === id && each.state !== "INVALID");
   note(`Inserted, with ${onward} leading on.${runs ? "" : " Data waits in its queue until it runs."}`, {
     title: "Configure",

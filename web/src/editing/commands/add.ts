@@ -4,14 +4,13 @@ import {
   IconFileImport,
   IconFilter,
   IconFolder,
-  IconLogin,
+  IconLogin2,
   IconLogout,
   IconRowInsertBottom,
   IconTypography,
 } from "@tabler/icons-react";
 import type { Link } from "../../api/schema";
 import { centreOf, midpoint } from "../../canvas/geometry";
-import { sizeOf } from "../../canvas/sizes";
 import { type Placed, useCanvas } from "../../canvas/store";
 import type { Command } from "../../commands/registry";
 import { type Addable, addShape, insertNewProcessor } from "../adding";
@@ -19,13 +18,12 @@ import { choicesOf, choose } from "../ChoiceDialog";
 import { pickFiles } from "../files";
 import { boxOf } from "../geometry";
 import { connect, retarget } from "../gestures";
-import { placeFor } from "../placing";
 import { type CanvasCommand, inSection, nameOf, on, type Scene } from "../scene";
 
 /** What the toolbar adds, in NiFi's order. */
 export const tools: { kind: Addable; icon: Command["icon"]; key: string }[] = [
   { kind: "processor", icon: IconCpu, key: "P" },
-  { kind: "input port", icon: IconLogin, key: "I" },
+  { kind: "input port", icon: IconLogin2, key: "I" },
   { kind: "output port", icon: IconLogout, key: "O" },
   { kind: "group", icon: IconFolder, key: "G" },
   { kind: "funnel", icon: IconFilter, key: "U" },
@@ -57,7 +55,7 @@ async function reroute({ id, source }: Link): Promise<void> {
 function insertInto({ id, source, destination }: Link): Promise<void> {
   const [from, to] = [source, destination].map(({ shapeId }) => useCanvas.getState().shapes.get(shapeId));
   const between = from && to && midpoint(centreOf(boxOf(from)), centreOf(boxOf(to)));
-  return insertNewProcessor(id, placeFor(sizeOf({ kind: "processor" }), between));
+  return insertNewProcessor(id, between);
 }
 
 export function addCommands({ drawing, ids, shape, link, spot, locked }: Scene): CanvasCommand[] {

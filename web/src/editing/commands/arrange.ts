@@ -44,8 +44,9 @@ const distributions: [title: string, icon: Command["icon"], axis: Axis][] = [
 
 const directions = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] } as const;
 
-function alignCommands({ shapes, drawing }: Scene): Partly[] {
-  const move = (positionOf: (shape: Placed) => Position) => savePlacements(moving(shapes, positionOf, drawing.links));
+function alignCommands({ shapes }: Scene): Partly[] {
+  const move = (positionOf: (shape: Placed) => Position) =>
+    savePlacements(moving(shapes, positionOf, useCanvas.getState().links.values()));
   return [
     ...alignments.map(([title, icon, axis, share]) => ({
       title,
