@@ -60,15 +60,18 @@ func smooth(r *result, earlier []*result) *verdict {
 	v := &verdict{Target: "2x NiFi, or the display's limit", Found: fmt.Sprintf("%.0f of %d", rate, displayRate), Met: rate >= nearLimit*displayRate}
 	if against := faster(sideNiFi, 2)(r, earlier); against != nil {
 		v.Found, v.Met = against.Found+", "+v.Found, v.Met || against.Met
+	} else if !v.Met {
+		return nil
 	}
 	return v
 }
 
 // A canvasJob tells the script what to measure, and a canvasReport is its answer.
 type canvasJob struct {
-	Side, URL, Token, Group, Report string
-	Grid                            grid
-	PanMillis                       int64
+	Side, URL, Group, Report string
+	Login                    map[string]string
+	Grid                     grid
+	PanMillis                int64
 }
 
 type canvasReport struct{ LoadMillis, EnterMillis, FittedRate, ActualRate, FittedZoom float64 }
@@ -80,7 +83,7 @@ func measureCanvas(ctx context.Context, t trial) (sample, error) {
 		if err != nil {
 			return nil, err
 		}
-		job := canvasJob{Side: sideNiFi, URL: s.URL, Token: s.Token, Report: filepath.Join(t.dir, "canvas.json"), Grid: canvasGrid, PanMillis: t.duration.Milliseconds()}
+		job := canvasJob{Side: sideNiFi, URL: s.URL, Login: s.login, Report: filepath.Join(t.dir, "canvas.json"), Grid: canvasGrid, PanMillis: t.duration.Milliseconds()}
 		if _, ours := t.engine.(runnel); ours {
 			job.Side = sideRunnel
 		}

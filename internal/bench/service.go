@@ -15,6 +15,8 @@ import (
 type service struct {
 	*nifi.Client
 	pid int
+	// login is the form by which a browser signs in, or nil where there is none.
+	login map[string]string
 	// startUp is the time from starting the process to its first answer.
 	startUp    time.Duration
 	definition func(flow) ([]byte, error)
@@ -37,6 +39,7 @@ func (r runnel) host(ctx context.Context, dir string, _ bool, use func(*service)
 	}
 	defer p.kill()
 	s := &service{Client: &nifi.Client{URL: "http://" + address(port)}, pid: cmd.Process.Pid}
+	s.login = map[string]string{"username": "bench", "password": password}
 	s.definition = func(f flow) ([]byte, error) { return r.definition(ctx, dir, f) }
 	if err := awaitListener(p.alive, port); err != nil {
 		return err

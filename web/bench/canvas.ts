@@ -55,7 +55,7 @@ async function zoom(page: Page, button: string): Promise<number> {
 }
 
 test("open and pan", async ({ page, context }) => {
-  if (job.Token) await context.addCookies([{ name: "runnel-token", value: job.Token, url: job.URL }]);
+  if (job.Login) await expect(await context.request.post(`${job.URL}/nifi-api/access/token`, { form: job.Login })).toBeOK();
   await page.addInitScript(timeOpening, side.drawn);
 
   const LoadMillis = await medianOpening(page, () => load(page, job.Group));

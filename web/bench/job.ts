@@ -2,7 +2,7 @@
 interface Job {
   Side: "runnel" | "nifi";
   URL: string;
-  Token: string;
+  Login: Record<string, string> | null;
   Group: string;
   /** The file for the answer. */
   Report: string;
@@ -21,7 +21,7 @@ const connections = processors - job.Grid.Columns;
 interface Side {
   /** The group is drawn once each of these matches that many elements. */
   drawn: Record<string, number>;
-  /** Its transform is the pan and the zoom. */
+  /** Its transform is the pan, and ends with the zoom unless `data-zoom` has that. */
   viewport: string;
   group: string;
   fit: string;
@@ -32,8 +32,9 @@ interface Side {
 
 const sides: Record<Job["Side"], Side> = {
   runnel: {
-    drawn: { [`[data-drawn="${processors + connections}"]`]: 1 },
-    viewport: ".react-flow__viewport",
+    // From afar the flow is painted on canvases.
+    drawn: { [`[data-drawn="${processors + connections}"] [data-zoom]:has(canvas)`]: 1 },
+    viewport: "[data-drawn] [data-zoom]",
     group: `[data-component="${job.Group}"]`,
     fit: '[aria-label="Fit"]',
     actualSize: '[aria-label="Actual size"]',

@@ -13,8 +13,11 @@ const middle = { x: 1100, y: 560 };
 export function viewOf(page: Page): Promise<{ x: number; zoom: number }> {
   return page.locator(side.viewport).evaluate((viewport: HTMLElement) => {
     const transform = viewport.getAttribute("transform") ?? viewport.style.transform;
-    const numbers = (transform.replace("3d", "").match(/-?[\d.]+(e-?\d+)?/g) ?? []).map(Number);
-    return { x: numbers[0] + (viewport.parentElement?.getBoundingClientRect().left ?? 0), zoom: numbers.at(-1) ?? 0 };
+    const numbers = (transform.match(/-?[\d.]+(e-?\d+)?/g) ?? []).map(Number);
+    return {
+      x: numbers[0] + (viewport.parentElement?.getBoundingClientRect().left ?? 0),
+      zoom: Number(viewport.dataset.zoom ?? numbers.at(-1)),
+    };
   });
 }
 

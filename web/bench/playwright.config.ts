@@ -7,10 +7,10 @@ export default defineConfig({
   outputDir: "../test-results/bench",
   reporter: "line",
   timeout: 30 * 60_000,
-  expect: { timeout: 120_000 },
+  expect: { timeout: 60_000 },
   use: {
     viewport: { width: 1920, height: 1080 },
-    actionTimeout: 120_000,
+    actionTimeout: 60_000,
     screenshot: "only-on-failure",
     launchOptions: browserOptions,
   },
