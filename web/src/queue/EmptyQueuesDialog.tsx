@@ -1,6 +1,5 @@
 import { Anchor, Button, Progress, Text } from "@mantine/core";
 import { type ReactNode, useRef, useState } from "react";
-import { call } from "../api/client";
 import type { Ref } from "../api/kinds";
 import { useRead } from "../api/reads";
 import type { DropRequest } from "../api/schema";
@@ -9,29 +8,10 @@ import type { Closable } from "../ui/dialogs";
 import { formatBytes, plural } from "../ui/format";
 import { links } from "../ui/location";
 import { useAction } from "../ui/useAction";
-
-const pollMs = 250;
+import { drop } from "./drop";
 
 function amount(count: number, bytes: number): string {
   return `${plural(count, "FlowFile")} (${formatBytes(bytes)})`;
-}
-
-/** Drops what waits, and reports its progress until it is finished or `stopped`. */
-async function drop({ kind, id }: Ref, stopped: () => boolean, report: (request: DropRequest) => void): Promise<void> {
-  const path =
-    kind === "group"
-      ? "/nifi-api/process-groups/{id}/empty-all-connections-requests"
-      : "/nifi-api/flowfile-queues/{id}/drop-requests";
-  let { dropRequest } = await call(`POST ${path}`, { id });
-  const poll = { id, request: dropRequest.id };
-  while (!dropRequest.finished && !stopped()) {
-    report(dropRequest);
-    await new Promise((resolve) => setTimeout(resolve, pollMs));
-    ({ dropRequest } = await call(`GET ${path}/{request}`, poll));
-  }
-  ({ dropRequest } = await call(`DELETE ${path}/{request}`, poll));
-  report(dropRequest);
-  if (dropRequest.failureReason) throw new Error(dropRequest.failureReason);
 }
 
 function useQueued(
