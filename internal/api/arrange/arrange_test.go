@@ -195,7 +195,11 @@ func TestInsert(t *testing.T) {
 	if p := r.Document().Get(r.ID("Spare")).(*flow.Processor); len(p.AutoTerminated) > 0 {
 		t.Errorf("Spare still terminates %v", p.AutoTerminated)
 	}
-	out := r.change(path, object{"type": "UpdateAttribute", "relationships": success}, `Insert UpdateAttribute into connection "Mark -[success]-> Spare"`)
+	room := []object{{"id": r.ID("Log"), "position": object{"x": 0, "y": 900}}}
+	out := r.change(path, object{"type": "UpdateAttribute", "relationships": success, "placements": room}, `Insert UpdateAttribute into connection "Mark -[success]-> Spare"`)
+	if at := r.Document().Get(r.ID("Log")).Info().Position; at.Y != 900 {
+		t.Errorf("Log is at %v, and has not made room", at)
+	}
 	r.wantConnections(made, "Mark -[success]-> UpdateAttribute", "UpdateAttribute -[success]-> Spare", "Spare -[success]-> Log")
 	r.waitFor(queue, 3)
 	r.post("/start", object{"ids": []string{out.ID, r.ID("Spare")}}).Want(http.StatusOK)

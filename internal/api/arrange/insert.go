@@ -40,7 +40,13 @@ func (h handlers) insert(call *rest.Call, in *wire.Insertion) (*wire.Rearranged,
 		if err != nil {
 			return nil, err
 		}
-		return splice(v, c, p, in.Relationships)
+		doc := v.Document
+		if len(in.Placements) > 0 {
+			if doc, err = redrawn(v, c.GroupID, in.Placements); err != nil {
+				return nil, err
+			}
+		}
+		return splice(v, doc, c, p, in.Relationships)
 	})
 	if err != nil {
 		return nil, err
@@ -77,11 +83,11 @@ func unconnected(v resource.View, groupID, id string) (*flow.Processor, error) {
 }
 
 // splice leads c to p, and a new connection from p to where c went.
-func splice(v resource.View, c *flow.Connection, p *flow.Processor, relationships []string) (*flow.Document, error) {
+func splice(v resource.View, doc *flow.Document, c *flow.Connection, p *flow.Processor, relationships []string) (*flow.Document, error) {
 	onward, c := graft.Continuation(c), flow.Copy(c)
 	onward.SourceID, onward.DestinationID = p.ID, c.DestinationID
 	c.DestinationID, c.Bends, c.LabelIndex = p.ID, nil, 0
 	// Only a plan knows which relationships the processor has.
-	planned := v.At(&control.Snapshot{Plan: v.Next(v.Document.With(p, c))})
+	planned := v.At(&control.Snapshot{Plan: v.Next(doc.With(p, c))})
 	return components.ConfigureConnection(planned, onward, &wire.ConnectionEntity{Component: &wire.Connection{SelectedRelationships: relationships}})
 }

@@ -16,22 +16,26 @@ func (h handlers) arrange(call *rest.Call, in *wire.Arrangement) (*wire.Rearrang
 	if err != nil {
 		return nil, err
 	}
-	ids := idsOf(in.Placements, func(wire.Placement) bool { return true })
+	return edit(call, v, summarize(v, in.Placements), false, func(v resource.View) (*flow.Document, error) {
+		return redrawn(v, g.ID, in.Placements)
+	})
+}
+
+func redrawn(v resource.View, groupID string, placements []wire.Placement) (*flow.Document, error) {
+	ids := idsOf(placements, func(wire.Placement) bool { return true })
 	if len(unique(ids)) < len(ids) {
 		return nil, refusal.Invalid.Errorf("the request has two placements for one component")
 	}
-	return edit(call, v, summarize(v, in.Placements), false, func(v resource.View) (*flow.Document, error) {
-		all, err := members(v, g.ID, ids)
-		if err != nil {
+	all, err := members(v, groupID, ids)
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range all {
+		if all[i], err = components.Redraw(c, placements[i]); err != nil {
 			return nil, err
 		}
-		for i, c := range all {
-			if all[i], err = components.Redraw(c, in.Placements[i]); err != nil {
-				return nil, err
-			}
-		}
-		return v.Document.With(all...), nil
-	})
+	}
+	return v.Document.With(all...), nil
 }
 
 func idsOf(placements []wire.Placement, has func(wire.Placement) bool) (ids []string) {

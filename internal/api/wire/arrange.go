@@ -40,6 +40,8 @@ type Insertion struct {
 	Position    *Position `json:"position,omitempty"`
 	// Relationships are the processor's that lead on to the former destination.
 	Relationships []string `json:"relationships"`
+	// Placements move other members of the group out of its way.
+	Placements []Placement `json:"placements,omitempty"`
 }
 
 // Rearranged is the reply to an edit of several components.

@@ -52,13 +52,13 @@ export async function addShape(kind: Addable, at?: Position): Promise<unknown> {
   }
 }
 
-/** Puts a new processor into a connection, at a free place near a point. */
+/** Puts a new processor into a connection, at or near a point. */
 export async function insertNewProcessor(linkId: string, near?: Position): Promise<void> {
   const type = await open.typePicker({ kind: "processor", needsInput: true });
   if (!type) return;
   const known = (await queryClient.ensureQueryData(typesQuery)).find(({ definition }) => definition.type === type);
   const relationships = known?.kind === "processor" ? known.definition.supportedRelationships.map(({ name }) => name) : [];
-  const position = placeFor(sizeOf({ kind: "processor" }), near);
+  const position = cornerFor("processor", near);
   await insertProcessor(linkId, { type, position }, relationships);
 }
 

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import type { Link } from "../api/schema";
 import { overlaps } from "../canvas/geometry";
 import type { Placed } from "../canvas/store";
-import { aligned, boxOf, distributed, freeSpot, moving } from "./geometry";
+import { aligned, boxOf, distributed, freeSpot, moving, roomIn } from "./geometry";
 
 const shape = (id: string, kind: string, x: number, y: number): Placed => ({ id, kind, version: 0, position: { x, y } });
+const end = (id: string) => ({ id, shapeId: id, kind: "processor" });
 const size = { width: 352, height: 128 };
 
 test("a free spot is the point itself, then below it, and never on a shape", () => {
@@ -29,7 +30,6 @@ test("shapes of different sizes are aligned and spread by their boxes", () => {
 });
 
 test("bends go along only if both ends move alike", () => {
-  const end = (id: string) => ({ id, shapeId: id, kind: "processor" });
   const link = (to: string): Link => ({
     id: `to ${to}`,
     version: 0,
@@ -41,4 +41,16 @@ test("bends go along only if both ends move alike", () => {
     { id: "a", position: { x: 8, y: 0 } },
     { id: "to a", bends: [{ x: 9, y: 1 }] },
   ]);
+});
+
+test("room is made in a short connection, whichever way it runs", () => {
+  const link: Link = { id: "link", version: 0, source: end("a"), destination: end("b") };
+  const room = (x: number, y: number) => {
+    const shapes = [shape("a", "processor", 0, 0), shape("b", "processor", x, y), shape("beside", "funnel", -900, 0)];
+    return roomIn(link, { x: x / 2, y: y / 2, ...size }, shapes, [link]);
+  };
+  expect(room(0, 280)).toEqual({ position: { x: 0, y: 224 }, placements: [{ id: "b", position: { x: 0, y: 448 } }] });
+  expect(room(0, -280)).toEqual({ position: { x: 0, y: -224 }, placements: [{ id: "b", position: { x: 0, y: -448 } }] });
+  expect(room(640, 0)).toEqual({ position: { x: 624, y: 0 }, placements: [{ id: "b", position: { x: 1248, y: 0 } }] });
+  expect(room(0, 800)).toEqual({ position: { x: 0, y: 400 }, placements: [] });
 });

@@ -1,5 +1,5 @@
 import type { Dimensions, Link, Placement, Position } from "../api/schema";
-import { type Box, boundsOf, boxAround, grown, moved, offset, overlaps } from "../canvas/geometry";
+import { type Box, boundsOf, boxAround, centreOf, distance, grown, midpoint, moved, offset, overlaps } from "../canvas/geometry";
 import { sizeOf } from "../canvas/sizes";
 import type { Placed } from "../canvas/store";
 
@@ -71,4 +71,43 @@ export function distributed(shapes: Placed[], axis: Axis): (shape: Placed) => Po
     next += lengthAlong(sizeOf(shape), axis) + between;
   }
   return (shape) => ({ ...shape.position, [axis]: starts.get(shape.id) });
+}
+
+/** What a connection's tag needs between two shapes that are side by side, or one above the other. */
+const roomAlong = { x: 272, y: gap };
+
+/**
+ * Finds a place for a shape that is to go into a connection: the one that is wanted if that is free, or else in
+ * line between the ends. All that lies past the source then moves on to make room.
+ */
+export function roomIn(
+  link: Link,
+  wanted: Box,
+  shapes: Placed[],
+  links: Iterable<Link>,
+): { position: Position; placements: Placement[] } {
+  const nearest = { position: freeSpot(shapes, wanted, centreOf(wanted)), placements: [] };
+  const [from, to] = [link.source, link.destination].map(({ shapeId }) => shapes.find(({ id }) => id === shapeId));
+  if (!from || !to || from === to || link.bends?.length || distance(nearest.position, wanted) < gridStep) return nearest;
+
+  const [source, destination] = [boxOf(from), boxOf(to)];
+  const way = offset(centreOf(source), centreOf(destination));
+  const axis = Math.abs(way.y) / wanted.height >= Math.abs(way.x) / wanted.width ? "y" : "x";
+  const sign = Math.sign(way[axis]);
+  // These are measured in the direction of the connection.
+  const start = (box: Box) => sign * centreOf(box)[axis] - lengthAlong(box, axis) / 2;
+  const end = (box: Box) => start(box) + lengthAlong(box, axis);
+  const middle = sign * (end(source) + roomAlong[axis] + lengthAlong(wanted, axis) / 2);
+  const place = boxAround({ ...midpoint(centreOf(source), centreOf(destination)), [axis]: middle }, wanted);
+  const beyond = shapes.filter((shape) => start(boxOf(shape)) >= end(source));
+  const lack = beyond
+    .filter(({ kind }) => kind !== "label")
+    .reduce((most, shape) => {
+      const inTheWay = shape === to || overlaps(boxOf(shape), place);
+      return inTheWay ? Math.max(most, end(place) + roomAlong[axis] - start(boxOf(shape))) : most;
+    }, 0);
+  if (!beyond.includes(to) || beyond.some(({ readOnly }) => readOnly)) return nearest;
+  const by = snapped({ x: 0, y: 0, [axis]: sign * lack });
+  const placements = lack > 0 ? moving(beyond, ({ position }) => moved(position, by), links) : [];
+  return { position: { x: place.x, y: place.y }, placements };
 }

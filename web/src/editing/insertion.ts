@@ -1,17 +1,20 @@
 import { call } from "../api/client";
-import type { Insertion } from "../api/schema";
+import type { Insertion, Position } from "../api/schema";
+import { sizeOf } from "../canvas/sizes";
+import { useCanvas } from "../canvas/store";
 import { open } from "../dialogs";
 import { likelyWays } from "../settings/routes";
 import { reportResumption } from "../ui/liveChange";
 import { choose } from "./ChoiceDialog";
 import { editUnlessHalting } from "./edit";
+import { roomIn } from "./geometry";
 import { note } from "./notes";
 import { showAdded } from "./placing";
 
 /** Puts a processor into a connection. It asks which of its relationships leads on only if that is unclear. */
 export async function insertProcessor(
   linkId: string,
-  processor: Omit<Insertion, "relationships">,
+  processor: Pick<Insertion, "processorId" | "type"> & { position: Position },
   names: string[],
 ): Promise<void> {
   if (names.length === 0) throw new Error("That processor has no relationship that could lead on.");
@@ -22,7 +25,11 @@ export async function insertProcessor(
   const choices = names.map((name) => ({ id: name, title: name }));
   const onward = likely ?? (await choose({ title: "Which relationship leads on?", choices }));
   if (!onward) return;
-  const body = { ...processor, relationships: [onward] };
+  const { shapes, links } = useCanvas.getState();
+  const link = links.get(linkId);
+  const others = [...shapes.values()].filter(({ id }) => id !== processor.processorId);
+  const room = link && roomIn(link, { ...processor.position, ...sizeOf({ kind: "processor" }) }, others, links.values());
+  const body = { ...processor, ...room, relationships: [onward] };
   const change = await editUnlessHalting("Insert", (allowInvalid) =>
     call("POST /runnel-api/connections/{id}/insert", { id: linkId, query: { allowInvalid }, body }),
   );
