@@ -1,6 +1,9 @@
 package record
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // ErrRequired is for a field that is not nullable and has no value.
 var ErrRequired = errors.New("it has no value, and the schema requires one")
@@ -19,7 +22,14 @@ type Aligner struct {
 
 // Align returns a record's values for the aligner's schema. They are valid until the next
 // call, must not be changed, and are the record's own if it fits as it is.
+// They are taken to be [Formats.Typed].
 func (a *Aligner) Align(r Record) ([]Value, error) {
+	f := a.Formats
+	f.Typed = true
+	return a.align(r, f)
+}
+
+func (a *Aligner) align(r Record, f Formats) ([]Value, error) {
 	fields := a.Schema.Fields
 	out, shared := r.Values, r.Schema == a.Schema
 	if !shared {
@@ -27,13 +37,13 @@ func (a *Aligner) Align(r Record) ([]Value, error) {
 	}
 	for i := range fields {
 		v, field := out[i], &fields[i]
-		if v.kind == field.Type.Kind && v.kind < KindRecord && v.kind != KindEnum {
+		if v.kind == field.Type.Kind && v.kind < KindRecord && v.kind != KindEnum || v.kind == KindNull {
 			continue
 		}
 		if v.kind == KindMissing {
 			v = field.Default
 		}
-		v, err := a.Formats.Convert(v, field.Type)
+		v, err := f.Convert(v, field.Type)
 		if err != nil {
 			return nil, InField(field.Name, err)
 		}
@@ -51,9 +61,13 @@ func (a *Aligner) Align(r Record) ([]Value, error) {
 
 func (a *Aligner) gather(r Record) []Value {
 	if a.from != r.Schema {
-		a.from, a.sources = r.Schema, a.sources[:0]
-		for _, field := range a.Schema.Fields {
-			at := r.Schema.Index(field.Name)
+		a.from, a.sources = r.Schema, slices.Grow(a.sources[:0], len(a.Schema.Fields))
+		a.values = slices.Grow(a.values[:0], len(a.Schema.Fields))
+		for place, field := range a.Schema.Fields {
+			at := place
+			if at >= len(r.Schema.Fields) || r.Schema.Fields[at].Name != field.Name {
+				at = r.Schema.Index(field.Name)
+			}
 			for i := 0; at < 0 && i < len(field.Aliases); i++ {
 				at = r.Schema.Index(field.Aliases[i])
 			}

@@ -20,9 +20,17 @@ func (f Formats) Convert(v Value, t *Type) (Value, error) {
 	if v.IsNull() || t == nil || v.kind == t.Kind && v.kind < KindRecord && v.kind != KindEnum {
 		return v, nil
 	}
+	if v.kind == KindString {
+		if out, ok := f.plainText(v.Text(), t.Kind); ok {
+			return out, nil
+		}
+	}
 	out, err := f.convert(v, t)
+	if err == nil {
+		return out, nil
+	}
 	switch _, located := errors.AsType[*FieldError](err); {
-	case err == nil || located:
+	case located:
 		return out, err
 	case errors.Is(err, errUnrelated):
 		return v, fmt.Errorf("%s cannot be read as %s", describe(v), t)
@@ -58,7 +66,7 @@ func (f Formats) convert(v Value, t *Type) (Value, error) {
 	case k == KindBytes:
 		return toBytes(v)
 	case k == KindChoice:
-		_, out, err := f.Choose(v, t)
+		_, out, err := f.choose(v, t)
 		return out, err
 	case k == KindArray:
 		return f.toArray(v, t.Elem)
@@ -92,7 +100,9 @@ func (f Formats) toText(v Value, t *Type) (Value, error) {
 		if err != nil {
 			return v, errUnrelated
 		}
-		text = id.String()
+		if len(text) != len("00000000-0000-0000-0000-000000000000") || strings.ContainsAny(text, "ABCDEF") {
+			text = id.String()
+		}
 	case t.Kind == KindChar && utf8.RuneCountInString(text) != 1:
 		return v, errors.New("it is not one character")
 	case t.Kind == KindEnum && !slices.Contains(t.Symbols, text):

@@ -79,21 +79,37 @@ func (f Formats) toRecord(v Value, s *Schema) (Value, error) {
 	case s == nil:
 		return v, nil
 	}
-	aligner := Aligner{Schema: s, Formats: f}
-	values, err := aligner.Align(*v.Record())
+	aligner := Aligner{Schema: s}
+	values, err := aligner.align(*v.Record(), f)
 	if err != nil || v.Record().Schema == s && (len(values) == 0 || &values[0] == &v.Record().Values[0]) {
 		return v, err
 	}
 	return Nested(&Record{s, values}), nil
 }
 
-// Choose returns the alternative of a type that suits a value best, and the value as
-// that. Text becomes a number only if it would be written back the same: not 007.
+// Choose returns the alternative of a type that suits a value best, and the value as that.
+// It is for writers, and so takes the value to be [Formats.Typed].
 func (f Formats) Choose(v Value, t *Type) (chosen *Type, out Value, err error) {
+	f.Typed = true
+	return f.choose(v, t)
+}
+
+// choose makes a number of text only if that would be written back the same: not of 007.
+func (f Formats) choose(v Value, t *Type) (chosen *Type, out Value, err error) {
+	if chosen, out = f.choosePlainly(v, t.Choices); chosen != nil {
+		return chosen, out, nil
+	}
+	return f.chooseByFit(v, t.Alternatives())
+}
+
+func (f Formats) chooseByFit(v Value, choices []*Type) (chosen *Type, out Value, err error) {
 	best := unfit
-	for _, each := range t.Alternatives() {
+	for _, each := range choices {
 		if best >= f.bestPossible(v, each) {
 			continue
+		}
+		if v.kind >= KindRecord && each.Kind < KindUUID {
+			continue // spares the making of an error
 		}
 		if converted, err := f.Convert(v, each); err == nil {
 			if fit := f.fitOf(v, converted, each); fit > best {
@@ -125,6 +141,8 @@ func (f Formats) bestPossible(v Value, t *Type) fit {
 		return asText
 	case t.Kind == v.kind:
 		return identical
+	case f.Typed && v.kind == KindString && t.Kind <= KindDecimal:
+		return altered
 	}
 	return faithful
 }
@@ -133,7 +151,7 @@ func (f Formats) fitOf(v, converted Value, t *Type) fit {
 	switch {
 	case converted.IsNull() && !v.IsNull(), t.Kind == KindRecord && dropsFields(v, t.Schema):
 		return altered
-	case t.Kind == KindString || t.Kind == v.kind:
+	case t.Kind == KindString || t.Kind == v.kind || f.bestPossible(v, t) == altered:
 		return f.bestPossible(v, t)
 	case t.Kind.IsNumber() && sameNumber(v, converted),
 		t.Kind.IsTemporal() && v.kind.IsText() && f.Pattern(t.Kind) != nil && f.Text(converted) == v.Text(),

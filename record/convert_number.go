@@ -9,6 +9,7 @@ import (
 
 var (
 	errRange    = errors.New("it is out of range")
+	errComma    = errors.New("a number must have a decimal point, not a comma, and nothing between its thousands")
 	errFraction = errors.New("it has a fraction")
 )
 
@@ -19,6 +20,8 @@ func (f Formats) toNumber(v Value, k Kind) (Value, error) {
 	switch {
 	case !v.kind.IsNumber() && !v.kind.IsText():
 		return v, errUnrelated
+	case strings.Contains(v.Text(), ","):
+		return v, errComma
 	case k == KindFloat || k == KindDouble:
 		return toFloating(v, k)
 	case k.IsInteger() && v.kind.IsInteger():
@@ -46,8 +49,13 @@ func (f Formats) toNumber(v Value, k Kind) (Value, error) {
 	return within(k, n)
 }
 
+func fits(k Kind, n int64) bool {
+	unused := uint(64-8<<(k-KindByte)) % 64
+	return n<<unused>>unused == n
+}
+
 func within(k Kind, n int64) (Value, error) {
-	if unused := 64 - 8<<(k-KindByte); n<<unused>>unused != n {
+	if !fits(k, n) {
 		return Value{}, errRange
 	}
 	return Integer(k, n), nil
@@ -57,6 +65,9 @@ func within(k Kind, n int64) (Value, error) {
 func toFloating(v Value, k Kind) (Value, error) {
 	if v.kind.IsInteger() && k == KindDouble {
 		return Double(float64(v.num)), nil
+	}
+	if v.kind.IsInteger() {
+		return Float(float32(v.num)), nil
 	}
 	text, bits := v.String(), 32<<(k-KindFloat)
 	x, err := strconv.ParseFloat(text, bits)

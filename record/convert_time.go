@@ -14,40 +14,40 @@ const secondsToYear10000 = 253_402_300_800
 
 func (f Formats) toTemporal(v Value, k Kind) (Value, error) {
 	var t time.Time
-	zoned := true
+	zoned, counted := true, false
 	switch {
 	case v.kind.IsTemporal() && (v.kind == KindTimestamp || k == KindTimestamp):
 		t, zoned = v.Time(f.Location()), false
 	case v.kind.IsText() && f.Pattern(k) != nil:
 		var err error
 		if t, zoned, err = f.Pattern(k).ParseWall(v.Text()); err != nil {
-			// Digits that miss a pattern of digits are a bad date, and not a count from 1970.
+			// A few digits, or those that miss a pattern of digits, are a bad date and not a count from 1970.
 			sample := f.Pattern(k).Format(time.Time{})
-			if t, zoned = fromEpoch(v); !zoned || allDigits(sample) && len(v.Text()) <= len(sample)+1 {
+			if t, zoned = fromEpoch(v); !zoned || nearEpoch(t) || allDigits(sample) && len(v.Text()) <= len(sample)+1 {
 				return v, fmt.Errorf("it does not fit the %s %q: %w", formatProperties[k], f.Pattern(k), err)
 			}
+			counted = true
 		}
 	case v.kind.IsText() || v.kind.IsNumber():
-		var ok bool
-		if t, ok = fromEpoch(v); !ok {
+		if t, counted = fromEpoch(v); !counted {
 			return v, errors.New("it is not a count of milliseconds, and no " + formatProperties[k] + " is set")
+		}
+		// Any zone's midnight is on a whole or a half minute.
+		if k == KindDate && nearEpoch(t) && t.UnixMilli()%30_000 != 0 {
+			return v, errors.New("as a count of milliseconds it is no start of a day; read it as text with a Date Format")
 		}
 	default:
 		return v, errUnrelated
 	}
-	switch {
-	case k == KindTimestamp && zoned:
-		return Timestamp(t), nil
-	case k == KindTimestamp:
-		return LocalTimestamp(t), nil
-	case zoned && (!v.kind.IsText() || allDigits(strings.TrimPrefix(v.Text(), "-"))):
+	if counted {
 		t = t.In(f.Location())
 	}
-	if k == KindDate {
-		return DateOf(t), nil
-	}
-	return TimeOf(t), nil
+	return temporalOf(k, t, zoned), nil
 }
+
+// nearEpoch reports whether a count of milliseconds is so small that it is more likely
+// something else: seconds, the day number of a spreadsheet, or 20270131.
+func nearEpoch(t time.Time) bool { return max(t.Unix(), -t.Unix()) < 1e7 }
 
 var formatProperties = map[Kind]string{KindDate: "Date Format", KindTime: "Time Format", KindTimestamp: "Timestamp Format"}
 
@@ -55,6 +55,9 @@ var formatProperties = map[Kind]string{KindDate: "Date Format", KindTime: "Time 
 func fromEpoch(v Value) (time.Time, bool) {
 	if v.kind.IsInteger() {
 		return fromMillis(v.num), true
+	}
+	if n, scale, ok := plainNumber(v.Text()); ok && scale == 0 {
+		return fromMillis(n), true
 	}
 	decimal, err := ParseDecimal(v.String())
 	whole, fraction, pointed := strings.Cut(decimal.Text(), ".")
@@ -86,7 +89,7 @@ func fromMillis(n int64) time.Time {
 func (f Formats) Recognize(text string) (Value, bool) {
 	for k := KindTimestamp; k <= KindTime; k++ {
 		if pattern := f.Pattern(k); pattern != nil {
-			if t, zoned, err := pattern.ParseWall(text); err == nil {
+			if t, zoned, ok := pattern.Match(text); ok {
 				return temporalOf(k, t, zoned), true
 			}
 		}

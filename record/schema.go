@@ -49,18 +49,20 @@ type Schema struct {
 	// edited alike share one. kept counts those of the whole family.
 	derived sync.Map
 	kept    *atomic.Int64
+	// latest is the last one that was made, which is quicker to check than the map.
+	latest atomic.Pointer[derivation]
 }
 
-// NewSchema returns the schema of some fields, whose names must differ.
+// NewSchema returns the schema of some fields, whose names must differ. It copies them.
 func NewSchema(fields ...Field) *Schema {
-	return Define(Identity{}, func(*Schema) []Field { return fields })
+	return Define(Identity{}, func(*Schema) []Field { return slices.Clone(fields) })
 }
 
 // Define returns a schema with an identity. Its fields may refer to the schema itself.
 func Define(id Identity, fields func(self *Schema) []Field) *Schema {
 	s := &Schema{Identity: id, kept: new(atomic.Int64)}
 	s.self = Type{Kind: KindRecord, Schema: s}
-	s.Fields = fields(s)
+	s.Fields = slices.Clip(fields(s)) // so that an append makes a copy
 	return s
 }
 
@@ -124,6 +126,11 @@ type edit struct {
 	typ  *Type
 }
 
+type derivation struct {
+	edit
+	result *Schema
+}
+
 // maxKeptFields bounds what a family of derived schemas holds, whatever names the data brings.
 const maxKeptFields = 200_000
 
@@ -137,6 +144,10 @@ func (s *Schema) Without(i int) *Schema { return s.derive(edit{at: i}) }
 func (s *Schema) Replacing(i int, name string, t *Type) *Schema { return s.derive(edit{i, name, t}) }
 
 func (s *Schema) derive(e edit) *Schema {
+	// A type such as an array of records is made anew for each value, so its address says too little.
+	if d := s.latest.Load(); d != nil && d.at == e.at && d.name == e.name && d.typ.interchangeable(e.typ) {
+		return d.result
+	}
 	if known, ok := s.derived.Load(e); ok {
 		return known.(*Schema)
 	}
@@ -156,11 +167,26 @@ func (s *Schema) derive(e edit) *Schema {
 		return next
 	}
 	known, _ := s.derived.LoadOrStore(e, next)
+	s.latest.Store(&derivation{e, known.(*Schema)})
 	return known.(*Schema)
+}
+
+// interchangeable is a quick [Type.Equal], to which records are equal only if they share a schema.
+func (t *Type) interchangeable(other *Type) bool {
+	return t == other || t != nil && other != nil && t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale &&
+		t.Unit == other.Unit && t.Schema == other.Schema && t.Elem.interchangeable(other.Elem) &&
+		slices.Equal(t.Symbols, other.Symbols) && slices.EqualFunc(t.Choices, other.Choices, (*Type).interchangeable)
 }
 
 // UniqueNames makes the names of a header differ, in place: qty, item, qty gives qty, item, qty_1.
 func UniqueNames(names []string) {
+	repeats := len(names) > 4*widestScanned
+	for i := 0; !repeats && i < len(names); i++ {
+		repeats = slices.Contains(names[:i], names[i])
+	}
+	if !repeats {
+		return
+	}
 	taken, seen, next := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, name := range names {
 		taken[name] = true

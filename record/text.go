@@ -15,6 +15,9 @@ type Formats struct {
 	Date, Time, Timestamp *javatime.Pattern
 	// Zone is that of what names none. Nil means the machine's.
 	Zone *time.Location
+	// Typed is for values whose format has numbers and booleans of its own, as JSON has. In a
+	// choice that allows strings, the string "7" then stays one.
+	Typed bool
 }
 
 // Pattern returns the pattern of a kind, or nil.
@@ -38,12 +41,23 @@ func (f Formats) Text(v Value) string {
 	if v.kind.heldAsText() {
 		return v.Text()
 	}
+	if v.kind >= KindRecord {
+		return string(f.appendMembers(nil, v))
+	}
 	var room [64]byte
-	return string(f.AppendText(room[:0], v))
+	return string(f.appendScalar(room[:0], v))
 }
 
 // AppendText appends [Formats.Text] to dst.
 func (f Formats) AppendText(dst []byte, v Value) []byte {
+	if v.kind >= KindRecord {
+		return f.appendMembers(dst, v)
+	}
+	return f.appendScalar(dst, v)
+}
+
+// appendScalar does not recurse, so dst may be on the stack.
+func (f Formats) appendScalar(dst []byte, v Value) []byte {
 	switch v.kind {
 	case KindBoolean:
 		return strconv.AppendBool(dst, v.Bool())
@@ -54,13 +68,14 @@ func (f Formats) AppendText(dst []byte, v Value) []byte {
 	case KindDouble:
 		return javanum.AppendDouble(dst, v.Float())
 	case KindTimestamp, KindDate, KindTime:
-		t := v.Time(f.Location())
-		if pattern := f.Pattern(v.kind); pattern != nil {
-			return pattern.Append(dst, t)
+		switch pattern := f.Pattern(v.kind); {
+		case pattern == nil:
+			return strconv.AppendInt(dst, v.Time(f.Location()).UnixMilli(), 10)
+		case v.isInstant():
+			return pattern.Append(dst, v.Time(f.Location()))
+		default:
+			return pattern.AppendWall(dst, v.inUTC(), f.Location())
 		}
-		return strconv.AppendInt(dst, t.UnixMilli(), 10)
-	case KindArray, KindMap, KindRecord:
-		return f.appendMembers(dst, v)
 	}
 	return append(dst, v.Text()...)
 }

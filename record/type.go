@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -56,7 +57,8 @@ func (k Kind) IsTemporal() bool { return k >= KindTimestamp && k <= KindTime }
 // IsText reports whether a value of the kind is nothing but its text.
 func (k Kind) IsText() bool { return k >= KindUUID && k <= KindString }
 
-// Type is what a field may hold. It is immutable.
+// Type is what a field may hold. It is immutable, and equal ones are often the same
+// one: to change a type, change a copy.
 type Type struct {
 	Kind Kind
 	// Precision and Scale are a decimal's digits in all, and after the point.
@@ -83,19 +85,57 @@ var simpleTypes = func() (all [KindMap + 1]*Type) {
 // Type returns the type that has nothing but the kind.
 func (k Kind) Type() *Type { return simpleTypes[k] }
 
+// usualPrecision is the most that databases have.
+const usualPrecision = 38
+
+// The usual types are made once, so that records which gain equal fields share a schema.
+var (
+	usualDecimals = sync.OnceValue(func() (all []Type) {
+		for precision := range usualPrecision + 1 {
+			for scale := range precision + 1 {
+				all = append(all, Type{Kind: KindDecimal, Precision: precision, Scale: scale})
+			}
+		}
+		return all
+	})
+	simpleArrays, simpleMaps = containersOf(KindArray), containersOf(KindMap)
+)
+
+func containersOf(k Kind) (all [KindMap + 1]*Type) {
+	for i, elem := range simpleTypes {
+		all[i] = &Type{Kind: k, Elem: elem}
+	}
+	return all
+}
+
+func containerOf(k Kind, simple *[KindMap + 1]*Type, elem *Type) *Type {
+	switch {
+	case elem == nil:
+		return k.Type()
+	case elem == elem.Kind.Type():
+		return simple[elem.Kind]
+	}
+	return &Type{Kind: k, Elem: elem}
+}
+
 // DecimalOf returns the type of decimals with so many digits.
 func DecimalOf(precision, scale int) *Type {
+	if 0 <= scale && scale <= precision && precision <= usualPrecision {
+		return &usualDecimals()[precision*(precision+1)/2+scale]
+	}
 	return &Type{Kind: KindDecimal, Precision: precision, Scale: scale}
 }
 
 // EnumOf returns the type of some symbols.
-func EnumOf(symbols ...string) *Type { return &Type{Kind: KindEnum, Symbols: symbols} }
+func EnumOf(symbols ...string) *Type {
+	return &Type{Kind: KindEnum, Symbols: slices.Clip(slices.Clone(symbols))}
+}
 
 // ArrayOf returns the type of arrays.
-func ArrayOf(elem *Type) *Type { return &Type{Kind: KindArray, Elem: elem} }
+func ArrayOf(elem *Type) *Type { return containerOf(KindArray, &simpleArrays, elem) }
 
 // MapOf returns the type of maps from text.
-func MapOf(elem *Type) *Type { return &Type{Kind: KindMap, Elem: elem} }
+func MapOf(elem *Type) *Type { return containerOf(KindMap, &simpleMaps, elem) }
 
 // ChoiceOf returns the type of what has any of some types, each taken once and in the order given.
 func ChoiceOf(types ...*Type) *Type {
@@ -110,7 +150,7 @@ func ChoiceOf(types ...*Type) *Type {
 	if len(flat) == 1 {
 		return flat[0]
 	}
-	return &Type{Kind: KindChoice, Choices: flat}
+	return &Type{Kind: KindChoice, Choices: slices.Clip(flat)}
 }
 
 // Alternatives returns a choice's types, or else t alone.

@@ -16,8 +16,13 @@ type Value struct {
 	_ [0]func() // == would compare addresses
 	// ptr and num are the start and length of text, bytes, elements or entries. Otherwise ptr
 	// is a record, or num is the bits of a number, or seconds, days or nanoseconds of the day.
-	ptr   unsafe.Pointer
-	num   int64
+	ptr unsafe.Pointer
+	num int64
+	tag
+}
+
+// tag is apart because the compiler keeps no struct of more than four fields in registers.
+type tag struct {
 	nanos int32
 	kind  Kind
 	// zoneless marks a timestamp whose seconds count on a wall clock, as if it were in UTC.
@@ -31,18 +36,18 @@ type Entry struct {
 }
 
 // Null returns the value of a field that is there and empty.
-func Null() Value { return Value{kind: KindNull} }
+func Null() Value { return Value{tag: tag{kind: KindNull}} }
 
 // Bool returns a boolean.
 func Bool(b bool) Value {
 	if b {
-		return Value{kind: KindBoolean, num: 1}
+		return Value{tag: tag{kind: KindBoolean}, num: 1}
 	}
-	return Value{kind: KindBoolean}
+	return Value{tag: tag{kind: KindBoolean}}
 }
 
 // Integer returns a byte, a short, an int or a long. n must be in its range.
-func Integer(k Kind, n int64) Value { return Value{kind: k, num: n} }
+func Integer(k Kind, n int64) Value { return Value{tag: tag{kind: k}, num: n} }
 
 // Int returns an int.
 func Int(n int32) Value { return Integer(KindInt, int64(n)) }
@@ -51,10 +56,14 @@ func Int(n int32) Value { return Integer(KindInt, int64(n)) }
 func Long(n int64) Value { return Integer(KindLong, n) }
 
 // Float returns a float.
-func Float(f float32) Value { return Value{kind: KindFloat, num: int64(math.Float64bits(float64(f)))} }
+func Float(f float32) Value {
+	return Value{tag: tag{kind: KindFloat}, num: int64(math.Float64bits(float64(f)))}
+}
 
 // Double returns a double.
-func Double(f float64) Value { return Value{kind: KindDouble, num: int64(math.Float64bits(f))} }
+func Double(f float64) Value {
+	return Value{tag: tag{kind: KindDouble}, num: int64(math.Float64bits(f))}
+}
 
 // String returns a string, which should be UTF-8.
 func String(s string) Value { return Textual(KindString, s) }
@@ -62,39 +71,44 @@ func String(s string) Value { return Textual(KindString, s) }
 // Textual returns a value that is held as text, which must be right for its kind: one
 // that [Kind.IsText], bytes, or a decimal or a bigint in plain digits.
 func Textual(k Kind, s string) Value {
-	return Value{kind: k, ptr: unsafe.Pointer(unsafe.StringData(s)), num: int64(len(s))}
+	return Value{tag: tag{kind: k}, ptr: unsafe.Pointer(unsafe.StringData(s)), num: int64(len(s))}
 }
 
 // Bytes returns bytes, which must not be changed afterwards.
 func Bytes(b []byte) Value {
-	return Value{kind: KindBytes, ptr: unsafe.Pointer(unsafe.SliceData(b)), num: int64(len(b))}
+	return Value{tag: tag{kind: KindBytes}, ptr: unsafe.Pointer(unsafe.SliceData(b)), num: int64(len(b))}
 }
 
 // Timestamp returns an instant.
 func Timestamp(t time.Time) Value {
-	return Value{kind: KindTimestamp, num: t.Unix(), nanos: int32(t.Nanosecond())}
+	return Value{num: t.Unix(), tag: tag{kind: KindTimestamp, nanos: int32(t.Nanosecond())}}
 }
 
 // LocalTimestamp returns what t's clock and calendar show, in no zone. So it is written
 // as it was read, even if daylight saving skips that hour here.
 func LocalTimestamp(t time.Time) Value {
 	_, offset := t.Zone()
-	return Value{kind: KindTimestamp, num: t.Unix() + int64(offset), nanos: int32(t.Nanosecond()), zoneless: true}
+	return Value{num: t.Unix() + int64(offset), tag: tag{kind: KindTimestamp, nanos: int32(t.Nanosecond()), zoneless: true}}
 }
 
 const secondsPerDay = 24 * 60 * 60
 
 // Date returns the day that is so many after 1970-01-01.
-func Date(days int64) Value { return Value{kind: KindDate, num: days} }
+func Date(days int64) Value { return Value{tag: tag{kind: KindDate}, num: days} }
 
 // DateOf returns the day that t's calendar shows.
 func DateOf(t time.Time) Value {
-	year, month, day := t.Date()
-	return Date(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
+	seconds := LocalTimestamp(t).num
+	if seconds < 0 {
+		seconds -= secondsPerDay - 1
+	}
+	return Date(seconds / secondsPerDay)
 }
 
 // Time returns a time of day.
-func Time(sinceMidnight time.Duration) Value { return Value{kind: KindTime, num: int64(sinceMidnight)} }
+func Time(sinceMidnight time.Duration) Value {
+	return Value{tag: tag{kind: KindTime}, num: int64(sinceMidnight)}
+}
 
 // TimeOf returns the time that t's clock shows.
 func TimeOf(t time.Time) Value {
@@ -103,16 +117,16 @@ func TimeOf(t time.Time) Value {
 }
 
 // Nested returns a record as a value. It shares the record.
-func Nested(r *Record) Value { return Value{kind: KindRecord, ptr: unsafe.Pointer(r)} }
+func Nested(r *Record) Value { return Value{tag: tag{kind: KindRecord}, ptr: unsafe.Pointer(r)} }
 
 // Array returns an array. It shares the elements.
 func Array(elements []Value) Value {
-	return Value{kind: KindArray, ptr: unsafe.Pointer(unsafe.SliceData(elements)), num: int64(len(elements))}
+	return Value{tag: tag{kind: KindArray}, ptr: unsafe.Pointer(unsafe.SliceData(elements)), num: int64(len(elements))}
 }
 
 // Map returns a map. It shares the entries, whose keys must differ.
 func Map(entries []Entry) Value {
-	return Value{kind: KindMap, ptr: unsafe.Pointer(unsafe.SliceData(entries)), num: int64(len(entries))}
+	return Value{tag: tag{kind: KindMap}, ptr: unsafe.Pointer(unsafe.SliceData(entries)), num: int64(len(entries))}
 }
 
 // Kind returns what the value is.
@@ -159,20 +173,25 @@ func (v Value) IsLocal() bool { return v.zoneless }
 // Time returns a timestamp in a zone. What has no zone is read on that zone's clock: a
 // local timestamp, the start of a date, or a time on 1970-01-01.
 func (v Value) Time(zone *time.Location) time.Time {
-	var wall time.Time
 	switch {
-	case v.kind == KindTimestamp && !v.zoneless:
-		return time.Unix(v.num, int64(v.nanos)).In(zone)
-	case v.kind == KindTimestamp:
-		wall = time.Unix(v.num, int64(v.nanos)).UTC()
-	case v.kind == KindDate:
-		wall = time.Unix(v.num*secondsPerDay, 0).UTC()
-	case v.kind == KindTime:
-		wall = time.Unix(0, v.num).UTC()
-	default:
-		return time.Time{}
+	case v.isInstant():
+		return v.inUTC().In(zone)
+	case v.kind.IsTemporal():
+		return javatime.OnClock(v.inUTC(), zone)
 	}
-	return javatime.OnClock(wall, zone)
+	return time.Time{}
+}
+
+func (v Value) isInstant() bool { return v.kind == KindTimestamp && !v.zoneless }
+
+func (v Value) inUTC() time.Time {
+	switch v.kind {
+	case KindDate:
+		return time.Unix(v.num*secondsPerDay, 0).UTC()
+	case KindTime:
+		return time.Unix(0, v.num).UTC()
+	}
+	return time.Unix(v.num, int64(v.nanos)).UTC()
 }
 
 // Record returns a nested record.

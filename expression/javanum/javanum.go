@@ -29,6 +29,9 @@ func appendNumber(dst []byte, f float64, bits int) []byte {
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
+		if out, ok := appendHundredths(dst, f, bits); ok {
+			return out
+		}
 		dst = strconv.AppendFloat(dst, f, 'f', -1, bits)
 		if f == math.Trunc(f) {
 			dst = append(dst, ".0"...)
@@ -47,6 +50,24 @@ func appendNumber(dst []byte, f float64, bits int) []byte {
 		dst = append(dst, '-')
 	}
 	return append(dst, bytes.TrimLeft(text[sign+1:], "0")...)
+}
+
+// appendHundredths prints a number such as a price quickly. It is for sizes at which
+// no two hundredths are the same number, so that these digits are the shortest.
+func appendHundredths(dst []byte, f float64, bits int) ([]byte, bool) {
+	size := math.Abs(f)
+	n := int64(size*100 + 0.5)
+	if back := float64(n) / 100; n == 0 || bits == 64 && back != size || bits == 32 && (size >= 1<<17 || float32(back) != float32(size)) {
+		return dst, false
+	}
+	if f < 0 {
+		dst = append(dst, '-')
+	}
+	dst = append(strconv.AppendInt(dst, n/100, 10), '.', byte('0'+n/10%10))
+	if n%10 != 0 {
+		dst = append(dst, byte('0'+n%10))
+	}
+	return dst, true
 }
 
 // Long converts f as Java's (long) cast does: toward zero, saturating at the

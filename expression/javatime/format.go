@@ -16,7 +16,19 @@ func (p *Pattern) Format(t time.Time) string {
 
 // Append appends Format(t) to dst.
 func (p *Pattern) Append(dst []byte, t time.Time) []byte {
-	return appendElements(dst, p.elements, t, wallClock(t))
+	wall := wallClock(t)
+	if out, ok := p.layout.append(dst, wall); ok {
+		return out
+	}
+	return appendElements(dst, p.elements, t, wall)
+}
+
+// AppendWall appends the time at which the clocks of loc read as wall does in UTC. See [OnClock].
+func (p *Pattern) AppendWall(dst []byte, wall time.Time, loc *time.Location) []byte {
+	if out, ok := p.layout.append(dst, wall); ok {
+		return out
+	}
+	return appendElements(dst, p.elements, OnClock(wall, loc), wall)
 }
 
 func appendElements(dst []byte, elements []element, t, wall time.Time) []byte {

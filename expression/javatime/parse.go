@@ -29,10 +29,35 @@ func (p *Pattern) ParseWall(text string) (t time.Time, zoned bool, err error) {
 	if t, err = r.read(p, 1970); err != nil {
 		return t, false, err
 	}
-	if r.zone == nil && !r.has(offsetSeconds) {
-		return t, false, nil
+	t, zoned = r.placeIfZoned(t)
+	return t, zoned, nil
+}
+
+// Match is ParseWall for a caller who needs no reason, and is much quicker to refuse.
+func (p *Pattern) Match(text string) (t time.Time, zoned, ok bool) {
+	if t, ok = p.layout.read(text); ok {
+		return t, false, true
 	}
-	return r.place(t, time.UTC), true, nil
+	if p.layout != nil && len(text) < len(p.layout.blank) {
+		return t, false, false
+	}
+	r := reader{text: text}
+	if !r.elements(p.elements) || r.at < len(text) {
+		return t, false, false
+	}
+	t, err := r.resolve(1970)
+	if err != nil {
+		return t, false, false
+	}
+	t, zoned = r.placeIfZoned(t)
+	return t, zoned, true
+}
+
+func (r *reader) placeIfZoned(wall time.Time) (t time.Time, zoned bool) {
+	if r.zone == nil && !r.has(offsetSeconds) {
+		return wall, false
+	}
+	return r.place(wall, time.UTC), true
 }
 
 // Valid reports whether ParseLenient would read a time that exists in loc: one

@@ -14,6 +14,7 @@ import (
 type Pattern struct {
 	text     string
 	elements []element
+	layout   *layout
 }
 
 // String returns the pattern as it was given.
@@ -79,7 +80,7 @@ func Compile(pattern string) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("date pattern %.80q: %w", pattern, err)
 	}
-	return &Pattern{text: pattern, elements: elements}, nil
+	return &Pattern{text: pattern, elements: elements, layout: layoutOf(elements)}, nil
 }
 
 // MustCompile is Compile for patterns known to be right. It panics on an error.

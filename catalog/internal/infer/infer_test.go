@@ -28,6 +28,7 @@ func TestColumns(t *testing.T) {
 		"0.30000000000000004":      "double",
 		"123456789012345678.91 .1": "decimal(20,2)",
 		"0.5 9007199254740993":     "decimal(17,1)",
+		"1.200 950,5":              "string",
 		"true FALSE":               "boolean",
 		"1 n/a":                    "int or string",
 		"1e5 +1 1. - . 1,5 1.2.3":  "string",

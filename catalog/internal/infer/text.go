@@ -51,6 +51,8 @@ type numbers struct {
 	pastFloat, pastDouble bool
 	// code says that one only looks like a number, as 00731 does. The others are then codes too.
 	code bool
+	// comma says that one has a comma, after which 1.200 may as well be twelve hundred.
+	comma bool
 }
 
 // add reports whether the text is spelled like a number.
@@ -61,6 +63,7 @@ func (s *numbers) add(text string) bool {
 		if c := digits[i]; c == '.' && point < 0 {
 			point = i
 		} else if c-'0' > 9 {
+			s.comma = s.comma || c == ',' && i > 0 && strings.Trim(digits[i:], "0123456789.,") == ""
 			return false
 		}
 	}
@@ -111,7 +114,7 @@ func survives(digits string, bits int) bool {
 
 func (s *numbers) known() *record.Type {
 	switch {
-	case s.code:
+	case s.code, s.comma && s.scale > 0:
 		return record.KindString.Type()
 	case s.scale == 0 && s.integer == record.KindMissing:
 		return nil
