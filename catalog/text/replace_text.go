@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/component"
 )
 
@@ -65,7 +66,7 @@ func declareReplaceText(s *component.Spec) component.TransformFunc {
 		Default("$1").When(strategy, strategyRegex, strategyLiteral, strategyAlways, strategyPrepend, strategyAppend)
 	before := component.Expr(s, "Text to Prepend", component.String, "What goes before the text.").When(strategy, strategySurround)
 	after := component.Expr(s, "Text to Append", component.String, "What goes after the text.").When(strategy, strategySurround)
-	charset := component.Prop(s, "Character Set", component.Convert(component.Charset, newCharset), "The character set of the content.").Default("UTF-8")
+	characterSet := component.Prop(s, "Character Set", charset.Kind, "The character set of the content.").Default("UTF-8")
 	bufferSize := component.Prop(s, "Maximum Buffer Size", component.DataSize,
 		"The longest line, or the largest content that is searched whole. Anything longer goes to failure. Lines of 8,192 characters always fit.").Default("1 MB")
 	mode := component.Prop(s, "Evaluation Mode", component.OneOf(lineByLine, entireText),
@@ -77,7 +78,7 @@ func declareReplaceText(s *component.Spec) component.TransformFunc {
 
 	var r rewriter
 	s.Validate(func() (err error) {
-		r = rewriter{charset: charset.Get(), limit: bufferSize.Get(), lines: lines.Get()}
+		r = rewriter{charset: characterSet.Get(), limit: bufferSize.Get(), lines: lines.Get()}
 		if mode.Get() == entireText {
 			r.lines = ""
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/component"
 )
 
@@ -24,7 +25,7 @@ type edit interface {
 // rewriter takes content through an edit.
 type rewriter struct {
 	edit    edit
-	charset *charset
+	charset *charset.Charset
 	limit   int64
 	lines   string // which lines to edit, or "" for the entire text
 }
@@ -102,7 +103,7 @@ func (r *rewriter) rewrite(ctx context.Context, f component.FlowFile) error {
 		return err
 	}
 	if r.lines != "" {
-		j.lines.reset(r.charset.reader(f.Open()))
+		j.lines.reset(r.charset.Reader(f.Open()))
 		return r.replaceContent(j, func() error { return r.editLines(j) })
 	}
 	if around, ok := r.edit.(surround); ok {
@@ -113,7 +114,7 @@ func (r *rewriter) rewrite(ctx context.Context, f component.FlowFile) error {
 	}
 	data, err := f.Bytes(r.limit)
 	if err == nil {
-		data, err = r.charset.decode(data)
+		data, err = r.charset.Decode(data)
 	}
 	if err != nil {
 		return err
@@ -131,8 +132,8 @@ func (r *rewriter) rewrite(ctx context.Context, f component.FlowFile) error {
 // replaceContent makes what fill writes to the job the new content.
 func (r *rewriter) replaceContent(j *job, fill func() error) error {
 	var encoder io.WriteCloser
-	if j.out = j.file.Write(); !r.charset.native {
-		encoder = r.charset.writer(j.out)
+	if j.out = j.file.Write(); !r.charset.Native {
+		encoder = r.charset.Writer(j.out)
 		j.out = encoder
 	}
 	if err := fill(); err != nil {
@@ -150,7 +151,7 @@ func (r *rewriter) surroundAll(j *job, discard bool) error {
 		return r.replaceContent(j, func() error { j.write(j.before); return nil })
 	}
 	content := j.file.Open()
-	if r.charset.native && j.before != "" && hasPrefixAt(content, 0, byteOrderMark) {
+	if r.charset.Native && j.before != "" && hasPrefixAt(content, 0, byteOrderMark) {
 		j.write(byteOrderMark)
 		if _, err := content.Seek(int64(len(byteOrderMark)), io.SeekStart); err != nil {
 			return err
@@ -162,7 +163,7 @@ func (r *rewriter) surroundAll(j *job, discard bool) error {
 			return err
 		}
 		j.write(j.after)
-		_, err := io.Copy(j.out, r.charset.reader(content))
+		_, err := io.Copy(j.out, r.charset.Reader(content))
 		return err
 	})
 }

@@ -1,4 +1,5 @@
-package text
+// Package charset turns bytes into text and back, without ever putting a stand-in for what does not fit.
+package charset
 
 import (
 	"bytes"
@@ -10,22 +11,30 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"runnel.example/runnel/component"
 )
 
-// charset converts between UTF-8 and a character set, and refuses what does not
+// Kind is that of a Character Set property.
+var Kind = component.Convert(component.Charset, newCharset)
+
+// ErrInvalid is for bytes that mean nothing in the character set.
+var ErrInvalid = errors.New("the content has bytes that are not valid in the Character Set")
+
+// Charset converts between UTF-8 and a character set, and refuses what does not
 // fit, where the encodings themselves would put a stand-in.
-type charset struct {
+type Charset struct {
 	encoding encoding.Encoding
-	// native means UTF-8, which needs no converting.
-	native bool
+	// Native means UTF-8, which needs no converting, and is passed on unchecked.
+	Native bool
 	// standIns are the ways to write U+FFFD, which valid text may hold.
 	standIns [][]byte
 }
 
 const standIn = "\ufffd"
 
-func newCharset(e encoding.Encoding) (*charset, error) {
-	c := &charset{encoding: e, native: e == unicode.UTF8}
+func newCharset(e encoding.Encoding) (*Charset, error) {
+	c := &Charset{encoding: e, Native: e == unicode.UTF8}
 	one, _ := e.NewEncoder().Bytes([]byte(standIn))
 	if two, err := e.NewEncoder().Bytes([]byte(standIn + standIn)); err == nil {
 		written := two[len(one):]
@@ -38,29 +47,31 @@ func newCharset(e encoding.Encoding) (*charset, error) {
 	return c, nil
 }
 
-func (c *charset) reader(in io.Reader) io.Reader {
-	if c.native {
+// Reader returns a reader of UTF-8.
+func (c *Charset) Reader(in io.Reader) io.Reader {
+	if c.Native {
 		return in
 	}
 	return transform.NewReader(in, &strictDecoder{c.encoding.NewDecoder(), c})
 }
 
-func (c *charset) decode(data []byte) ([]byte, error) {
-	if c.native {
+// Decode returns data as UTF-8.
+func (c *Charset) Decode(data []byte) ([]byte, error) {
+	if c.Native {
 		return data, nil
 	}
 	data, _, err := transform.Bytes(&strictDecoder{c.encoding.NewDecoder(), c}, data)
 	return data, err
 }
 
-// writer returns a writer of UTF-8, which must be closed.
-func (c *charset) writer(out io.Writer) io.WriteCloser {
+// Writer returns a writer of UTF-8, which must be closed.
+func (c *Charset) Writer(out io.Writer) io.WriteCloser {
 	return transform.NewWriter(out, &strictEncoder{c.encoding.NewEncoder()})
 }
 
 type strictDecoder struct {
 	transform.Transformer
-	charset *charset
+	charset *Charset
 }
 
 func (d *strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
@@ -70,7 +81,7 @@ func (d *strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read in
 		invented -= bytes.Count(src[:read], genuine)
 	}
 	if invented > 0 {
-		return 0, 0, errors.New("the content has bytes that are not valid in the Character Set")
+		return 0, 0, ErrInvalid
 	}
 	return written, read, err
 }
