@@ -9,6 +9,7 @@ type Arena struct {
 	values  slab[Value]
 	entries slab[Entry]
 	records slab[Record]
+	sources slab[Source]
 }
 
 // Reset takes back all that the arena has given.
@@ -16,6 +17,7 @@ func (a *Arena) Reset() {
 	a.values.reset()
 	a.entries.reset()
 	a.records.reset()
+	a.sources.reset()
 }
 
 // Values returns room for an array's elements, or a record's values.
@@ -25,7 +27,7 @@ func (a *Arena) Values(n int) []Value { return a.values.take(n) }
 func (a *Arena) Entries(n int) []Entry { return a.entries.take(n) }
 
 // Record returns a record whose values are all missing.
-func (a *Arena) Record(s *Schema) Record { return Record{s, a.Values(len(s.Fields))} }
+func (a *Arena) Record(s *Schema) Record { return Record{Schema: s, Values: a.Values(len(s.Fields))} }
 
 // Nest is [Nested] for a record that has no address yet.
 func (a *Arena) Nest(r Record) Value {

@@ -71,7 +71,7 @@ func (f Formats) toRecord(v Value, s *Schema) (Value, error) {
 		for i, e := range v.Map() {
 			fields[i], values[i] = Field{Name: e.Key, Type: TypeOf(e.Value), Nullable: true}, e.Value
 		}
-		v = Nested(&Record{NewSchema(fields...), values})
+		v = Nested(&Record{Schema: NewSchema(fields...), Values: values})
 	}
 	switch {
 	case v.kind != KindRecord:
@@ -84,7 +84,7 @@ func (f Formats) toRecord(v Value, s *Schema) (Value, error) {
 	if err != nil || v.Record().Schema == s && (len(values) == 0 || &values[0] == &v.Record().Values[0]) {
 		return v, err
 	}
-	return Nested(&Record{s, values}), nil
+	return Nested(&Record{Schema: s, Values: values}), nil
 }
 
 // Choose returns the alternative of a type that suits a value best, and the value as that.

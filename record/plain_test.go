@@ -48,7 +48,7 @@ func TestUsualConversionsAllocateNothing(t *testing.T) {
 func TestAWriterLeavesAStringInAChoiceAlone(t *testing.T) {
 	a := Aligner{Schema: NewSchema().With("a", ArrayOf(ChoiceOf(KindInt.Type(), KindString.Type())))}
 	given := Array([]Value{Int(1), String("2")})
-	if got, err := a.Align(Record{a.Schema, []Value{given}}); err != nil || !got[0].Equal(given) {
+	if got, err := a.Align(Record{Schema: a.Schema, Values: []Value{given}}); err != nil || !got[0].Equal(given) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -7,10 +7,12 @@ import "slices"
 type Record struct {
 	Schema *Schema
 	Values []Value
+
+	source *Source
 }
 
 // New returns a record whose values are all missing.
-func New(s *Schema) Record { return Record{s, make([]Value, len(s.Fields))} }
+func New(s *Schema) Record { return Record{Schema: s, Values: make([]Value, len(s.Fields))} }
 
 // Get returns the value of a field, which is missing if there is no such field.
 func (r Record) Get(name string) Value {
@@ -41,4 +43,4 @@ func (r Record) Equal(other Record) bool {
 }
 
 // Clone returns a copy that shares only its schema with the record.
-func (r Record) Clone() Record { return Record{r.Schema, cloneValues(r.Values)} }
+func (r Record) Clone() Record { return Record{Schema: r.Schema, Values: cloneValues(r.Values)} }
