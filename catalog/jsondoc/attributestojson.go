@@ -9,6 +9,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/attrname"
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/expression/jsontext"
 )
 
 const jsonAttribute = "JSONAttributes"
@@ -83,27 +84,27 @@ func (o *objectWriter) transform(_ context.Context, f component.FlowFile) (*comp
 	}
 	w := newWorkspace(0)
 	defer func() { w.release(int64(len(w.text))) }()
-	p := printer{out: w.text, pretty: o.pretty.Get(), escapePairs: o.destination.Get() == toContent}
-	p.open()
+	p := jsontext.Printer{Out: w.text, Pretty: o.pretty.Get(), EscapePairs: o.destination.Get() == toContent}
+	p.OpenObject()
 	for i, m := range members {
 		if !utf8.ValidString(m.name) || !utf8.ValidString(m.value) {
 			return nil, fmt.Errorf("the attribute %q is not valid UTF-8, so JSON cannot hold it", m.name)
 		}
-		p.name(m.name, i == 0)
+		p.Name(m.name, i == 0)
 		switch nested, ok := o.nested(m.value); {
 		case m.null:
-			p.out = append(p.out, "null"...)
+			p.Out = append(p.Out, "null"...)
 		case !ok:
-			p.string(m.value)
+			p.String(m.value)
 		default:
 			if err := w.doc.ParseString(nested); err != nil {
 				return nil, fmt.Errorf("the attribute %q: %w", m.name, err)
 			}
-			p.value(w.doc.Root())
+			printValue(&p, w.doc.Root())
 		}
 	}
-	p.close(len(members) == 0)
-	if w.text = p.out; o.destination.Get() == toAttribute {
+	p.CloseObject(len(members) == 0)
+	if w.text = p.Out; o.destination.Get() == toAttribute {
 		f.Set(jsonAttribute, string(w.text))
 		return o.success, nil
 	}

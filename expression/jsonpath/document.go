@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"unsafe"
+
+	"runnel.example/runnel/expression/jsontext"
 )
 
 const (
@@ -97,9 +99,9 @@ func (d *Document) ParseString(text string) error {
 	}
 	text = strings.TrimPrefix(text, byteOrderMark)
 	p := d.parser(text)
-	end := p.value(skipSpace(text, 0), 0)
+	end := p.value(jsontext.SkipSpace(text, 0), 0)
 	if end != failed {
-		if rest := skipSpace(text, end); rest < len(text) {
+		if rest := jsontext.SkipSpace(text, end); rest < len(text) {
 			end = p.fail(rest, trailingContent(text[rest], strings.Contains(text[end:rest], "\n")))
 		}
 	}

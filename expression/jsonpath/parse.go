@@ -2,10 +2,11 @@ package jsonpath
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"runnel.example/runnel/expression/jsontext"
 )
 
 // failed is the offset that a parser's methods return after an error.
@@ -34,21 +35,7 @@ func (p *parser) fail(at int, reason string) int {
 }
 
 func (p *parser) expected(at int, what string) int {
-	return p.fail(at, unexpected(p.text[at:], what))
-}
-
-// unexpected describes finding rest in place of what.
-func unexpected(rest, what string) string {
-	r, size := utf8.DecodeRuneInString(rest)
-	switch {
-	case rest == "":
-		return "expected " + what + ", but the content ends"
-	case r == 0, strings.HasPrefix(rest, "\xff\xfe"), strings.HasPrefix(rest, "\xfe\xff"):
-		return "the content is not UTF-8; it looks like UTF-16 or binary data"
-	case r == utf8.RuneError && size == 1:
-		return fmt.Sprintf("the content is not UTF-8: found the byte 0x%02X", rest[0])
-	}
-	return fmt.Sprintf("expected %s, found %q", what, r)
+	return p.fail(at, jsontext.Unexpected(p.text[at:], what))
 }
 
 // trailingContent explains content that follows the document's one value.
@@ -69,19 +56,12 @@ func (p *parser) at(i int) byte {
 	return 0
 }
 
-func skipSpace(text string, i int) int {
-	for i < len(text) && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
-		i++
-	}
-	return i
-}
-
 func (p *parser) space(i int) int {
 	if p.at(i) > ' ' {
 		return i
 	}
 	p.loose = i
-	return skipSpace(p.text, i)
+	return jsontext.SkipSpace(p.text, i)
 }
 
 func (p *parser) scalar(kind Kind, start, end int, flags nodeFlags) int {
@@ -194,15 +174,12 @@ func (p *parser) number(start int) int {
 	if zero && i > whole+1 {
 		return p.fail(whole, "a number has a leading zero")
 	}
-	// Java writes a fraction as it stands if it has no spare zero and lies
-	// between 0.001 and 10,000,000.
 	asJavaWrites := !zero || whole == start
 	if point := i; p.at(point) == '.' {
 		if i = p.digits(point + 1); i == failed {
 			return failed
 		}
-		asJavaWrites = point-whole <= 7 && (p.text[i-1] != '0' || i == point+2) &&
-			!strings.HasPrefix(p.text[whole:i], "0.000")
+		asJavaWrites = jsontext.AsJavaWrites(p.text[whole:point], p.text[point+1:i])
 	}
 	if p.at(i)|0x20 == 'e' {
 		if i++; p.at(i) == '+' || p.at(i) == '-' {
@@ -219,29 +196,11 @@ func (p *parser) number(start int) int {
 	return p.scalar(Number, start, i, 0)
 }
 
-// skipPlain returns the offset of the first byte from i on that is a quote, a
-// backslash, a control character or not ASCII. It looks at eight at a time.
-func skipPlain(text string, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		if stop := (w | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs; stop != 0 {
-			return i + bits.TrailingZeros64(stop)/8
-		}
-	}
-	for i < len(text) && text[i] >= ' ' && text[i] < utf8.RuneSelf && text[i] != '"' && text[i] != '\\' {
-		i++
-	}
-	return i
-}
-
 func (p *parser) string(start int) int {
 	var flags nodeFlags
 	spare := 0 // bytes beyond one for each character
 	for i := start + 1; ; {
-		i = skipPlain(p.text, i)
+		i = jsontext.SkipPlain(p.text, i)
 		size := 0
 		switch c := p.at(i); {
 		case c == '"':
@@ -251,8 +210,8 @@ func (p *parser) string(start int) int {
 			return p.scalar(String, start, i+1, flags)
 		case c == '\\':
 			flags = escaped
-			if _, size = unescape(p.text[i:]); size == 0 {
-				return p.fail(i, `a backslash must be followed by one of "\/bfnrt, or by u and four hexadecimal digits`)
+			if _, size = jsontext.Unescape(p.text[i:]); size == 0 {
+				return p.fail(i, jsontext.BadEscape)
 			}
 			if size > 2 || p.text[i+1] == '/' {
 				p.loose = i

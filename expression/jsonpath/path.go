@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"runnel.example/runnel/expression/jsontext"
 )
 
 const (
@@ -141,7 +143,7 @@ func (c *compiler) nest() func() {
 	return func() { c.depth-- }
 }
 
-func (c *compiler) skipSpace() { c.pos = skipSpace(c.text, c.pos) }
+func (c *compiler) skipSpace() { c.pos = jsontext.SkipSpace(c.text, c.pos) }
 
 // sees reports whether the next byte is one of chars.
 func (c *compiler) sees(chars string) bool {
@@ -303,7 +305,7 @@ func (c *compiler) quoted() string {
 	var s []byte
 	for {
 		s = append(s, c.until(quote+`\`)...)
-		switch r, size := unescape(c.text[c.pos:]); {
+		switch r, size := jsontext.Unescape(c.text[c.pos:]); {
 		case c.cut(quote):
 			return string(s)
 		case c.pos+1 >= len(c.text):

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"runnel.example/runnel/expression/jsontext"
 )
 
 // ErrNotArray is returned by [Path.Split] when the path leads to something else.
@@ -109,7 +111,7 @@ const (
 func (s *splitter) here() place { return s.place.after(view(s.window[:s.pos])) }
 
 func (s *splitter) expected(what string) error {
-	return s.here().syntaxError(unexpected(view(s.window[s.pos:]), what))
+	return s.here().syntaxError(jsontext.Unexpected(view(s.window[s.pos:]), what))
 }
 
 // fill drops what has been consumed and reads until the window is full. It
@@ -138,7 +140,7 @@ func (s *splitter) fill() error {
 // peek moves past white space and returns the next byte, or 0 at the end.
 func (s *splitter) peek() (byte, error) {
 	for {
-		if s.pos = skipSpace(view(s.window), s.pos); s.pos < len(s.window) {
+		if s.pos = jsontext.SkipSpace(view(s.window), s.pos); s.pos < len(s.window) {
 			return s.window[s.pos], nil
 		}
 		if s.atEOF {

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"runnel.example/runnel/expression/jsontext"
 )
 
 // Kind is the type of a [Value].
@@ -186,7 +188,7 @@ func (v Value) AppendJSON(dst []byte) []byte {
 	case n.kind == Number:
 		return appendNumber(dst, v.raw())
 	case n.kind == String:
-		return appendRecoded(dst, v.raw(), appendEscaped)
+		return appendRecoded(dst, v.raw(), jsontext.AppendEscaped)
 	}
 	opener, closer := brackets(n.kind)
 	dst = append(dst, opener)
