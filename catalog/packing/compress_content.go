@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/component"
 )
 
@@ -50,9 +51,9 @@ func declareCompressContent(s *component.Spec, bound expansion) component.Transf
 	s.Tags("compress", "decompress", "gzip", "zstd", "bzip2", "xz", "snappy", "lz4", "brotli")
 	s.FreeOfEffects()
 	details, names := "| Format | Extension | mime.type |\n| --- | --- | --- |\n", []string{byMIMEType}
-	for _, c := range codecs {
-		details += fmt.Sprintf("| %s | %s | %s |\n", c.name, c.extension, strings.Join(c.mimeTypes, ", "))
-		names = append(names, c.name)
+	for _, c := range codec.All {
+		details += fmt.Sprintf("| %s | %s | %s |\n", c.Name, c.Extension, strings.Join(c.MIMETypes, ", "))
+		names = append(names, c.Name)
 	}
 	s.Details(details + compressContentNotes)
 	mode := component.Prop(s, "Mode", component.OneOf(compressMode, decompressMode), "Which way to go.").Default(compressMode)
@@ -69,13 +70,13 @@ func declareCompressContent(s *component.Spec, bound expansion) component.Transf
 
 	var fixed int
 	s.Validate(func() error {
-		fixed = slices.IndexFunc(codecs, func(c codec) bool { return c.name == format.Get() })
-		if fixed >= 0 && mode.Get() == decompressMode && codecs[fixed].decode == nil {
+		fixed = slices.IndexFunc(codec.All, func(c codec.Codec) bool { return c.Name == format.Get() })
+		if fixed >= 0 && mode.Get() == decompressMode && codec.All[fixed].Decode == nil {
 			return format.Invalidf("%s cannot be decompressed", format.Get())
 		}
 		return nil
 	})
-	coders := make([]sync.Pool, len(codecs))
+	coders := make([]sync.Pool, len(codec.All))
 	return func(ctx context.Context, f component.FlowFile) (_ *component.Relationship, err error) {
 		i := fixed
 		if i < 0 {
@@ -85,12 +86,12 @@ func declareCompressContent(s *component.Spec, bound expansion) component.Transf
 		}
 		c, ok := coders[i].Get().(*coder)
 		if !ok {
-			c = &coder{codec: &codecs[i], level: level.Get()}
+			c = &coder{Codec: &codec.All[i], level: level.Get()}
 		}
 		if mode.Get() == compressMode {
 			err = c.compress(ctx, f, rename.Get())
 		} else if err = c.decompress(ctx, f, rename.Get(), bound.limit(f.Size())); err != nil {
-			err = fmt.Errorf("cannot decompress the content as %s: %w", c.name, err)
+			err = fmt.Errorf("cannot decompress the content as %s: %w", c.Name, err)
 		}
 		if err == nil { // a library's state after an error is not to be relied on
 			coders[i].Put(c)
@@ -107,13 +108,13 @@ func codecByType(f component.FlowFile) (int, error) {
 	}
 	mimeType, _, _ = strings.Cut(mimeType, ";")
 	mimeType = strings.ToLower(strings.TrimSpace(mimeType))
-	return slices.IndexFunc(codecs, func(c codec) bool { return slices.Contains(c.mimeTypes, mimeType) }), nil
+	return slices.IndexFunc(codec.All, func(c codec.Codec) bool { return slices.Contains(c.MIMETypes, mimeType) }), nil
 }
 
 // coder is a codec with the memory that it works in, which takes longer to set up
 // than a small FlowFile does to compress.
 type coder struct {
-	*codec
+	*codec.Codec
 	level   int
 	encoder io.WriteCloser
 	decoder io.Reader
@@ -124,36 +125,31 @@ type coder struct {
 func (c *coder) compress(ctx context.Context, f component.FlowFile, rename bool) (err error) {
 	size, content := f.Size(), f.Open()
 	out := f.Write()
-	if reusable, ok := c.encoder.(interface{ Reset(io.Writer) }); ok {
-		reusable.Reset(out)
-	} else if c.encoder, err = c.encode(out, c.level, size); err != nil {
+	if c.encoder, err = c.Encoder(c.encoder, out, c.level, size); err != nil {
 		return err
-	}
-	if size == 0 {
-		_, _ = out.WriteString(c.emptyStart) // the writer keeps its error
 	}
 	if err := c.copy(ctx, c.encoder, content, size); err != nil {
 		return err
 	}
-	if f.Set(mimeTypeAttr, c.mimeTypes[0]); rename {
-		f.Set(filenameAttr, f.Get(filenameAttr)+c.extension)
+	if f.Set(mimeTypeAttr, c.MIMETypes[0]); rename {
+		f.Set(filenameAttr, f.Get(filenameAttr)+c.Extension)
 	}
 	return c.encoder.Close()
 }
 
 func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename bool, limit int64) (err error) {
 	switch {
-	case c.decode == nil:
+	case c.Decode == nil:
 		return errors.New("the format is for writing only")
 	case f.Size() == 0:
 		return errors.New("it is empty")
-	case c.ends != nil && !c.ends(f.Open(), f.Size()):
+	case c.Ends != nil && !c.Ends(f.Open(), f.Size()):
 		return errCutShort
 	case c.in == nil:
 		c.in = bufio.NewReaderSize(nil, len(c.buffer))
 	}
 	c.in.Reset(f.Open())
-	if c.decoder, err = c.decode(c.in, c.decoder); err == nil {
+	if c.decoder, err = c.Decode(c.in, c.decoder); err == nil {
 		err = c.copy(ctx, f.Write(), c.decoder, limit)
 	}
 	switch {
@@ -167,7 +163,7 @@ func (c *coder) decompress(ctx context.Context, f component.FlowFile, rename boo
 	}
 	f.Remove(mimeTypeAttr)
 	name := f.Get(filenameAttr)
-	if stem := len(name) - len(c.extension); rename && stem > 0 && strings.EqualFold(name[stem:], c.extension) {
+	if stem := len(name) - len(c.Extension); rename && stem > 0 && strings.EqualFold(name[stem:], c.Extension) {
 		f.Set(filenameAttr, name[:stem])
 	}
 	return nil

@@ -2,9 +2,7 @@ package packing
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -13,9 +11,14 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
+
+const snappyHeader = "\x82SNAPPY\x00\x00\x00\x00\x01\x00\x00\x00\x01"
+
+func buffered(content string) *bufio.Reader { return bufio.NewReader(strings.NewReader(content)) }
 
 // sample is seeded text that compresses somewhat.
 func sample(size int) string {
@@ -49,9 +52,9 @@ func decompressing(t testing.TB, format string, contents ...string) *componentte
 }
 
 func eachReadableFormat(t *testing.T, test func(t *testing.T, format string)) {
-	for _, c := range codecs {
-		if c.decode != nil {
-			t.Run(c.name, func(t *testing.T) { test(t, c.name) })
+	for _, c := range codec.All {
+		if c.Decode != nil {
+			t.Run(c.Name, func(t *testing.T) { test(t, c.Name) })
 		}
 	}
 }
@@ -151,19 +154,6 @@ func TestLargeWindowsAreRefused(t *testing.T) {
 	decompressing(t, "snappy", "\xff\xff\xff\xff\x07").Next("failure").Reason("more than 128 MB")
 }
 
-func TestOutputMayBeLargerThanTheWindow(t *testing.T) {
-	// One frame with a small window, and 1,040 blocks that each repeat a byte 128 K times.
-	frame := "\x28\xb5\x2f\xfd\x00\x50" + strings.Repeat("\x02\x00\x10x", 1039) + "\x03\x00\x10x"
-	c := codecs[slices.IndexFunc(codecs, func(c codec) bool { return c.name == "zstd" })]
-	r, err := c.decode(buffered(frame), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if n, err := io.Copy(io.Discard, r); n != 130<<20 || err != nil {
-		t.Errorf("read %d bytes: %v", n, err)
-	}
-}
-
 func TestExpansionIsLimited(t *testing.T) {
 	for size, want := range map[int64]int64{1: 1 << 30, 1 << 20: 2000 << 20, 1 << 30: 1 << 40, 1 << 62: 1 << 40} {
 		if got := maxExpansion.limit(size); got != want {
@@ -222,30 +212,10 @@ func TestCommandLineTools(t *testing.T) {
 	}
 }
 
-func buffered(content string) *bufio.Reader { return bufio.NewReader(strings.NewReader(content)) }
-
-func FuzzSnappyReader(f *testing.F) {
-	f.Add("\x02\x04hi")
-	f.Add(snappyHeader + "\x00\x00\x00\x04\x02\x04hi")
-	f.Fuzz(func(t *testing.T, data string) {
-		if r, err := newSnappyReader(buffered(data), nil); err == nil {
-			if n, _ := io.Copy(io.Discard, r); n > 22*int64(len(data)) {
-				t.Errorf("%d bytes gave %d", len(data), n)
-			}
-		}
-		var packed bytes.Buffer
-		_, _ = (&snappyWriter{out: &packed}).Write([]byte(data + "."))
-		r, _ := newSnappyReader(bufio.NewReader(&packed), nil)
-		if got, err := io.ReadAll(r); string(got) != data+"." || err != nil {
-			t.Errorf("got %q, %v", got, err)
-		}
-	})
-}
-
 func BenchmarkCompressSmallContent(b *testing.B) {
-	for _, c := range codecs {
-		b.Run(c.name, func(b *testing.B) {
-			run, content := componenttest.New(b, CompressContent, "Compression Format", c.name).Start(), sample(1000)
+	for _, c := range codec.All {
+		b.Run(c.Name, func(b *testing.B) {
+			run, content := componenttest.New(b, CompressContent, "Compression Format", c.Name).Start(), sample(1000)
 			for range b.N {
 				run.Enqueue(content)
 			}

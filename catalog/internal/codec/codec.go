@@ -1,4 +1,5 @@
-package packing
+// Package codec has the compression formats that NiFi names.
+package codec
 
 import (
 	"bufio"
@@ -6,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/andybalholm/brotli"
 	bzip2writer "github.com/dsnet/compress/bzip2"
@@ -21,27 +23,28 @@ import (
 // maxWindow bounds what a decoder keeps in memory, whatever its input asks for.
 const maxWindow = 128 << 20
 
-// codec is a compression format.
-type codec struct {
-	name, extension string
-	mimeTypes       []string // the first is written
+// Codec is a compression format.
+type Codec struct {
+	Name, Extension string
+	MIMETypes       []string // the first is written
 	// encode starts on content of some size. An encoder with Reset(io.Writer) is used again.
 	encode func(out io.Writer, level int, size int64) (io.WriteCloser, error)
-	// decode may use the decoder that it returned last, which is nil at first.
-	decode func(in *bufio.Reader, last io.Reader) (io.Reader, error)
-	// ends reports whether the content ends as it should, where the decoder does not check.
-	ends func(content io.ReaderAt, size int64) bool
+	// Decode may use the decoder that it returned last, which is nil at first.
+	Decode func(in *bufio.Reader, last io.Reader) (io.Reader, error)
+	// Ends reports whether the content ends as it should, where the decoder does not check.
+	Ends func(content io.ReaderAt, size int64) bool
 	// emptyStart is what the encoder fails to write for empty content.
 	emptyStart string
 }
 
-var codecs = []codec{
+// All lists the formats.
+var All = []Codec{
 	{
-		name: "gzip", extension: ".gz", mimeTypes: []string{"application/gzip", "application/x-gzip"},
+		Name: "gzip", Extension: ".gz", MIMETypes: []string{"application/gzip", "application/x-gzip"},
 		encode: func(out io.Writer, level int, _ int64) (io.WriteCloser, error) {
 			return gzip.NewWriterLevel(out, level)
 		},
-		decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
 			if r, ok := last.(*gzip.Reader); ok {
 				return r, r.Reset(in)
 			}
@@ -49,11 +52,11 @@ var codecs = []codec{
 		},
 	},
 	{
-		name: "deflate", extension: ".zlib", mimeTypes: []string{"application/deflate", "application/x-deflate"},
+		Name: "deflate", Extension: ".zlib", MIMETypes: []string{"application/deflate", "application/x-deflate"},
 		encode: func(out io.Writer, level int, _ int64) (io.WriteCloser, error) {
 			return zlib.NewWriterLevel(out, level)
 		},
-		decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
 			if r, ok := last.(zlib.Resetter); ok {
 				return last, r.Reset(in, nil)
 			}
@@ -61,49 +64,49 @@ var codecs = []codec{
 		},
 	},
 	{
-		name: "bzip2", extension: ".bz2", mimeTypes: []string{"application/x-bzip2", "application/bzip2"},
+		Name: "bzip2", Extension: ".bz2", MIMETypes: []string{"application/x-bzip2", "application/bzip2"},
 		encode: func(out io.Writer, _ int, size int64) (io.WriteCloser, error) {
 			// The level is the block size, in units of 100,000 bytes.
 			return bzip2writer.NewWriter(out, &bzip2writer.WriterConfig{Level: int(min(size/100_000+1, 9))})
 		},
-		decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) { return bzip2.NewReader(in), nil },
+		Decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) { return bzip2.NewReader(in), nil },
 	},
 	{
-		name: "xz-lzma2", extension: ".xz", mimeTypes: []string{"application/x-xz"},
+		Name: "xz-lzma2", Extension: ".xz", MIMETypes: []string{"application/x-xz"},
 		encode: func(out io.Writer, level int, size int64) (io.WriteCloser, error) {
 			return xz.WriterConfig{DictCap: dictionarySize(level, size)}.NewWriter(out)
 		},
-		decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) {
 			return xz.ReaderConfig{DictCap: maxWindow}.NewReader(in)
 		},
-		ends: endsWithXZFooter,
+		Ends: endsWithXZFooter,
 	},
 	{
-		name: "lzma", extension: ".lzma", mimeTypes: []string{"application/x-lzma"},
+		Name: "lzma", Extension: ".lzma", MIMETypes: []string{"application/x-lzma"},
 		encode: func(out io.Writer, _ int, size int64) (io.WriteCloser, error) {
 			return lzma.WriterConfig{DictCap: dictionarySize(4, size)}.NewWriter(out)
 		},
-		decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) {
 			return lzma.ReaderConfig{DictCap: maxWindow}.NewReader(in)
 		},
 	},
 	{
-		name: "snappy", extension: ".snappy", mimeTypes: []string{"application/x-snappy"},
+		Name: "snappy", Extension: ".snappy", MIMETypes: []string{"application/x-snappy"},
 		encode: func(out io.Writer, _ int, _ int64) (io.WriteCloser, error) { return &snappyWriter{out: out}, nil },
-		decode: newSnappyReader, emptyStart: snappyHeader,
+		Decode: newSnappyReader, emptyStart: snappyHeader,
 	},
 	{
-		name: "snappy-hadoop", extension: ".snappy", mimeTypes: []string{"application/x-snappy-hadoop"},
+		Name: "snappy-hadoop", Extension: ".snappy", MIMETypes: []string{"application/x-snappy-hadoop"},
 		encode: func(out io.Writer, _ int, _ int64) (io.WriteCloser, error) {
 			return &snappyWriter{out: out, hadoop: true}, nil
 		},
 	},
 	{
-		name: "snappy framed", extension: ".sz", mimeTypes: []string{"application/x-snappy-framed"},
+		Name: "snappy framed", Extension: ".sz", MIMETypes: []string{"application/x-snappy-framed"},
 		encode: func(out io.Writer, _ int, _ int64) (io.WriteCloser, error) {
 			return s2.NewWriter(out, s2.WriterSnappyCompat(), s2.WriterConcurrency(1)), nil
 		},
-		decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
 			if r, ok := last.(*s2.Reader); ok {
 				r.Reset(in)
 				return r, nil
@@ -113,20 +116,20 @@ var codecs = []codec{
 		emptyStart: "\xff\x06\x00\x00sNaPpY",
 	},
 	{
-		name: "lz4-framed", extension: ".lz4", mimeTypes: []string{"application/x-lz4-framed"},
+		Name: "lz4-framed", Extension: ".lz4", MIMETypes: []string{"application/x-lz4-framed"},
 		encode: func(out io.Writer, _ int, _ int64) (io.WriteCloser, error) {
 			w := lz4.NewWriter(out)
 			return w, w.Apply(lz4.BlockSizeOption(lz4.Block256Kb))
 		},
-		decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) { return lz4.NewReader(in), nil },
+		Decode: func(in *bufio.Reader, _ io.Reader) (io.Reader, error) { return lz4.NewReader(in), nil },
 	},
 	{
-		name: "zstd", extension: ".zst", mimeTypes: []string{"application/zstd"},
+		Name: "zstd", Extension: ".zst", MIMETypes: []string{"application/zstd"},
 		encode: func(out io.Writer, level int, _ int64) (io.WriteCloser, error) {
 			speed := zstd.EncoderLevelFromZstd(2 * level) // NiFi spreads its ten levels over zstd's
 			return zstd.NewWriter(out, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
 		},
-		decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
 			if r, ok := last.(*zstd.Decoder); ok {
 				return r, r.Reset(in)
 			}
@@ -135,17 +138,40 @@ var codecs = []codec{
 		},
 	},
 	{
-		name: "brotli", extension: ".br", mimeTypes: []string{"application/x-brotli"},
+		Name: "brotli", Extension: ".br", MIMETypes: []string{"application/x-brotli"},
 		encode: func(out io.Writer, level int, _ int64) (io.WriteCloser, error) {
 			return brotli.NewWriterLevel(out, level), nil
 		},
-		decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
+		Decode: func(in *bufio.Reader, last io.Reader) (io.Reader, error) {
 			if r, ok := last.(*brotli.Reader); ok {
 				return r, r.Reset(in)
 			}
 			return brotli.NewReader(in), nil
 		},
 	},
+}
+
+// Named returns the format of a name, or nil.
+func Named(name string) *Codec {
+	if i := slices.IndexFunc(All, func(c Codec) bool { return c.Name == name }); i >= 0 {
+		return &All[i]
+	}
+	return nil
+}
+
+// Encoder starts to compress content of some size. It may use last again, which is nil or
+// what it returned for the same level.
+func (c *Codec) Encoder(last io.WriteCloser, out io.Writer, level int, size int64) (io.WriteCloser, error) {
+	if size == 0 {
+		if _, err := io.WriteString(out, c.emptyStart); err != nil {
+			return nil, err
+		}
+	}
+	if reusable, ok := last.(interface{ Reset(io.Writer) }); ok {
+		reusable.Reset(out)
+		return last, nil
+	}
+	return c.encode(out, level, size)
 }
 
 // dictionarySize is that of xz's preset, or the power of two that holds smaller content.
