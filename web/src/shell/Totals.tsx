@@ -31,6 +31,8 @@ function Total({ icon: Icon, count, meaning, href, colour }: TotalProps): ReactN
   );
 }
 
+const inState = (state: string) => links.summary("processors", { state });
+
 /** How the whole flow stands, on every page. */
 export function Totals(): ReactNode {
   const root = useStatus(useLive((live) => live.rootId));
@@ -50,20 +52,26 @@ export function Totals(): ReactNode {
   const loudness = bulletinLevel === "ERROR" ? "var(--danger)" : "var(--warning)";
   return (
     <section className={classes.totals} aria-label="The whole flow">
-      <Total icon={IconStack2} count={queuedCount} meaning={queued} href={links.summary("connections")} colour="var(--accent)" />
+      <Total
+        icon={IconStack2}
+        count={queuedCount}
+        meaning={queued}
+        href={links.summary("connections", { state: "queued" })}
+        colour="var(--accent)"
+      />
       <Total
         icon={IconPlayerPlayFilled}
         count={running}
         meaning={`${formatCount(running)} running`}
-        href={links.summary()}
+        href={inState("running")}
         colour="var(--good)"
       />
-      <Total icon={IconPlayerStopFilled} count={stopped} meaning={atRest} href={links.summary()} />
+      <Total icon={IconPlayerStopFilled} count={stopped} meaning={atRest} href={inState("stopped")} />
       <Total
         icon={IconAlertTriangleFilled}
         count={invalid}
         meaning={`${formatCount(invalid)} invalid`}
-        href={links.summary()}
+        href={inState("invalid")}
         colour="var(--warning)"
       />
       <Total
