@@ -38,7 +38,9 @@ test("the ten largest public flows open with each shape where its file has it", 
   const drawingOf = (id: string) => server.call(`GET /runnel-api/process-groups/${id}/drawing`);
 
   for (const name of names.slice(0, 10)) {
-    const flowSnapshot = JSON.parse(readFileSync(join(folder, name), "utf8"));
+    const file = JSON.parse(readFileSync(join(folder, name), "utf8"));
+    // A registry's snapshot has the definition inside it.
+    const flowSnapshot = file.content?.flowSnapshot ?? file;
     // An import is stopped, and its services are disabled.
     const imported = await server.call("POST /nifi-api/process-groups/root/process-groups/import", {
       groupName: name,

@@ -26,8 +26,7 @@ processors:
     type: LogMessage
     position: [0, 232]
     properties: {Log Level: error, Log Message: the order is late}
-    retry: success
-  Store: {type: PutFile, position: [0, 464], terminate: success}
+  Store: {type: PutFile, position: [0, 464], terminate: success, retry: failure}
   Legacy: {type: com.example.Unheard, position: [640, 464], state: DISABLED}
 groups:
   Archive:
@@ -52,7 +51,7 @@ test("shows back pressure, the bottleneck, problems and bulletins", async ({ pag
   const queue = connection(page, "Complain", "Store");
   await expect(queue).toContainText("Full");
   await expect(queue.getByRole("img", { name: "Expires" })).toBeVisible();
-  await expect(queue.getByRole("img", { name: "Retried" })).toBeVisible();
+  await expect(connection(page, "Store", "Store").getByRole("img", { name: "Retried" })).toBeVisible();
   await expect(shape(page, "Complain")).toContainText("Back pressure");
   await expect(shape(page, "Store")).toContainText("Bottleneck");
   await expect(shape(page, "Legacy")).toContainText("missing type");
@@ -127,7 +126,7 @@ test("selects, moves, bends, resizes, reroutes and connects", async ({ page, ser
   const other = await saved(server, "Log");
   await server.call(`PUT /nifi-api/processors/${other.id}`, {
     revision: { version: other.version },
-    component: { id: other.id, comments: "mine" },
+    component: { id: other.id, config: { comments: "mine" } },
   });
   await expect(log.getByRole("img", { name: "Has comments" })).toBeVisible();
   const held = page.waitForRequest("**/arrange");

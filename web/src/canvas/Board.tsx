@@ -2,18 +2,17 @@
 // The zoom is on an element within the world, since a composited layer that is scaled is not painted sharp.
 
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { attachCamera, fit, useCamera } from "./camera";
+import { attachCamera, fit, isNear, useCamera } from "./camera";
 import { attachTiles } from "./far/tiles";
 import { attachInput, type Handlers } from "./input";
 import { Navigator } from "./Navigator";
 import { NearView } from "./near/NearView";
 import { Overlay } from "./Overlay";
-import { itemOf } from "./scene";
+import { isSmall, itemOf } from "./scene";
 import { useStage } from "./stage";
 import { select } from "./store";
 import classes from "./surface.module.css";
 import { Tip } from "./Tip";
-import { nearZoom } from "./viewport";
 
 const gridSpacing = 32;
 
@@ -24,12 +23,13 @@ function followCamera(grid: HTMLElement, world: HTMLElement, flow: HTMLElement):
     const [left, top] = [x, y].map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio) as [number, number];
     const cell = Math.round(gridSpacing * zoom);
     world.style.transform = `translate(${left}px, ${top}px)`;
-    if (zoom >= nearZoom) grid.style.transform = `translate(${left % cell}px, ${top % cell}px)`;
+    const dotted = isNear() && isSmall(useStage.getState().scene);
+    grid.toggleAttribute("hidden", !dotted);
+    if (dotted) grid.style.transform = `translate(${left % cell}px, ${top % cell}px)`;
     if (zoom === shownZoom) return;
     shownZoom = zoom;
     world.dataset.zoom = String(zoom);
     flow.style.transform = `scale(${zoom})`;
-    grid.hidden = zoom < nearZoom;
     grid.style.backgroundSize = `${cell}px ${cell}px`;
   };
   follow();

@@ -4,7 +4,7 @@ import { centreOn, isMoving, sight, useCamera } from "./camera";
 import { labelColours } from "./colours";
 import { scaled } from "./far/paint";
 import { onRestyle, Pen } from "./far/pen";
-import { centreOf, contains, grown } from "./geometry";
+import { centreOf, grown } from "./geometry";
 import { isLabel, isLink } from "./scene";
 import { useStage } from "./stage";
 import classes from "./surface.module.css";
@@ -45,9 +45,8 @@ export function Minimap(): ReactNode {
     const mark = () => {
       const { x, y, zoom } = mapView();
       const box = scaled(sight(), zoom);
-      marker.style.visibility = contains(sight(), useStage.getState().scene.bounds) ? "hidden" : "";
       Object.assign(marker.style, {
-        translate: `${box.x + x}px ${box.y + y}px`,
+        transform: `translate(${box.x + x}px, ${box.y + y}px)`,
         width: `${box.width}px`,
         height: `${box.height}px`,
       });

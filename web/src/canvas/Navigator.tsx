@@ -6,9 +6,11 @@ import { keyLabel } from "../commands/keys";
 import { type Command, useOffer } from "../commands/registry";
 import { IconButton } from "../ui/IconButton";
 import { fit, useCamera, zoomTo } from "./camera";
+import { contains } from "./geometry";
 import { Minimap } from "./Minimap";
 import { useStage } from "./stage";
 import classes from "./surface.module.css";
+import { sightOf } from "./viewport";
 
 const zoomStep = 1.3;
 const section = "View";
@@ -31,11 +33,14 @@ function ZoomLevel(): ReactNode {
 /** The minimap and the zoom controls. */
 export function Navigator(): ReactNode {
   useOffer(commands);
-  const [mapped, setMapped] = useLocalStorage({ key: "runnel-minimap", defaultValue: true, getInitialValueInEffect: false });
-  const empty = useStage(({ scene }) => scene.items.length === 0);
+  const [wanted, setMapped] = useLocalStorage<boolean | undefined>({ key: "runnel-minimap", getInitialValueInEffect: false });
+  const { bounds, items } = useStage(({ scene }) => scene);
+  // Until the user chooses, it is there only when it can help, since it covers a corner of the flow.
+  const needed = useCamera((camera) => items.length > 0 && !contains(sightOf(camera), bounds));
+  const mapped = wanted ?? needed;
   return (
     <div className={classes.navigator}>
-      {mapped && !empty && <Minimap />}
+      {mapped && <Minimap />}
       <div className={classes.zoom}>
         <ZoomButton command={zoomOut} />
         <Tooltip label={`${actualSize.title} (${actualSize.keys[0]})`}>

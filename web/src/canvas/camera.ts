@@ -4,9 +4,9 @@ import { PanOnScrollMode, type PanZoomInstance, XYPanZoom } from "@xyflow/system
 import { create } from "zustand";
 import type { Dimensions, Position } from "../api/schema";
 import { type Box, boundsOf, centreOf, contains, moved, overlaps } from "./geometry";
-import { itemOf } from "./scene";
+import { isSmall, itemOf } from "./scene";
 import { useStage } from "./stage";
-import { centredOn, fitted, leastZoom, mostZoom, nearZoom, recall, remember, sightOf, type Viewport } from "./viewport";
+import { centredOn, fitted, leastZoom, mostZoom, recall, remember, sightOf, type Viewport } from "./viewport";
 
 export const useCamera = create<Viewport & Dimensions>(() => ({ x: 0, y: 0, zoom: 1, width: 0, height: 0 }));
 
@@ -21,6 +21,11 @@ let lastMove = 0;
 /** Whether the view moved just now. What can wait, waits. */
 export function isMoving(): boolean {
   return performance.now() - lastMove < restMs;
+}
+
+/** Whether the near view is on show. Further out its figures cannot be read, or a large group has too many in sight. */
+export function isNear(): boolean {
+  return useCamera.getState().zoom >= (isSmall(useStage.getState().scene) ? 0.55 : 0.8);
 }
 
 export function sight(): Box {
@@ -59,7 +64,7 @@ export function fit(ids?: string[]): void {
   if (boxes.length === 0) return;
   const box = boundsOf(boxes);
   const { zoom } = fitted(box, camera);
-  centreOn(centreOf(box), ids && camera.zoom >= nearZoom ? Math.min(camera.zoom, zoom) : zoom);
+  centreOn(centreOf(box), ids && isNear() ? Math.min(camera.zoom, zoom) : zoom);
 }
 
 export function reveal(box: Box): void {

@@ -3,7 +3,7 @@
 import type { Position } from "../api/schema";
 import { snapped } from "../editing/geometry";
 import { withBend, withoutBend } from "./bends";
-import { fit, noPanClass, reveal, sight, toFlow, useCamera } from "./camera";
+import { fit, isNear, noPanClass, reveal, sight, toFlow, useCamera } from "./camera";
 import { dragOf, insertionReach, place, selecting } from "./drags";
 import { centreOf } from "./geometry";
 import { type Hit, hitAt, linkAt } from "./hits";
@@ -12,7 +12,6 @@ import { isLabel, itemOf } from "./scene";
 import { useStage } from "./stage";
 import { select, useCanvas } from "./store";
 import { askForTip, hideTip } from "./tips";
-import { nearZoom } from "./viewport";
 
 export interface Handlers {
   onOpen: (id: string) => void;
@@ -118,8 +117,7 @@ export function attachInput(pane: HTMLElement, handlers: Handlers): () => void {
     setHover(hit?.item.id, hit?.part === "connector");
     pane.style.cursor = hit ? "pointer" : "";
     // Close up, only a mark or a cut text calls for the card. From afar it stands in for all that cannot be read.
-    const far = useCamera.getState().zoom < nearZoom;
-    const asks = far ? hit && hit.part !== "line" && !isLabel(hit.item) : (event.target as Element).closest("[data-tip]");
+    const asks = isNear() ? (event.target as Element).closest("[data-tip]") : hit && hit.part !== "line" && !isLabel(hit.item);
     askForTip(asks ? hit?.item.id : undefined);
   });
   on("pointerleave", () => {

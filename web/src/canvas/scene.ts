@@ -44,6 +44,11 @@ export function isLabel(item: Item): item is ShapeItem & { shape: { kind: "label
   return !isLink(item) && item.shape.kind === "label";
 }
 
+/** Whether all of it can be in the page at once, and a pan still be smooth without a GPU. */
+export function isSmall({ items }: Scene): boolean {
+  return items.length <= 120;
+}
+
 export function itemOf(scene: Scene, id: string | undefined): Item | undefined {
   return id === undefined ? undefined : (scene.shapes.get(id) ?? scene.links.get(id));
 }

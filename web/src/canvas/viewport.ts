@@ -6,9 +6,6 @@ export type Viewport = Position & { zoom: number };
 
 export const [leastZoom, mostZoom] = [0.01, 2];
 
-/** Below this zoom the figures of a shape cannot be read, and the far view takes over. */
-export const nearZoom = 0.55;
-
 const margin = 32;
 
 export function sightOf({ x, y, zoom, width, height }: Viewport & Dimensions): Box {

@@ -55,7 +55,9 @@ function atShape({ id, shape }: ShapeItem, chosen: boolean, roomy: boolean): Gla
     if (roomy) glance.note = label === "Running" && rateOf(status) > 0 ? formatRate(rateOf(status)) : label;
   } else if (shape.kind === "group") {
     const counts = countsOf(status).filter(({ count }) => count > 0);
-    glance.tone = status?.invalid ? warning : counts[0]?.look.colour;
+    // What is invalid goes first, since the end may be cut.
+    counts.sort((a, b) => Number(b.look.colour === warning) - Number(a.look.colour === warning));
+    glance.tone = counts[0]?.look.colour;
     if (roomy) glance.note = counts.map(({ look, count }) => `${count} ${look.label.toLowerCase()}`).join(", ");
   }
   if (glance.tone)

@@ -76,7 +76,7 @@ function paintTag(pen: Pen, { link, box: place }: LinkItem, glance: Glance, zoom
     if (alarm ?? chosen) pen.box(whole, alarm ?? accent);
     return;
   }
-  const size = zoom < 0.35 ? 8 : 9;
+  const size = Math.max(8, Math.round(4 + zoom * 12));
   const title = titleOf(link) || link.destination.port || link.source.port;
   const texts = (whole.height >= 2 * size ? [title, note] : [note ?? title]).flatMap((text) => text || []);
   if (texts.length === 0 && !chosen) return;
@@ -111,15 +111,17 @@ function paintShape(pen: Pen, item: ShapeItem, glance: Glance, zoom: number): vo
 
 /** The name, and below it the note. The sign of the state goes before the note, or else before the name. */
 function paintWords(pen: Pen, name: string, box: Box, { note, sign, tone = dimmed, alarm }: Glance, zoom: number): void {
-  const size = Math.max(smallestType, Math.min(Math.round(6 + zoom * 16), 13, box.height - 4));
+  const size = Math.max(smallestType, Math.min(Math.round(6 + zoom * 14), 15, box.height - 4));
   const noteSize = Math.max(8, size - 2);
-  const noted = note && box.height >= (size + noteSize) * leading + 5;
   const padding = box.width < 60 ? 2 : Math.round(zoom * 18);
+  const type = { size, weight: size > 8 ? 600 : 500, colour: ink };
+  // The name has the first claim to a second line.
+  const wanted = pen.lines(name, type, box.width - 2 * padding, 2).length;
+  const noted = note && box.height >= (wanted * size + noteSize) * leading + 5;
   const signSize = Math.round((noted ? noteSize : size) * 0.7);
-  const indent = sign ? signSize + (box.width < 60 ? 1 : 3) : 0;
+  const indent = sign ? signSize + (box.width < 50 ? 1 : 3) : 0;
   const room = box.height - 3 - (noted ? noteSize * leading + 2 : 0);
 
-  const type = { size, weight: size > 8 ? 600 : 500, colour: ink };
   const most = Math.max(1, Math.min(3, Math.floor(room / (size * leading))));
   const lines = pen.lines(name, type, box.width - 2 * padding - (noted ? 0 : indent), most);
   const nameHeight = lines.length * size * leading;

@@ -2,11 +2,10 @@
 // A tile remembers what it shows. After a change it is looked at again, and painted only if that differs.
 
 import { useLive } from "../../live/store";
-import { useCamera } from "../camera";
+import { isNear, useCamera } from "../camera";
 import { type Box, grown, overlaps } from "../geometry";
 import { useStage } from "../stage";
 import { useCanvas } from "../store";
-import { nearZoom } from "../viewport";
 import { type Glance, glanceAt } from "./glance";
 import { overdraw, paint, type Seen } from "./paint";
 import { onRestyle, Pen } from "./pen";
@@ -100,7 +99,7 @@ export function attachTiles(layer: HTMLElement): () => void {
     cancelAnimationFrame(frame);
     frame = 0;
     const camera = useCamera.getState();
-    if (camera.zoom >= nearZoom) return keepOnly(undefined);
+    if (isNear()) return keepOnly(undefined);
     if (camera.zoom !== zoom) {
       const heavy = tiles.size > 0 && useStage.getState().scene.items.length > mostPaintedAtOnce;
       if (heavy && performance.now() - zoomedAt < zoomRestMs) {

@@ -1,20 +1,18 @@
 import { useReducedMotion } from "@mantine/hooks";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { isMoving, useCamera } from "../camera";
+import { isMoving, isNear, useCamera } from "../camera";
 import { type Box, grown, overlaps } from "../geometry";
-import { isLabel, isLink, type Scene } from "../scene";
+import { isLabel, isLink, isSmall, type Scene } from "../scene";
 import { useStage } from "../stage";
 import { useCanvas } from "../store";
-import { nearZoom, sightOf } from "../viewport";
+import { sightOf } from "../viewport";
 import { Line, Tag } from "./connections";
 import classes from "./connections.module.css";
 import { ShapeView } from "./shapes";
 
-/** A group with no more components than this is in the page whole at any zoom, for the keyboard and for screen readers. */
-const mostKeptWhole = 120;
 /** What is mounted follows the view in steps of this many units, so a pan mounts a little now and then. */
-const step = 192;
+const step = 320;
 
 const beadsStepMs = 125;
 /** With more lines than this to redraw, the beads stand still. */
@@ -24,8 +22,8 @@ const mostMovingLines = 60;
 function useRegion(): Box | undefined {
   return useCamera(
     useShallow((camera) => {
-      if (camera.zoom < nearZoom) return undefined;
-      const { x, y, width, height } = grown(sightOf(camera), step / 2);
+      if (!isNear()) return undefined;
+      const { x, y, width, height } = grown(sightOf(camera), step / 4);
       const whole = (length: number) => (Math.ceil(length / step) + 1) * step;
       return { x: Math.floor(x / step) * step, y: Math.floor(y / step) * step, width: whole(width), height: whole(height) };
     }),
@@ -56,17 +54,24 @@ function Lines({ scene, region }: { scene: Scene; region: Box }): ReactNode {
   );
 }
 
+/** Makes the layer opaque, in place of the grid. Without a GPU, blending a screenful takes nearly half of each frame. */
+function Ground({ box: { x, y, width, height } }: { box: Box }): ReactNode {
+  return <div className={classes.ground} style={{ left: x, top: y, width, height }} />;
+}
+
 /** The components as elements of the page: those in sight, and one that is selected, which may have the focus. */
 export function NearView(): ReactNode {
   const scene = useStage(({ scene }) => scene);
   const region = useRegion();
   const kept = useCanvas(({ selection }) => (selection.size === 1 ? [...selection][0] : undefined));
   const items = useMemo(() => {
-    if (scene.items.length <= mostKeptWhole) return scene.items;
+    // At any zoom, for the keyboard and for screen readers.
+    if (isSmall(scene)) return scene.items;
     return scene.items.filter(({ id, box }) => id === kept || (region && overlaps(box, region)));
   }, [scene, region, kept]);
   return (
     <div className={region ? undefined : classes.covered}>
+      {region && !isSmall(scene) && <Ground box={grown(scene.bounds, 512)} />}
       {items.filter(isLabel).map((item) => (
         <ShapeView key={item.id} item={item} />
       ))}

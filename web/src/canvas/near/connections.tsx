@@ -9,13 +9,10 @@ import { titleOf } from "../sizes";
 import { useStage } from "../stage";
 import { useCanvas } from "../store";
 import classes from "./connections.module.css";
-import { Frame } from "./parts";
+import { cutAt, Frame } from "./parts";
 import { useFigures } from "./useFigures";
 
 type Props = { item: LinkItem };
-
-/** About how many letters fit in a row of the tag. */
-const lettersInRow = 30;
 
 export function pointsOf(line: Position[]): string {
   return line.map(({ x, y }) => `${x},${y}`).join(" ");
@@ -43,9 +40,9 @@ export const Line: NamedExoticComponent<Props> = memo(({ item: { id, line } }) =
 function Row({ name, children }: { name?: string; children: string | undefined }): ReactNode {
   if (!children) return null;
   return (
-    <div className={classes.row} data-tip={children.length > lettersInRow || undefined}>
+    <div className={classes.row}>
       {name && <span>{name}</span>}
-      <b>{children}</b>
+      <b {...cutAt(20, children)}>{children}</b>
     </div>
   );
 }
@@ -54,6 +51,7 @@ export const Tag: NamedExoticComponent<Props> = memo(({ item }) => {
   const { link } = item;
   const status = useFigures(item.id);
   const [pressure, rate, percent] = [pressureOf(status), rateOf(status), Math.min(100, status?.percentFull ?? 0)];
+  const queued = amount(status?.queuedCount, status?.queuedBytes);
   return (
     <Frame item={item} className={classes.tag} alarm={pressure}>
       <Row name="From">{link.source.port}</Row>
@@ -61,7 +59,7 @@ export const Tag: NamedExoticComponent<Props> = memo(({ item }) => {
       <Row>{titleOf(link)}</Row>
       <div className={classes.queue} data-empty={!status?.queuedCount || undefined}>
         <span data-tip>{pressure === "full" ? "Full" : pressure === "near" ? `${percent}% full` : "Queued"}</span>
-        <b>{amount(status?.queuedCount, status?.queuedBytes)}</b>
+        <b {...cutAt(12, queued)}>{queued}</b>
         {rate > 0 && <span className={classes.rate}>{formatRate(rate)}</span>}
         {link.retried && <IconRepeat size={12} role="img" aria-label="Retried" data-tip />}
         {isSet(link.expiration) && <IconClock size={12} role="img" aria-label="Expires" data-tip />}

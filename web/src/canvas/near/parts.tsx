@@ -38,7 +38,7 @@ export function Frame({ item, className, alarm, style, children }: FrameProps): 
       data-component={id}
       data-alarm={alarm}
       data-target={targeted || inserting || undefined}
-      data-faded={faded || undefined}
+      aria-disabled={faded || undefined}
       className={`${classes.frame} ${className}`}
       style={{ left: box.x, top: box.y, width: box.width, height: box.height, ...style }}
     >
@@ -96,11 +96,19 @@ export function Marks({ shape, status }: { shape: Shape; status: LiveStatus | un
   );
 }
 
+/**
+ * The props of an element whose text is cut if it has more than some letters. The card then shows it whole.
+ * Only such elements clip, since each clip adds much to the cost of a repaint.
+ */
+export function cutAt(letters: number, text = ""): { className?: string; "data-tip"?: boolean } {
+  return text.length > letters ? { className: classes.cut, "data-tip": true } : {};
+}
+
 export function Figure({ name, children }: { name: string; children: string }): ReactNode {
   return (
     <>
       <span>{name}</span>
-      <b>{children}</b>
+      <b className={cutAt(17, children).className}>{children}</b>
     </>
   );
 }

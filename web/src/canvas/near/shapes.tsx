@@ -6,21 +6,24 @@ import { formatBrief, formatBytes, formatDuration, formatRate, plural } from "..
 import { colourOf, fontSizeOf, labelColours } from "../colours";
 import { amount, captionOf, countsOf, lookOf, rateOf, typeOf } from "../condition";
 import type { ShapeItem } from "../scene";
-import { Bottleneck, Figure, Frame, Marks, StateIcon, toned } from "./parts";
+import { Bottleneck, cutAt, Figure, Frame, Marks, StateIcon, toned } from "./parts";
 import classes from "./shapes.module.css";
 import { useFigures } from "./useFigures";
 
 type Props = { item: ShapeItem };
 
-/** About how many letters of a name fit. A longer one has the card show it whole. */
-const lettersInName = 30;
-
 function Heading({ item, children }: Props & { children?: string }): ReactNode {
   const name = captionOf(item);
+  // The least that fit beside all the marks.
+  const letters = item.box.width > 300 ? 20 : 10;
   return (
     <span className={classes.heading}>
-      <b data-tip={name.length > lettersInName || undefined}>{name}</b>
-      {children && <span data-missing={item.shape.missing}>{children}</span>}
+      <b {...cutAt(letters, name)}>{name}</b>
+      {children && (
+        <span data-missing={item.shape.missing} {...cutAt(letters + 8, children)}>
+          {children}
+        </span>
+      )}
     </span>
   );
 }
@@ -51,9 +54,7 @@ function Processor({ item }: Props): ReactNode {
         <b style={toned(look)} data-tip={look.detail && true}>
           {look.label}
         </b>
-        <span className={classes.detail} data-tip={look.detail && true}>
-          {look.detail ?? (rate > 0 && formatRate(rate))}
-        </span>
+        <span {...cutAt(0, look.detail)}>{look.detail ?? (rate > 0 && formatRate(rate))}</span>
         <Bottleneck status={status} />
         {!look.detail && !status?.bottleneck && <span>5 min</span>}
       </div>
@@ -94,7 +95,7 @@ function Group({ item }: Props): ReactNode {
         </div>
       )}
       <div className={classes.foot}>
-        <span className={classes.counts}>
+        <span className={remote ? classes.cut : classes.counts}>
           {remote
             ? shape.problems?.[0]
             : countsOf(status).map(({ look, count }) => (

@@ -3,8 +3,8 @@ import type { LiveStatus } from "../../api/schema";
 import { liveStatuses, onStatus } from "../../live/store";
 import { isMoving } from "../camera";
 
-/** How many components a frame redraws while the view moves. A tick for all at once would cost several frames. */
-const perMovingFrame = 6;
+/** How many components a frame redraws while the view moves. Fewer would not help: each repaint has a high fixed cost. */
+const perMovingFrame = 48;
 
 const due = new Set<() => void>();
 
