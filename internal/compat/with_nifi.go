@@ -3,9 +3,11 @@
 package compat
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"runnel.example/runnel/internal/compat/manifest"
 	"runnel.example/runnel/internal/compat/nifitarget"
@@ -25,10 +27,22 @@ func prepareNiFi(t *testing.T, catalog *plan.Catalog) secondOpinion {
 			t.Error(err)
 		}
 	})
-	t.Run("manifest", func(t *testing.T) { checkManifest(t, peer.Client, catalog) })
+	data, err := peer.Client.RuntimeManifest(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	theirs, err := manifest.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	absent := absentTypes(theirs, catalog)
+	t.Run("manifest", func(t *testing.T) { checkManifest(t, theirs, catalog, absent) })
 	return func(t *testing.T, c *flowtest.Case, onRunnel flowtest.Result) {
 		if reason := whyNotOnNiFi(c, onRunnel); reason != "" {
 			t.Skip("not run on NiFi: ", reason)
+		}
+		if name := firstNamed(c.File, absent); name != "" {
+			t.Skip("not run on NiFi: it lacks the bundle of ", name)
 		}
 		onNiFi := c.Run(t.Context(), catalog, nifitarget.New(peer.Client))
 		found := differences(c, onRunnel, onNiFi)
@@ -65,20 +79,41 @@ func whyNotOnNiFi(c *flowtest.Case, onRunnel flowtest.Result) string {
 	return ""
 }
 
-func checkManifest(t *testing.T, client *nifi.Client, catalog *plan.Catalog) {
-	data, err := client.RuntimeManifest(t.Context())
-	if err != nil {
-		t.Fatal(err)
+// absentTypes names the types whose whole bundle is left out of this NiFi.
+func absentTypes(theirs manifest.Manifest, catalog *plan.Catalog) (names []string) {
+	bundles := map[string]bool{}
+	for _, definition := range theirs {
+		bundles[definition.Artifact] = true
 	}
-	theirs, err := manifest.Parse(data)
-	if err != nil {
-		t.Fatal(err)
+	for _, typ := range catalog.Types() {
+		if theirs[typ.FullName()] == nil && !bundles[typ.Describe().Bundle.Artifact] {
+			names = append(names, typ.Name())
+		}
 	}
+	return names
+}
+
+// firstNamed returns the first of some types that a test file names, or "".
+func firstNamed(file string, types []string) string {
+	text, _ := os.ReadFile(file) // its tests were just loaded
+	for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if slices.Contains(types, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+func checkManifest(t *testing.T, theirs manifest.Manifest, catalog *plan.Catalog, absent []string) {
 	intended, err := intendedDifferences()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, typ := range slices.Compact(slices.Clone(catalog.Types())) {
+		if slices.Contains(absent, typ.Name()) {
+			t.Logf("%s is not checked: this NiFi lacks its bundle", typ.Name())
+			continue
+		}
 		listed := intended[typ.Name()]
 		for _, d := range theirs.Compare(typ.Describe()) {
 			if !listed[d.What] {
