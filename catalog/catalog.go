@@ -7,14 +7,16 @@ package catalog
 import (
 	"slices"
 
+	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/packing"
+	"runnel.example/runnel/catalog/schemas"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
 	"runnel.example/runnel/catalog/web"
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(core.All, files.All, jsondoc.All, packing.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, files.All, jsondoc.All, packing.All, schemas.All, ssl.All, text.All, web.All)

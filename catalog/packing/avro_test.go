@@ -1,13 +1,13 @@
 package packing
 
 import (
-	"bufio"
 	"encoding/binary"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"runnel.example/runnel/catalog/internal/avrofile"
 )
 
 const longs = `"long"`
@@ -94,9 +94,9 @@ func TestAvroFilesOfOtherWriters(t *testing.T) {
 	}
 	blocks := func(file string) string {
 		in, out := buffered(file), &strings.Builder{}
-		header, err := readAvroHeader(in)
+		r, err := avrofile.NewReader(in)
 		if err == nil {
-			err = copyAvroBlocks(out, in, header.marker, [16]byte{})
+			err = r.CopyBlocks(out, [16]byte{})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -113,22 +113,4 @@ func TestAvroFilesOfOtherWriters(t *testing.T) {
 			t.Errorf("%s: the blocks are not there twice", name)
 		}
 	}
-}
-
-func FuzzAvroContainer(f *testing.F) {
-	f.Add(avroFile(longs, 'a', []string{"k", "v"}, "A", "B"))
-	f.Add(avroFile(`{"type":"record","name":"a.R","fields":[{"name":"f","type":["R"]}]}`, 'a', nil))
-	f.Fuzz(func(t *testing.T, data string) {
-		in := buffered(data)
-		header, err := readAvroHeader(in)
-		if err != nil {
-			return
-		}
-		_ = sameAvroSchema(header.metadata[avroSchemaKey], longs)
-		_ = copyAvroBlocks(io.Discard, in, header.marker, header.marker)
-		again, err := readAvroHeader(bufio.NewReader(strings.NewReader(string(avroFormat{}.encode(header)))))
-		if err != nil || again.marker != header.marker || len(again.metadata) != len(header.metadata) {
-			t.Errorf("the header %v came back as %v: %v", header, again, err)
-		}
-	})
 }

@@ -88,23 +88,6 @@ func (n *Node) Schema() (*record.Schema, error) {
 	return n.Type.Schema, nil
 }
 
-// Same reports whether two types give the same bytes the same meaning. They may differ in
-// spelling, documentation, aliases and defaults. Avro's canonical form would not do: it drops
-// logical types, so decimals of different scales would pass as the same.
-func (n *Node) Same(other *Node) bool { return n.same(other, map[[2]*Node]bool{}) }
-
-func (n *Node) same(o *Node, seen map[[2]*Node]bool) bool {
-	if n == o || n == nil || o == nil || seen[[2]*Node{n, o}] {
-		return (n == nil) == (o == nil)
-	}
-	seen[[2]*Node{n, o}] = true
-	return n.Kind == o.Kind && n.FullName() == o.FullName() && n.Size == o.Size && n.Logical == o.Logical &&
-		n.Type.Precision == o.Type.Precision && n.Type.Scale == o.Type.Scale &&
-		slices.Equal(n.Symbols, o.Symbols) && n.Elem.same(o.Elem, seen) &&
-		slices.EqualFunc(n.Branches, o.Branches, func(a, b *Node) bool { return a.same(b, seen) }) &&
-		slices.EqualFunc(n.Fields, o.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Node.same(b.Node, seen) })
-}
-
 // String returns the schema on one line, spelled as Avro's Java library spells it.
 func (n *Node) String() string { return string(appendJSON(nil, n.json("", map[*Node]bool{}))) }
 
