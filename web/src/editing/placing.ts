@@ -20,9 +20,6 @@ export async function savePlacements(changes: Placement[] | Promise<Placement[]>
   for (const { id, bends, labelIndex, unsaved, readOnly } of links.values()) {
     if (unsaved && !readOnly) placements.set(id, { id, bends, labelIndex });
   }
-  for (const { id, bends, labelIndex, unsaved, readOnly } of useCanvas.getState().links.values()) {
-    if (unsaved && !readOnly) placements.set(id, { id, bends, labelIndex });
-  }
   await edit(async () => {
     for (const change of await changes) placements.set(change.id, { ...placements.get(change.id), ...change });
     if (placements.size === 0) return;
