@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { connect, connection, dragBetween, dragBy, grip, hold, pointOn, selected, shape, surface } from "./support/canvas";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
@@ -98,6 +98,9 @@ connections:
 
 test("selects, moves, bends, resizes, reroutes and connects", async ({ page, server }) => {
   await server.apply(plain);
+  const held: Route[] = [];
+  let holding = false;
+  await page.route("**/arrange", (route) => (holding ? held.push(route) : route.continue()));
   await page.goto("#/");
   await expect(zoomLevel(page)).toHaveText("100%");
   const [make, mark, log] = ["Make", "Mark", "Log"].map((name) => shape(page, name));
@@ -121,6 +124,7 @@ test("selects, moves, bends, resizes, reroutes and connects", async ({ page, ser
   await expect(selected(page)).toHaveCount(3);
 
   // Another's edit arrives in the middle of a drag, and the reply to the drop is held back.
+  holding = true;
   const from = await grip(make);
   await hold(page, from, { x: from.x - 43, y: from.y });
   const other = await saved(server, "Log");
@@ -129,14 +133,11 @@ test("selects, moves, bends, resizes, reroutes and connects", async ({ page, ser
     component: { id: other.id, config: { comments: "mine" } },
   });
   await expect(log.getByRole("img", { name: "Has comments" })).toBeVisible();
-  const held = page.waitForRequest("**/arrange");
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/arrange", (route) => released.then(() => route.continue()));
   await page.mouse.up();
-  await held;
+  await expect.poll(() => held.length).toBe(1);
   expect((await grip(make)).x).toBe(from.x - 40);
-  release();
+  holding = false;
+  await held[0].continue();
   await expect.poll(() => saved(server, "made")).toMatchObject({ bends: [{ x: 336 }] });
   expect((await saved(server, "Mark")).position).toEqual({ x: -40, y: 400 });
 
@@ -159,6 +160,13 @@ test("selects, moves, bends, resizes, reroutes and connects", async ({ page, ser
   await expect(surface(page).getByRole("status")).toHaveText("This processor takes no input");
   await look(page, "surface-connecting");
   await page.mouse.up();
+
+  await hold(page, await grip(mark), await pointOn(connection(page, "Make", "Log")));
+  await expect(surface(page).getByRole("status")).toHaveText("Insert into this connection");
+  await page.mouse.up();
+  await expect(connection(page, "Mark", "Log")).toBeAttached();
+  await dragBy(mark, -200, -160);
+
   await connect(mark, mark);
   await expect(page.getByRole("dialog")).toContainText("success");
 });
@@ -197,6 +205,7 @@ groups:
   await page.getByRole("application", { name: "Canvas" }).focus();
   await page.keyboard.press("Tab");
   await expect(page.locator("[data-component]:focus")).toBeInViewport();
+  await expect(page.getByRole("tooltip")).toContainText(/Stopped|Invalid/);
   await page.keyboard.press("Space");
   await expect(selected(page)).toBeFocused();
   await page.keyboard.press("Tab");
@@ -231,7 +240,7 @@ test("mounts only what is in sight of 1,000 processors, and takes gestures from 
   await expect(page.locator("[data-component]")).toHaveCount(1);
   await look(page, "surface-thousand");
   const at = await grip(shape(page, "P512"));
-  await page.keyboard.press("Escape");
+  await surface(page).click({ position: { x: 8, y: 8 } });
   await expect(page.locator("[data-component]")).toHaveCount(0);
   await dragBetween(page, at, { x: at.x + 8, y: at.y });
   await expect.poll(async () => (await saved(server, "P512")).position.x).toBeGreaterThan(9650);
