@@ -135,7 +135,9 @@ func (n *Node) defaultJSON(v record.Value) (value any, ok bool) {
 		x, err := n.ToLong(v)
 		return numberOf(x), err == nil
 	case Float, Double:
-		return json.Number(v.String()), !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0)
+		if !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0) {
+			return json.Number(v.String()), true
+		}
 	case Bytes:
 		data, err := n.ToBytes(v)
 		text, _ := charmap.ISO8859_1.NewDecoder().String(data) // any byte is a character
