@@ -27,16 +27,8 @@ func prepareNiFi(t *testing.T, catalog *plan.Catalog) secondOpinion {
 			t.Error(err)
 		}
 	})
-	data, err := peer.Client.RuntimeManifest(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	theirs, err := manifest.Parse(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	absent := absentTypes(theirs, catalog)
-	t.Run("manifest", func(t *testing.T) { checkManifest(t, theirs, catalog, absent) })
+	absent := absentTypes(t, peer.Client, catalog)
+	t.Run("manifest", func(t *testing.T) { checkManifest(t, peer.Client, catalog, absent) })
 	return func(t *testing.T, c *flowtest.Case, onRunnel flowtest.Result) {
 		if reason := whyNotOnNiFi(c, onRunnel); reason != "" {
 			t.Skip("not run on NiFi: ", reason)
@@ -80,13 +72,24 @@ func whyNotOnNiFi(c *flowtest.Case, onRunnel flowtest.Result) string {
 }
 
 // absentTypes names the types whose whole bundle is left out of this NiFi.
-func absentTypes(theirs manifest.Manifest, catalog *plan.Catalog) (names []string) {
-	bundles := map[string]bool{}
-	for _, definition := range theirs {
-		bundles[definition.Artifact] = true
+func absentTypes(t *testing.T, client *nifi.Client, catalog *plan.Catalog) (names []string) {
+	var listed struct {
+		ProcessorTypes, ControllerServiceTypes []struct {
+			Type   string
+			Bundle struct{ Artifact string }
+		}
+	}
+	for _, path := range []string{"/flow/processor-types", "/flow/controller-service-types"} {
+		if err := client.Get(t.Context(), path, &listed); err != nil {
+			t.Fatal(err)
+		}
+	}
+	present := map[string]bool{}
+	for _, typ := range slices.Concat(listed.ProcessorTypes, listed.ControllerServiceTypes) {
+		present[typ.Type], present[typ.Bundle.Artifact] = true, true
 	}
 	for _, typ := range catalog.Types() {
-		if theirs[typ.FullName()] == nil && !bundles[typ.Describe().Bundle.Artifact] {
+		if !present[typ.FullName()] && !present[typ.Describe().Bundle.Artifact] {
 			names = append(names, typ.Name())
 		}
 	}
@@ -104,7 +107,15 @@ func firstNamed(file string, types []string) string {
 	return ""
 }
 
-func checkManifest(t *testing.T, theirs manifest.Manifest, catalog *plan.Catalog, absent []string) {
+func checkManifest(t *testing.T, client *nifi.Client, catalog *plan.Catalog, absent []string) {
+	data, err := client.RuntimeManifest(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	theirs, err := manifest.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
 	intended, err := intendedDifferences()
 	if err != nil {
 		t.Fatal(err)
