@@ -9,9 +9,11 @@ import (
 
 	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/core"
+	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/packing"
+	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/schemas"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
@@ -19,4 +21,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, files.All, jsondoc.All, packing.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, files.All, jsondoc.All, packing.All, records.All, schemas.All, ssl.All, text.All, web.All)

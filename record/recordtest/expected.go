@@ -59,7 +59,8 @@ func Expected(t *testing.T, format string, reader func(t *testing.T, c Case) rec
 			text := ReadFile(t, path).Content
 			var into any = &stated
 			if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
-				into = &stated.Records
+				// These are rows of CSV, in which an empty cell is null.
+				into, text = &stated.Records, bytes.ReplaceAll(text, []byte(`: ""`), []byte(": null"))
 			}
 			decoder := json.NewDecoder(bytes.NewReader(text))
 			decoder.UseNumber()
