@@ -238,3 +238,51 @@ func TestAStoppedProcessorLetsGoOfItsMemory(t *testing.T) {
 		}
 	})
 }
+
+func (r *rig) editProcessor(name string, edit func(*flow.Processor)) {
+	r.Helper()
+	p := flow.Copy(r.named(name).(*flow.Processor))
+	edit(p)
+	r.must(r.change(r.doc.With(p), nil))
+	wait(time.Minute)
+}
+
+func TestARestartKeepsATimersDueTime(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		var failure error
+		r.poll = func(func(string, func()) error) error { r.note("%s", r.elapsed().Truncate(time.Minute)); return failure }
+		r.run("{funnels: [Out], processors: {Poll: {schedule: 1 hour, to: Out}}}")
+		wait(time.Minute)
+		output := r.doc.Get(r.into("Out"))
+		r.must(r.change(r.doc.Without(r.into("Out")), nil))
+		wait(time.Minute)
+		r.must(r.change(r.doc.With(output), nil))
+		wait(time.Hour)
+		r.noted("0s 1h0m0s")
+
+		r.setState("Poll", flow.Enabled)
+		r.setState("Poll", flow.Running)
+		wait(time.Minute)
+		r.noted("1h2m0s")
+
+		failure = errors.New("connection reset")
+		r.editProcessor("Poll", func(p *flow.Processor) { p.Schedule = "2 hours" })
+		r.noted("1h3m0s")
+		failure = nil
+		r.editProcessor("Poll", func(p *flow.Processor) { p.RetryCount++ })
+		r.editProcessor("Poll", func(p *flow.Processor) { p.RetryCount++ })
+		r.noted("1h4m0s")
+	})
+}
+
+func TestARestartKeepsAConsumersRate(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.noteTimes()
+		r.run(oneStep("schedule: 1 hour", ""))
+		r.feed("A", "a", "b")
+		wait(time.Minute)
+		r.editProcessor("A", func(p *flow.Processor) { p.RetryCount++ })
+		wait(time.Hour)
+		r.noted("a@0s b@1h0m0s")
+	})
+}

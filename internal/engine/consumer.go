@@ -113,6 +113,7 @@ func (c *consumer) runOnce() bool {
 		c.conclude(worked && c.merger == nil || c.session.Made() > made, err)
 		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {
 			c.lastRun = time.Now()
+			c.beat.mark(err == nil && (!worked || c.instance.Description.PerRun > 0))
 		}
 		if err != nil {
 			// With no input to blame, a run until idle would only meet the same error again.

@@ -21,6 +21,7 @@ type node struct {
 	seat      chan struct{}
 	worker    atomic.Pointer[worker]
 	abandoned atomic.Int32
+	beat      atomic.Pointer[beat]
 }
 
 // waker is what runs a node. Its methods must not block.

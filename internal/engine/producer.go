@@ -27,8 +27,8 @@ type producer struct {
 
 func (p *producer) run() {
 	defer p.close()
-	var lastRun, notBefore time.Time
-	backoff := shortestPoll
+	var notBefore time.Time
+	lastRun, backoff := p.beat.lastRun(), shortestPoll
 	for p.awaitPoll() {
 		// A pass that back pressure cut short goes on as soon as there is room.
 		at, never := p.nextRun(lastRun)
@@ -47,6 +47,7 @@ func (p *producer) run() {
 		}
 		if p.period > 0 {
 			lastRun = time.Now()
+			p.beat.mark(err == nil && !p.paused)
 		}
 		switch {
 		case p.engine.opts.UntilIdle:

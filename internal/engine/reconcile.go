@@ -85,6 +85,7 @@ func (e *Engine) change(ctx context.Context, p *plan.Plan, persist func() error,
 	}
 	e.current.Store(r.wiring)
 	e.nameQueues(r)
+	defer e.forgetBeats(r)
 	return e.direct(r.wiring, r.units, l), nil
 }
 

@@ -30,6 +30,7 @@ type worker struct {
 	// instance is nil for a port or a funnel.
 	instance *extension
 	timing
+	beat *beat
 
 	inputs []*link
 	// outputs are the links whose back pressure stops it, and loops those to itself.
@@ -157,7 +158,9 @@ func (k *worker) schedule(p *plan.Processor) {
 func (t timing) scheduled() bool { return t.period > 0 || t.cron != nil }
 
 func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*link) (err error) {
-	k.schedule(p)
+	if k.schedule(p); !k.once {
+		k.beat = k.node.beatFor(k.period)
+	}
 	// A stateless group's run is one pass, so there its size matters too.
 	rt := plan.Runtime{Log: k.wiring.Log, Scheduled: k.scheduled() || k.feeds, NewBin: func() component.Bin { return k.merger.NewBin() }}
 	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, rt); err != nil {
@@ -196,7 +199,7 @@ func (k *worker) start() {
 	}
 	for range k.taskCount {
 		k.input.join()
-		c := &consumer{task: k.newTask(k.input), size: 1}
+		c := &consumer{task: k.newTask(k.input), size: 1, lastRun: k.beat.lastRun()}
 		if in != nil && in.AfterBatch != nil {
 			k.merger = c.session
 		}
