@@ -69,7 +69,7 @@ var (
 	// Regex is a regular expression in Java's syntax.
 	Regex = NewKind("regular expression", func(text string) (*javaregex.Regexp, error) { return javaregex.Compile(text, 0) })
 	// Charset is a character set by its IANA name, such as "UTF-8".
-	Charset = NewKind("character set", parseCharset)
+	Charset = NewKind("character set", ParseCharset)
 
 	// Directory is the path of a directory that exists.
 	Directory = pathKind("directory", true)
@@ -172,7 +172,8 @@ var javaCharsetNames = map[string]string{
 	"cp1250": "windows-1250", "cp1251": "windows-1251", "cp1252": "windows-1252", "sjis": "Shift_JIS",
 }
 
-func parseCharset(name string) (encoding.Encoding, error) {
+// ParseCharset finds a character set by its IANA name, or by one of Java's.
+func ParseCharset(name string) (encoding.Encoding, error) {
 	if iana, ok := javaCharsetNames[strings.ToLower(name)]; ok {
 		name = iana
 	}

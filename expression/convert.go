@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/expression/javanum"
+	"runnel.example/runnel/expression/javastring"
 )
 
 // converter turns a value that is not null into one of another kind.
@@ -21,13 +22,13 @@ func (c *compiler) converter(from, to kind) converter {
 	case to == text:
 		return func(v value) (value, error) { return textValue(v.String()), nil }
 	case to == boolean && from == text:
-		return func(v value) (value, error) { return boolValue(strings.EqualFold(trim(v.s), "true")), nil }
+		return func(v value) (value, error) { return boolValue(strings.EqualFold(javastring.Trim(v.s), "true")), nil }
 	case to == boolean || from == boolean:
 		return nil
 	case to == date && from == text:
-		return func(v value) (value, error) { return readDate(trim(v.s), c.Location) }
+		return func(v value) (value, error) { return readDate(javastring.Trim(v.s), c.Location) }
 	case to == instant && from == text:
-		return func(v value) (value, error) { return readInstant(trim(v.s)) }
+		return func(v value) (value, error) { return readInstant(javastring.Trim(v.s)) }
 	}
 	return func(v value) (value, error) {
 		v, err := toNumber(v)
@@ -80,7 +81,7 @@ func (c *compiler) printable(n node) node {
 func toNumber(v value) (value, error) {
 	switch v.kind {
 	case text:
-		return parseNumber(trim(v.s))
+		return parseNumber(javastring.Trim(v.s))
 	case date:
 		return wholeValue(v.n), nil
 	case instant:

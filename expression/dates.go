@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/expression/javastring"
 	"runnel.example/runnel/expression/javatime"
 )
 
@@ -100,7 +101,7 @@ func parseStandardInstant(s string) (time.Time, bool) {
 }
 
 func isValidInstant(s value) (value, error) {
-	_, ok := parseStandardInstant(trim(s.s))
+	_, ok := parseStandardInstant(javastring.Trim(s.s))
 	return boolValue(ok), nil
 }
 
@@ -184,7 +185,7 @@ func isValidDate(c *call) node {
 		if inner, failed := errors.AsType[*EvalError](errors.Join(patternErr, zoneErr)); failed {
 			return null, inner
 		}
-		return boolValue(p != nil && loc != nil && p.Valid(trim(s.s), loc)), nil
+		return boolValue(p != nil && loc != nil && p.Valid(javastring.Trim(s.s), loc)), nil
 	})
 }
 

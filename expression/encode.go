@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"runnel.example/runnel/expression/javastring"
 )
 
 var encodingFunctions = []*function{
@@ -184,9 +186,5 @@ func urlDecode(s value) (value, error) {
 func base64Encode(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) }
 
 func base64Decode(s value) (value, error) {
-	encoding := base64.RawStdEncoding
-	if strings.Contains(s.s, "=") {
-		encoding = base64.StdEncoding
-	}
-	return build(func(dst []byte) ([]byte, error) { return encoding.AppendDecode(dst, []byte(s.s)) })
+	return build(func(dst []byte) ([]byte, error) { return javastring.DecodeBase64(dst, s.s) })
 }

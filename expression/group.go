@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"runnel.example/runnel/expression/javaregex"
+	"runnel.example/runnel/expression/javastring"
 )
 
 var groupFunctions = []*function{
@@ -56,7 +57,7 @@ func blamed(c *call, members func(scope) ([]value, error)) func(scope) ([]value,
 func namedAttributes(c *call) func(scope) ([]value, error) {
 	attributes := make([]node, len(c.args))
 	for i, name := range c.args {
-		if name.constant && isBlank(name.value.s) {
+		if name.constant && javastring.IsBlank(name.value.s) {
 			c.reject(c.argOffsets[i], errors.New("an attribute name cannot be empty"))
 		}
 		attributes[i] = c.attribute(name)

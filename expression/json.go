@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"runnel.example/runnel/expression/javaregex"
+	"runnel.example/runnel/expression/javastring"
 	"runnel.example/runnel/expression/jsonpath"
 )
 
@@ -25,7 +26,7 @@ var jsonFunctions = []*function{
 }
 
 func isJSON(s value) (value, error) {
-	doc := trim(s.s)
+	doc := javastring.Trim(s.s)
 	return boolValue(doc != "" && (doc[0] == '{' || doc[0] == '[') && jsonpath.Valid(doc)), nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"strings"
+
+	"runnel.example/runnel/expression/javastring"
 )
 
 var logicFunctions = []*function{
@@ -39,7 +41,7 @@ var logicFunctions = []*function{
 		"The first argument if the subject is true, otherwise the second. Only that one is evaluated."),
 	text.fn("replaceNull", text.arg("fallback")).gives(text, unless(func(s value) bool { return !s.isNull() }),
 		"The subject, or the fallback if it is null."),
-	text.fn("replaceEmpty", text.arg("fallback")).gives(text, unless(func(s value) bool { return !isBlank(s.s) }),
+	text.fn("replaceEmpty", text.arg("fallback")).gives(text, unless(func(s value) bool { return !javastring.IsBlank(s.s) }),
 		"The subject, or the fallback if it is null, empty or only white space."),
 }
 
@@ -47,7 +49,7 @@ func always(b bool) func(value) (value, error) {
 	return func(value) (value, error) { return boolValue(b), nil }
 }
 
-func isEmpty(s value) (value, error) { return boolValue(isBlank(s.s)), nil }
+func isEmpty(s value) (value, error) { return boolValue(javastring.IsBlank(s.s)), nil }
 
 func equals(a, b value) (value, error) {
 	if a.kind == b.kind || b.isNull() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"runnel.example/runnel/expression/javaregex"
+	"runnel.example/runnel/expression/javastring"
 )
 
 var regexFunctions = []*function{
@@ -101,11 +102,11 @@ type mapping struct {
 func parseMappings(list string) ([]mapping, error) {
 	var mappings []mapping
 	for pair := range strings.SplitSeq(list, ",") {
-		pattern, replacement, found := strings.Cut(trim(pair), ":")
-		if !found && !isBlank(pair) {
+		pattern, replacement, found := strings.Cut(javastring.Trim(pair), ":")
+		if !found && !javastring.IsBlank(pair) {
 			return nil, fmt.Errorf("%s is not a pair of the form regex:text", excerpt(pair))
 		}
-		if isBlank(pattern) || isBlank(replacement) {
+		if javastring.IsBlank(pattern) || javastring.IsBlank(replacement) {
 			continue
 		}
 		re, err := compileRegex(pattern)

@@ -6,16 +6,18 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
+
+	"runnel.example/runnel/expression/javastring"
 )
 
 var textFunctions = []*function{
 	text.fn("toString").gives(text, subjectItself,
 		"The subject as text."),
-	text.fn("toUpper").gives(text, rewrite(null, toUpper),
+	text.fn("toUpper").gives(text, rewrite(null, javastring.Upper),
 		"The subject in upper case."),
-	text.fn("toLower").gives(text, rewrite(null, toLower),
+	text.fn("toLower").gives(text, rewrite(null, javastring.Lower),
 		"The subject in lower case."),
-	text.fn("trim").gives(text, rewrite(null, trim),
+	text.fn("trim").gives(text, rewrite(null, javastring.Trim),
 		"The subject without spaces and control characters at either end."),
 	text.fn("length").gives(whole, unary(wholeValue(0), length),
 		"The number of UTF-16 code units, which all positions count too; 0 for null."),
@@ -61,20 +63,20 @@ func rewrite(ifNull value, f func(string) string) func(*call) node {
 	return unary(ifNull, func(s value) (value, error) { return textValue(f(s.s)), nil })
 }
 
-func length(s value) (value, error) { return wholeValue(unitCount(s.s)), nil }
+func length(s value) (value, error) { return wholeValue(javastring.Length(s.s)), nil }
 
 func appendText(c *call) node  { return c.concat(c.offset, c.subject, c.args[0]) }
 func prependText(c *call) node { return c.concat(c.offset, c.args[0], c.subject) }
 
 func substring(c *call, s, start, end value) (value, error) {
-	from, to := unitOffset(s.s, start.n), len(s.s)
+	from, to := javastring.Offset(s.s, start.n), len(s.s)
 	switch {
 	case start.isNull():
 		return null, c.missing(0)
 	case c.given(1) && end.isNull():
 		return null, c.missing(1)
 	case c.given(1):
-		to = unitOffset(s.s, end.n)
+		to = javastring.Offset(s.s, end.n)
 	}
 	if from < 0 || to < from {
 		return emptyText, nil
@@ -109,7 +111,7 @@ func position(find func(s, search string) int) func(*call) node {
 		if i < 0 {
 			return wholeValue(-1), nil
 		}
-		return wholeValue(unitCount(s.s[:i])), nil
+		return wholeValue(javastring.Length(s.s[:i])), nil
 	})
 }
 
@@ -128,19 +130,14 @@ func replace(c *call, s, search, replacement value) (value, error) {
 
 func pad(left bool) func(*call) node {
 	return ternary(null, func(_ *call, s, width, padding value) (value, error) {
-		if width.n > math.MaxInt32 || width.n <= unitCount(s.s) {
+		if width.n > math.MaxInt32 {
 			return s, nil // NiFi takes a length beyond 32 bits as no request at all
 		}
-		if padding.s == "" {
-			padding.s = "_"
+		padded, ok := javastring.Pad(s.s, width.n, padding.s, left, maxResult)
+		if !ok {
+			return null, errTooLarge
 		}
-		missing, size := width.n-unitCount(s.s), unitCount(padding.s)
-		fill, err := repeated(padding.s, missing/size)
-		rest := padding.s[:unitOffset(padding.s, missing%size)]
-		if left {
-			return textValue(fill + rest + s.s), err
-		}
-		return textValue(s.s + fill + rest), err
+		return textValue(padded), nil
 	})
 }
 

@@ -2,7 +2,8 @@ package jsondoc
 
 import (
 	"slices"
-	"unicode/utf16"
+
+	"runnel.example/runnel/expression/javastring"
 )
 
 // NiFi writes attributes in the order of a Java hash table. Later steps turn that
@@ -16,19 +17,8 @@ func sortAsHashed(members []member, capacity, entries int) {
 		buckets *= 2
 	}
 	for i := range members {
-		hash := javaHash(members[i].name)
+		hash := javastring.Hash(members[i].name)
 		members[i].bucket = int((hash ^ hash>>16) & (buckets - 1))
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return a.bucket - b.bucket })
-}
-
-func javaHash(s string) (hash uint32) {
-	for _, r := range s {
-		if utf16.RuneLen(r) == 2 {
-			high, low := utf16.EncodeRune(r)
-			hash, r = 31*hash+uint32(high), low
-		}
-		hash = 31*hash + uint32(r)
-	}
-	return hash
 }
