@@ -78,20 +78,17 @@ func (c *call) replacement(regex func(scope) (*javaregex.Regexp, error)) func(sc
 	}
 }
 
-// appendReplaced starts at the match that m is on. It stops as soon as the
-// result passes the limit, since each match may add a long replacement.
+// appendReplaced starts at the match that m is on.
 func appendReplaced(dst []byte, s string, m *javaregex.Matcher, r *javaregex.Replacement, all bool) ([]byte, error) {
-	for copied := 0; len(dst) <= max(maxResult, len(s)); {
+	if !all {
 		start, end := m.Span(0)
-		dst, copied = r.Expand(append(dst, s[copied:start]...), m), end
-		if !all {
-			return append(dst, s[copied:]...), nil
-		}
-		if found, err := m.Find(); !found {
-			return append(dst, s[copied:]...), err
-		}
+		return append(r.Expand(append(dst, s[:start]...), m), s[end:]...), nil
 	}
-	return dst, errTooLarge
+	dst, whole, err := r.AppendWithin(dst, m, max(maxResult, len(s)))
+	if !whole && err == nil {
+		err = errTooLarge
+	}
+	return dst, err
 }
 
 type mapping struct {

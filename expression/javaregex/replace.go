@@ -113,6 +113,19 @@ func (r *Replacement) AppendFirst(dst []byte, s string) (out []byte, matches int
 	return r.appendUpTo(dst, s, 1)
 }
 
+// AppendWithin appends the text of m with its current match and all later ones replaced. Each
+// may add a long replacement, so it gives up as soon as dst has more than limit bytes.
+func (r *Replacement) AppendWithin(dst []byte, m *Matcher, limit int) (out []byte, whole bool, err error) {
+	for copied := 0; len(dst) <= limit; {
+		start, end := m.Span(0)
+		dst, copied = r.Expand(append(dst, m.text[copied:start]...), m), end
+		if found, err := m.Find(); !found {
+			return append(dst, m.text[copied:]...), err == nil, err
+		}
+	}
+	return dst, false, nil
+}
+
 // ReplaceAll returns s with every match replaced.
 func (r *Replacement) ReplaceAll(s string) (string, error) {
 	return r.re.replace(s, -1, func() (*Replacement, error) { return r, nil })
