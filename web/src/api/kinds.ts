@@ -21,3 +21,8 @@ export interface Ref {
 export function shortType(type: string): string {
   return type.slice(type.lastIndexOf(".") + 1);
 }
+
+/** A component's name. One that has none, such as a funnel, goes by its kind. */
+export function nameOf({ name, kind }: { name?: string; kind: string }): string {
+  return name || kind.replace(/^./, (first) => first.toUpperCase());
+}

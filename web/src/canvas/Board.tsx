@@ -54,7 +54,7 @@ function useLinkedSelection(linked: string | undefined): void {
 }
 
 /** The surface of one group, whose drawing is in the store. */
-export function Board({ groupId, linked, ...handlers }: Handlers & { groupId: string; linked?: string }): ReactNode {
+export function Board({ groupId, linked, gestures, ...handlers }: Handlers & { groupId: string; linked?: string }): ReactNode {
   const pane = useRef<HTMLDivElement>(null);
   const grid = useRef<HTMLDivElement>(null);
   const world = useRef<HTMLDivElement>(null);
@@ -71,14 +71,14 @@ export function Board({ groupId, linked, ...handlers }: Handlers & { groupId: st
     const stops = [
       attachCamera(pane.current, groupId),
       followCamera(grid.current, world.current, flow.current),
-      attachInput(pane.current, { onOpen, onMenu }),
+      attachInput(pane.current, { onOpen, onMenu, gestures }),
       attachTiles(tiles.current),
     ];
     setAimed(true);
     return () => {
       for (const stop of stops) stop();
     };
-  }, [groupId]);
+  }, [groupId, gestures]);
   useLinkedSelection(linked);
 
   return (

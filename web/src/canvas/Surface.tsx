@@ -2,24 +2,21 @@ import { Button, Stack } from "@mantine/core";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { Refusal } from "../api/client";
 import { useRead } from "../api/reads";
-import type { Drawing, Position } from "../api/schema";
+import type { Drawing } from "../api/schema";
 import { Empty } from "../ui/Empty";
 import { Failure } from "../ui/Failure";
 import { Loading } from "../ui/Loaded";
 import { links } from "../ui/location";
 import { Board } from "./Board";
+import type { Handlers } from "./input";
 import { findPlaces, homeless, placed } from "./places";
 import { useCanvas } from "./store";
 import classes from "./surface.module.css";
 
-export interface SurfaceProps {
+interface SurfaceProps extends Handlers {
   groupId: string;
   /** Ids with commas between, to select and bring into sight. */
   select?: string;
-  /** A double click, on what is then selected. */
-  onOpen: (id: string) => void;
-  /** A right click, after the selection has been set to what was clicked. The point is the window's. */
-  onMenu: (at: Position) => void;
 }
 
 /** Puts a drawing in the store once all its shapes have a place. It returns why that failed, if it did. */
@@ -47,7 +44,7 @@ function usePublished(drawing: Drawing | undefined): unknown {
 }
 
 /** Draws a group, fills `useCanvas`, and turns gestures into edits. */
-export function Surface({ groupId, select, onOpen, onMenu }: SurfaceProps): ReactNode {
+export function Surface({ groupId, select, ...handlers }: SurfaceProps): ReactNode {
   const read = useRead("GET /runnel-api/process-groups/{id}/drawing", { id: groupId });
   const status = read.error instanceof Refusal ? read.error.status : undefined;
   // After any other failure the last drawing stays, since it may well be right.
@@ -58,7 +55,7 @@ export function Surface({ groupId, select, onOpen, onMenu }: SurfaceProps): Reac
   if (drawing && shown) {
     return (
       <>
-        <Board key={drawing.id} groupId={drawing.id} linked={select} onOpen={onOpen} onMenu={onMenu} />
+        <Board key={drawing.id} groupId={drawing.id} linked={select} {...handlers} />
         {/* The header already tells of a server that cannot be reached. */}
         {Boolean(error) && status !== 0 && (
           <div className={classes.stale}>

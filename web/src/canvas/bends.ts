@@ -1,7 +1,6 @@
 // Edits of a connection's bends. The tag stays on its bend while others come and go.
 
-import type { Position } from "../api/schema";
-import type { Placement } from "../editing/gestures";
+import type { Placement, Position } from "../api/schema";
 import { distance } from "./geometry";
 import type { Route } from "./routes";
 

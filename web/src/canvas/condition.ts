@@ -1,11 +1,9 @@
 // What a component's figures come to, in the words that the near view, the far view and the card share.
 
-import { IconLock } from "@tabler/icons-react";
-import { shortType } from "../api/kinds";
+import { nameOf, shortType } from "../api/kinds";
 import type { LiveStatus, Shape } from "../api/schema";
-import { nameOf } from "../editing/scene";
-import { type Look, stateOf } from "../monitor/marks";
 import { formatBrief, formatBytes } from "../ui/format";
+import { type Look, noAccess, stateOf } from "../ui/marks";
 import { type Item, isLink } from "./scene";
 
 /** From here on a queue is shown as near to back pressure. */
@@ -19,17 +17,17 @@ export function hasState({ kind }: Shape): boolean {
 
 /** How a processor or a port stands. Until its figures arrive, that is by its saved state. */
 export function lookOf(shape: Shape, status: LiveStatus | undefined): Look {
-  if (shape.hidden && !status) return { label: "No access", icon: IconLock, colour: "var(--text-dimmed)" };
+  if (shape.hidden && !status) return noAccess;
   const invalid = shape.problems?.length && shape.state !== "DISABLED";
   const runStatus = invalid ? "Invalid" : (savedStates[shape.state ?? ""] ?? "Stopped");
-  const look = stateOf(status ?? { id: shape.id, kind: shape.kind, runStatus });
+  const look = stateOf(status ?? { runStatus });
   return look.label === "Invalid" ? { ...look, detail: shape.problems?.[0] } : look;
 }
 
 /** The states of the processors and ports in a group, with how many are in each. */
 export function countsOf(status: LiveStatus | undefined): { look: Look; count: number }[] {
   const counts = { Running: status?.running, Stopped: status?.stopped, Invalid: status?.invalid, Disabled: status?.disabled };
-  return Object.entries(counts).map(([runStatus, count = 0]) => ({ look: stateOf({ id: "", kind: "", runStatus }), count }));
+  return Object.entries(counts).map(([runStatus, count = 0]) => ({ look: stateOf({ runStatus }), count }));
 }
 
 export function captionOf(item: Item): string {

@@ -1,23 +1,39 @@
 // What each kind of drag shows and does. A drag works from the scene as it was at the press, so others' edits do not disturb it.
 
-import type { Position } from "../api/schema";
-import { moving, snapped } from "../editing/geometry";
-import { arrange, connect, insert, moveInto, type Placement, retarget } from "../editing/gestures";
-import { nameOf } from "../editing/scene";
+import { nameOf } from "../api/kinds";
+import type { Placement, Position } from "../api/schema";
 import { withBendAt, withTagNear } from "./bends";
 import { useCamera } from "./camera";
 import { boundsOf, centreOf, contains, edgePoint, moved, offset } from "./geometry";
 import { type Hit, linkAt, refusalOf, shapeAt } from "./hits";
+import { moving, snapped } from "./moves";
 import { lineThrough, loopBends } from "./routes";
 import { isLink, itemOf, type LinkItem, type ShapeItem } from "./scene";
 import { smallestLabel } from "./sizes";
 import { type Sketch, showUntil, useStage } from "./stage";
 import { select, useCanvas } from "./store";
 
+/**
+ * What dragging does to the flow. Each is one edit, and resolves once the drawing shows its outcome.
+ * A failure has by then been shown to the user.
+ */
+export interface Gestures {
+  /** Moves, resizes or bends. */
+  arrange(placements: Placement[]): Promise<void>;
+  /** Connects two shapes, or one to itself. */
+  connect(from: string, to: string): Promise<void>;
+  /** Leads a connection, with its queue, to another shape. */
+  retarget(linkId: string, to: string): Promise<void>;
+  /** Moves shapes into a group beside them. */
+  moveInto(ids: string[], groupId: string): Promise<void>;
+  /** Puts an unconnected processor into a connection, whose queue then feeds it. */
+  insert(linkId: string, processorId: string, position: Position): Promise<void>;
+}
+
 export interface Step extends Sketch {
   /** The connection that a drop would insert into. */
   insertion?: string;
-  drop?: () => unknown;
+  drop?: (gestures: Gestures) => unknown;
 }
 
 /** Tells what would come of a drop at a point. `free` means no snapping to the grid. */
@@ -33,13 +49,13 @@ function settled(point: Position, free: boolean): Position {
 }
 
 /** Saves placements, less those of components that someone has deleted in the meantime. */
-export function place(placements: Placement[]): void {
+export function place({ arrange }: Gestures, placements: Placement[]): void {
   const left = placements.filter(({ id }) => itemOf(sceneNow(), id));
   if (left.length > 0) void showUntil(arrange(left), left);
 }
 
 function placing(...placements: Placement[]): Step {
-  return { placements, drop: () => place(placements) };
+  return { placements, drop: (gestures) => place(gestures, placements) };
 }
 
 export function selecting(start: Position): Drag {
@@ -89,14 +105,19 @@ function movingShapes(held: ShapeItem, start: Position): Drag {
     const under = shapeAt(sceneNow(), point, ids);
     if (under?.shape.kind === "group" && !under.shape.readOnly) {
       const hint = { text: `Move into ${nameOf(under.shape)}`, at: point };
-      return { placements, target: under.id, hint, drop: () => showUntil(moveInto([...ids], under.id), placements) };
+      return { placements, target: under.id, hint, drop: ({ moveInto }) => showUntil(moveInto([...ids], under.id), placements) };
     }
     const into = insertable && !under ? linkAt(sceneNow(), point, useCamera.getState().zoom, insertionReach)?.item : undefined;
     if (into && !into.link.readOnly) {
       const hint = { text: "Insert into this connection", at: point };
-      return { placements, insertion: into.id, hint, drop: () => showUntil(insert(into.id, held.id, position), placements) };
+      return {
+        placements,
+        insertion: into.id,
+        hint,
+        drop: ({ insert }) => showUntil(insert(into.id, held.id, position), placements),
+      };
     }
-    return { placements, drop: () => place(placements) };
+    return { placements, drop: (gestures) => place(gestures, placements) };
   };
 }
 
@@ -119,7 +140,7 @@ function connecting(from: ShapeItem): Drag {
     if (!hasLeft) return { line: [centreOf(from.box), point] };
     const step = reaching(from, [], point);
     const { target } = step;
-    return { ...step, drop: () => target && connect(from.id, target) };
+    return { ...step, drop: ({ connect }) => target && connect(from.id, target) };
   };
 }
 
@@ -129,7 +150,7 @@ function rerouting({ id, link, from, to }: LinkItem): Drag {
     const { target } = step;
     // The same group may still mean another of its ports.
     const changes = target && (target !== to.id || (to.shape.inputs?.length ?? 0) > 1);
-    return { ...step, drop: () => changes && retarget(id, target) };
+    return { ...step, drop: ({ retarget }) => changes && retarget(id, target) };
   };
 }
 

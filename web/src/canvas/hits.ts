@@ -20,7 +20,7 @@ export type Hit =
 /** How many pixels a press may miss by. */
 const [handleReach, lineReach] = [9, 6];
 
-export function canSend({ kind, readOnly, outputs, relationships }: Shape): boolean {
+function canSend({ kind, readOnly, outputs, relationships }: Shape): boolean {
   if (readOnly || kind === "label" || kind === "output port") return false;
   if (kind === "group" || kind === "remote group") return Boolean(outputs?.length);
   return kind !== "processor" || Boolean(relationships?.length);

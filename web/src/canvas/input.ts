@@ -1,12 +1,12 @@
 // Turns the mouse and the keyboard on the pane into selections and gestures.
 
 import type { Position } from "../api/schema";
-import { snapped } from "../editing/geometry";
 import { withBend, withoutBend } from "./bends";
 import { fit, isNear, noPanClass, reveal, sight, toFlow, useCamera } from "./camera";
-import { dragOf, insertionReach, place, selecting } from "./drags";
+import { dragOf, type Gestures, insertionReach, place, selecting } from "./drags";
 import { centreOf } from "./geometry";
 import { type Hit, hitAt, linkAt } from "./hits";
+import { snapped } from "./moves";
 import { followPress, pointOf } from "./press";
 import { isLabel, itemOf } from "./scene";
 import { useStage } from "./stage";
@@ -14,8 +14,11 @@ import { select, useCanvas } from "./store";
 import { askForTip, hideTip } from "./tips";
 
 export interface Handlers {
+  /** A double click, on what is then selected. */
   onOpen: (id: string) => void;
+  /** A right click, after the selection has been set to what was clicked. The point is the window's. */
   onMenu: (at: Position) => void;
+  gestures: Gestures;
 }
 
 function hitOf(event: MouseEvent): Hit | undefined {
@@ -43,15 +46,15 @@ function setHover(hover: string | undefined, onHandle = false): void {
   if (stage.hover !== hover || stage.onHandle !== onHandle) useStage.setState({ hover, onHandle });
 }
 
-function onDoubleClick(event: MouseEvent, { onOpen }: Handlers): void {
+function onDoubleClick(event: MouseEvent, { onOpen, gestures }: Handlers): void {
   const hit = hitOf(event);
   if (!hit || event.shiftKey || event.ctrlKey || event.metaKey) return;
   select([hit.item.id]);
   if (hit.part === "bend") {
     // A loop needs two bends to be seen.
-    if (hit.item.from !== hit.item.to || hit.item.bends.length > 2) place([withoutBend(hit.item, hit.index)]);
+    if (hit.item.from !== hit.item.to || hit.item.bends.length > 2) place(gestures, [withoutBend(hit.item, hit.index)]);
   } else if (hit.part === "line" && !hit.item.link.readOnly) {
-    place([withBend(hit.item, hit.index, snapped(toFlow(pointOf(event))))]);
+    place(gestures, [withBend(hit.item, hit.index, snapped(toFlow(pointOf(event))))]);
   } else {
     onOpen(hit.item.id);
   }
@@ -108,7 +111,7 @@ export function attachInput(pane: HTMLElement, handlers: Handlers): () => void {
       giveUp = undefined;
       pane.style.cursor = "";
     };
-    giveUp = followPress({ pane, event, drag, onClick, onEnd });
+    giveUp = followPress({ pane, event, drag, gestures: handlers.gestures, onClick, onEnd });
   });
   on("pointermove", (event) => {
     pointer = pointOf(event);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Link } from "../api/schema";
+import { seeded } from "../seeded";
 import { byId, link, processor } from "./fixtures";
 import { overlaps } from "./geometry";
 import { layOut } from "./layout";
@@ -25,11 +26,7 @@ test("a chain runs straight down from where it was", async () => {
 });
 
 test("no shape or tag covers another, in random flows with cycles, loops and parallel connections", async () => {
-  let seed = 7;
-  const random = (below: number) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % below;
-  };
+  const random = seeded(7);
   for (let round = 0; round < 40; round++) {
     const shapes = Array.from({ length: 2 + random(10) }, (_, i) => processor(`p${i}`));
     const links = Array.from({ length: random(14) }, (_, i) =>

@@ -1,5 +1,4 @@
-import type { Dimensions, Link, Position, Shape } from "../api/schema";
-import type { Placement } from "../editing/gestures";
+import type { Dimensions, Link, Placement, Position, Shape } from "../api/schema";
 import { type Box, boundsOf, boxAround, centreOf, distance, distanceToSegment, edgePoint, midpoint, moved } from "./geometry";
 import { groupBy } from "./groupBy";
 import { type Piece, piecesOf } from "./pieces";

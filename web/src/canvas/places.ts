@@ -1,7 +1,6 @@
 // Finds places for shapes that have none. They are kept for as long as the page lives, so nothing jumps as the flow changes.
 
-import type { Drawing, Shape } from "../api/schema";
-import type { Placement } from "../editing/gestures";
+import type { Drawing, Placement, Shape } from "../api/schema";
 import { boundsOf } from "./geometry";
 import { layOut, shifted } from "./layout";
 import { buildScene } from "./scene";

@@ -2,7 +2,7 @@
 
 import type { Position } from "../api/schema";
 import { panBy, toFlow } from "./camera";
-import type { Drag, Step } from "./drags";
+import type { Drag, Gestures, Step } from "./drags";
 import { distance, offset } from "./geometry";
 import { setSketch } from "./stage";
 import { useCanvas } from "./store";
@@ -21,12 +21,13 @@ interface Press {
   event: PointerEvent;
   /** Without one, moving pans. */
   drag?: Drag;
+  gestures: Gestures;
   onClick: () => void;
   onEnd: () => void;
 }
 
 /** It returns a function that gives the press up. */
-export function followPress({ pane, event: down, drag, onClick, onEnd }: Press): () => void {
+export function followPress({ pane, event: down, drag, gestures, onClick, onEnd }: Press): () => void {
   const listening = new AbortController();
   const options = { signal: listening.signal, capture: true };
   let last = down;
@@ -80,7 +81,7 @@ export function followPress({ pane, event: down, drag, onClick, onEnd }: Press):
     if (event.pointerId !== down.pointerId) return;
     last = event;
     if (!started) onClick();
-    else if (drag) sketch()?.drop?.();
+    else if (drag) sketch()?.drop?.(gestures);
     end();
   };
   const onKey = (event: KeyboardEvent) => {

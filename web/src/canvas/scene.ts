@@ -1,5 +1,4 @@
-import type { Link } from "../api/schema";
-import type { Placement } from "../editing/gestures";
+import type { Link, Placement } from "../api/schema";
 import { type Box, boundsOf } from "./geometry";
 import { groupBy } from "./groupBy";
 import { type Lane, type Route, routeOf } from "./routes";

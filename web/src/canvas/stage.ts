@@ -1,8 +1,7 @@
 // What the surface shows beyond the saved flow: the gesture under way, and edits that await the server.
 
 import { create } from "zustand";
-import type { Position } from "../api/schema";
-import type { Placement } from "../editing/gestures";
+import type { Placement, Position } from "../api/schema";
 import type { Box } from "./geometry";
 import { buildScene, emptyScene, type Scene } from "./scene";
 import { useCanvas } from "./store";
@@ -59,10 +58,7 @@ export async function showUntil(edit: Promise<void>, placements: Placement[]): P
   try {
     await edit;
   } finally {
-    // A read tells its readers on a timer, which is ahead of this one.
-    setTimeout(() => {
-      awaited.delete(placements);
-      restage();
-    });
+    awaited.delete(placements);
+    restage();
   }
 }

@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 import { Dialog } from "../ui/Dialog";
 import type { Closable } from "../ui/dialogs";
 
-export interface ParameterPickerProps {
+interface Props {
   /** The property's. */
   name: string;
   parameters: string[];
 }
 
 /** Resolves with the name of the chosen parameter. */
-export function ParameterPicker({ name, parameters, onClose }: ParameterPickerProps & Closable<string>): ReactNode {
+export function ParameterPicker({ name, parameters, onClose }: Props & Closable<string>): ReactNode {
   return (
     <Dialog title="Use a parameter" subtitle={name} size="small" onClose={() => onClose()}>
       <Select

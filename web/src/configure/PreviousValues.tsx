@@ -7,14 +7,14 @@ import { Empty } from "../ui/Empty";
 import { formatTime } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 
-export interface PreviousValuesProps {
+interface Props {
   componentId: string;
   name: string;
   readOnly: boolean;
 }
 
 /** Lists what a property has been set to. Resolves with the value to go back to. */
-export function PreviousValues({ componentId, name, readOnly, onClose }: PreviousValuesProps & Closable<string>): ReactNode {
+export function PreviousValues({ componentId, name, readOnly, onClose }: Props & Closable<string>): ReactNode {
   const read = useRead("GET /nifi-api/flow/history/components/{id}", { id: componentId });
   return (
     <Dialog title="Previous values" subtitle={name} onClose={() => onClose()}>

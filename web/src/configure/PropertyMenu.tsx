@@ -5,8 +5,8 @@ import { open } from "../dialogs";
 import { showDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
 import { mask, soleParameter } from "./fields";
-import { ParameterPicker, type ParameterPickerProps } from "./ParameterPicker";
-import { PreviousValues, type PreviousValuesProps } from "./PreviousValues";
+import { ParameterPicker } from "./ParameterPicker";
+import { PreviousValues } from "./PreviousValues";
 import type { Control } from "./PropertyControl";
 import type { PropertyRowProps } from "./PropertyRow";
 
@@ -43,9 +43,9 @@ function Items({ row, control, usual, onReplace, onWriteText }: Props): ReactNod
     open
       .newParameter({ groupId, name: name.replace(/[^\w. -]/g, "_"), value: isReference ? undefined : known, sensitive })
       .then(refer);
-  const pickParameter = () => showDialog<ParameterPickerProps, string>(ParameterPicker, { name, parameters }).then(refer);
+  const pickParameter = () => showDialog(ParameterPicker, { name, parameters }).then(refer);
   const showPrevious = async () => {
-    const previous = await showDialog<PreviousValuesProps, string>(PreviousValues, { componentId, name, readOnly });
+    const previous = await showDialog(PreviousValues, { componentId, name, readOnly });
     if (previous !== undefined) onReplace(previous);
   };
 

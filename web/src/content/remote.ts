@@ -1,5 +1,5 @@
 import { Refusal, send, urlOf } from "../api/client";
-import { download } from "../ui/download";
+import { download, downloadBlob } from "../ui/download";
 import { type Reader, readerOf } from "./read/reader";
 import type { ContentSource } from "./source";
 
@@ -58,9 +58,7 @@ export function readerFor(source: ContentSource): Reader {
 /** Has the browser save the content. It throws if that is gone, which a browser would only call a failed download. */
 export async function downloadContent(source: ContentSource): Promise<void> {
   if ("bytes" in source) {
-    const url = URL.createObjectURL(new Blob([source.bytes.slice()], { type: "application/octet-stream" }));
-    download(url, source.filename || "content");
-    setTimeout(() => URL.revokeObjectURL(url), 60_000);
+    downloadBlob(new Blob([source.bytes.slice()], { type: "application/octet-stream" }), source.filename || "content");
     return;
   }
   await request(source, "HEAD", {});

@@ -2,9 +2,9 @@ import { Tooltip } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { IconChevronRight, IconHash, IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { nameOf } from "../api/kinds";
 import type { Drawing } from "../api/schema";
 import { links } from "../ui/location";
-import { nameOf } from "./scene";
 import classes from "./toolbar.module.css";
 
 /** How many groups are named before the one on show, apart from the root. */

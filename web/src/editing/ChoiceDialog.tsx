@@ -1,14 +1,13 @@
 import { Text, TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
-import { shortType } from "../api/kinds";
+import { nameOf, shortType } from "../api/kinds";
 import type { Shape } from "../api/schema";
 import { Dialog } from "../ui/Dialog";
 import { type Closable, showDialog } from "../ui/dialogs";
 import { Empty } from "../ui/Empty";
 import { formatCount } from "../ui/format";
 import classes from "./dialogs.module.css";
-import { nameOf } from "./scene";
 
 interface Choice {
   id: string;
@@ -91,7 +90,7 @@ function ChoiceDialog({ title, subtitle, choices, empty, onClose }: Props & Clos
 
 /** Resolves with the id of the choice that the user picks. */
 export function choose(props: Props): Promise<string | undefined> {
-  return showDialog<Props, string>(ChoiceDialog, props);
+  return showDialog(ChoiceDialog, props);
 }
 
 export function choicesOf(shapes: Shape[]): Choice[] {

@@ -3,7 +3,7 @@ import { IconCheck } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { Shape } from "../api/schema";
 import { Dialog } from "../ui/Dialog";
-import { type Closable, showDialog } from "../ui/dialogs";
+import type { Closable } from "../ui/dialogs";
 import { plural } from "../ui/format";
 import { useAction } from "../ui/useAction";
 import { savePlacements } from "./placing";
@@ -21,7 +21,7 @@ const swatches = {
   Grey: "#ced4da",
 };
 
-function ColourDialog({ shapes, onClose }: { shapes: Shape[] } & Closable): ReactNode {
+export function ColourDialog({ shapes, onClose }: { shapes: Shape[] } & Closable): ReactNode {
   const [colour, setColour] = useState(shapes[0]?.style?.[styleKey] ?? "");
   const { run, busy, error } = useAction((value: string) =>
     savePlacements(shapes.map(({ id }) => ({ id, style: { [styleKey]: value } }))).then(() => onClose()),
@@ -62,8 +62,4 @@ function ColourDialog({ shapes, onClose }: { shapes: Shape[] } & Closable): Reac
       <ColorInput label="Another colour" placeholder="#rrggbb" withEyeDropper={false} value={colour} onChange={setColour} />
     </Dialog>
   );
-}
-
-export function askColour(shapes: Shape[]): Promise<unknown> {
-  return showDialog<{ shapes: Shape[] }>(ColourDialog, { shapes });
 }

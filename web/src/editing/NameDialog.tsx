@@ -37,5 +37,5 @@ function NameDialog({ title, description, verb, act, onClose }: Props & Closable
 }
 
 export function askName(props: Props): Promise<unknown> {
-  return showDialog<Props>(NameDialog, props);
+  return showDialog(NameDialog, props);
 }

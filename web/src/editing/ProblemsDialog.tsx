@@ -42,5 +42,5 @@ function ProblemsDialog({ title, subtitle, faulty, onClose }: Props & Closable):
 
 /** Lists components that cannot run, each with its reasons and a link to it. */
 export function showProblems(props: Props): Promise<unknown> {
-  return showDialog<Props>(ProblemsDialog, props);
+  return showDialog(ProblemsDialog, props);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { seeded } from "../seeded";
 import { boundsOfClipping, clippingAt, listsByKind, parseClipping } from "./clipping";
 
 test("a clipping moves as one, and what lies in its groups stays", () => {
@@ -24,11 +25,7 @@ test.each(["", "a note", "null", "7", "[]", "{}", '{"processors": []}', '{"proce
 );
 
 test("any JSON is either refused or can be placed", () => {
-  let seed = 7;
-  const below = (count: number) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % count;
-  };
+  const below = seeded(7);
   const keys = [...Object.values(listsByKind).slice(-3), "position", "bends", "x", "y", "width"];
   const value = (depth: number): unknown => {
     const parts = () => Array.from({ length: below(5) }, () => value(depth + 1));

@@ -1,7 +1,7 @@
 import { call, clientId, send } from "../api/client";
 import type { Position } from "../api/schema";
 import { sizeOf } from "../canvas/sizes";
-import { download } from "../ui/download";
+import { downloadBlob } from "../ui/download";
 import { plural } from "../ui/format";
 import { reportFailure } from "../ui/notify";
 import { edit, shownGroupId } from "./edit";
@@ -49,9 +49,7 @@ export async function downloadGroup({ id, name }: Subject, format: "json" | "yam
   const response = await (format === "json"
     ? send("GET /nifi-api/process-groups/{id}/download", request)
     : send("GET /runnel-api/process-groups/{id}/export", request));
-  const url = URL.createObjectURL(await response.blob());
-  download(url, `${name.replaceAll(" ", "_")}.${format}`);
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+  downloadBlob(await response.blob(), `${name.replaceAll(" ", "_")}.${format}`);
   const omitted = Number(response.headers.get("Runnel-Omitted-Secret-Count"));
   if (omitted > 0) note(`The file leaves out ${plural(omitted, "sensitive value")}, to be set again wherever it is imported.`);
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import type { Link } from "../api/schema";
 import { overlaps } from "../canvas/geometry";
+import { moving } from "../canvas/moves";
 import type { Placed } from "../canvas/store";
-import { aligned, boxOf, distributed, freeSpot, moving, roomIn } from "./geometry";
+import { aligned, boxOf, distributed, freeSpot, roomIn } from "./geometry";
 
 const shape = (id: string, kind: string, x: number, y: number): Placed => ({ id, kind, version: 0, position: { x, y } });
 const end = (id: string) => ({ id, shapeId: id, kind: "processor" });

@@ -1,17 +1,12 @@
 import type { Dimensions, Link, Placement, Position } from "../api/schema";
 import { type Box, boundsOf, boxAround, centreOf, distance, grown, midpoint, moved, offset, overlaps } from "../canvas/geometry";
+import { gridStep, moving, snapped } from "../canvas/moves";
 import { sizeOf } from "../canvas/sizes";
 import type { Placed } from "../canvas/store";
 
-/** NiFi's grid. */
-export const gridStep = 8;
 /** Leaves room for the tag of a connection. */
 const gap = 96;
 const searchRings = 12;
-
-export function snapped({ x, y }: Position): Position {
-  return { x: Math.round(x / gridStep) * gridStep, y: Math.round(y / gridStep) * gridStep };
-}
 
 export function boxOf(shape: Placed): Box {
   return { ...shape.position, ...sizeOf(shape) };
@@ -33,19 +28,6 @@ export function freeSpot(shapes: Iterable<Placed>, size: Dimensions, near: Posit
     .find((candidate) => !obstacles.some((box) => overlaps(box, candidate)));
   const all = boundsOf(boxes);
   return snapped(free ?? { x: all.x + all.width + gap, y: wanted.y });
-}
-
-/** Puts shapes at new positions. A connection's bends go along if both its ends move alike. */
-export function moving(shapes: Placed[], positionOf: (shape: Placed) => Position, links: Iterable<Link>): Placement[] {
-  const shifts = new Map(shapes.map((shape) => [shape.id, offset(shape.position, positionOf(shape))]));
-  const placements: Placement[] = shapes.map((shape) => ({ id: shape.id, position: positionOf(shape) }));
-  for (const { id, source, destination, bends } of links) {
-    const [from, to] = [shifts.get(source.shapeId), shifts.get(destination.shapeId)];
-    if (bends?.length && from && to && from.x === to.x && from.y === to.y) {
-      placements.push({ id, bends: bends.map((bend) => moved(bend, from)) });
-    }
-  }
-  return placements;
 }
 
 export type Axis = "x" | "y";

@@ -1,9 +1,8 @@
-// What dragging on the canvas does to the flow. Each is one edit, and resolves once the
-// drawing shows its outcome. A failure has by then been shown to the user.
-
 import { call, revision } from "../api/client";
+import { nameOf } from "../api/kinds";
 import { refreshReads } from "../api/reads";
 import type { Placement, Position } from "../api/schema";
+import type { Gestures } from "../canvas/drags";
 import { select, useCanvas } from "../canvas/store";
 import { open } from "../dialogs";
 import { reportResumption } from "../ui/liveChange";
@@ -13,20 +12,15 @@ import { editUnlessHalting, shownGroupId } from "./edit";
 import { moveToGroup } from "./grouping";
 import { insertProcessor } from "./insertion";
 import { savePlacements } from "./placing";
-import { nameOf } from "./scene";
-
-export type { Placement };
 
 async function gesture(name: string, act: () => Promise<unknown>): Promise<void> {
   await act().catch((error: unknown) => reportFailure(name, error));
 }
 
-/** Moves, resizes or bends. It also saves the places of shapes that had none, so they stay put. */
-export function arrange(placements: Placement[]): Promise<void> {
+function arrange(placements: Placement[]): Promise<void> {
   return gesture("Moving", () => savePlacements(placements));
 }
 
-/** Connects two shapes, or one to itself. */
 export function connect(from: string, to: string): Promise<void> {
   return gesture("Connecting", async () => {
     const id = await open.newConnection({ groupId: shownGroupId(), from, to });
@@ -47,7 +41,6 @@ async function inletOf(shapeId: string): Promise<string | undefined> {
   return choose({ title: "Choose an input port", subtitle: nameOf(shape), choices });
 }
 
-/** Leads a connection, with its queue, to another shape. */
 export function retarget(linkId: string, to: string): Promise<void> {
   return gesture("Rerouting", async () => {
     const inlet = await inletOf(to);
@@ -61,13 +54,13 @@ export function retarget(linkId: string, to: string): Promise<void> {
   });
 }
 
-/** Moves shapes into a group beside them. */
-export function moveInto(ids: string[], groupId: string): Promise<void> {
+function moveInto(ids: string[], groupId: string): Promise<void> {
   return gesture("Moving", () => moveToGroup(ids, groupId));
 }
 
-/** Puts an unconnected processor into a connection, whose queue then feeds it. */
-export function insert(linkId: string, processorId: string, position: Position): Promise<void> {
+function insert(linkId: string, processorId: string, position: Position): Promise<void> {
   const { relationships = [] } = useCanvas.getState().shapes.get(processorId) ?? {};
   return gesture("Inserting", () => insertProcessor(linkId, { processorId, position }, relationships));
 }
+
+export const gestures: Gestures = { arrange, connect, retarget, moveInto, insert };

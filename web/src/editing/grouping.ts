@@ -1,12 +1,14 @@
 import { call } from "../api/client";
+import { nameOf } from "../api/kinds";
 import { boundsOf, boxAround, centreOf } from "../canvas/geometry";
+import { snapped } from "../canvas/moves";
 import { sizeOf } from "../canvas/sizes";
 import { select, useCanvas } from "../canvas/store";
 import { plural } from "../ui/format";
 import { edit, editUnlessHalting, shownGroupId } from "./edit";
-import { boxOf, snapped } from "./geometry";
+import { boxOf } from "./geometry";
 import { askName } from "./NameDialog";
-import { nameOf, type Scene } from "./scene";
+import type { Scene } from "./scene";
 import { noteUndoable } from "./undoing";
 
 export function groupSelection({ drawing, shapes }: Scene): Promise<unknown> {

@@ -1,8 +1,8 @@
 import type { Placement, Position } from "../api/schema";
 import { moved } from "../canvas/geometry";
+import { moving } from "../canvas/moves";
 import { useCanvas } from "../canvas/store";
 import { reportFailure } from "../ui/notify";
-import { moving } from "./geometry";
 import { savePlacements } from "./placing";
 
 /** Presses that come closer together than this are one edit. */

@@ -1,10 +1,10 @@
 import { call, revision } from "../api/client";
+import { nameOf } from "../api/kinds";
 import type { Placed } from "../canvas/store";
 import { plural } from "../ui/format";
 import { edit } from "./edit";
 import { note } from "./notes";
 import { showProblems } from "./ProblemsDialog";
-import { nameOf } from "./scene";
 
 /** Starts processors, ports and groups with the services that they need, and tells of what could not start. */
 export async function start(ids: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Kind, Ref } from "../api/kinds";
+import { type Kind, nameOf, type Ref } from "../api/kinds";
 import type { Drawing, Link, Position, Shape } from "../api/schema";
 import type { Placed, useCanvas } from "../canvas/store";
 import type { Command } from "../commands/registry";
@@ -44,12 +44,8 @@ export interface CanvasCommand extends Command {
 
 type Canvas = Pick<ReturnType<typeof useCanvas.getState>, "drawing" | "shapes" | "links" | "selection">;
 
-export function nameOf({ name, kind }: { name?: string; kind: string }): string {
-  return name || kind.replace(/^./, (first) => first.toUpperCase());
-}
-
 /** A connection's own name, or else its ends. */
-export function nameOfLink(link: Link, shapes: ReadonlyMap<string, Shape>): string {
+function nameOfLink(link: Link, shapes: ReadonlyMap<string, Shape>): string {
   const ends = [link.source, link.destination].map((end) => nameOf(shapes.get(end.shapeId) ?? end));
   return link.name || ends.join(" → ");
 }

@@ -41,7 +41,7 @@ export function SampleMenu({ site, lead, compact, text, refocus }: Props): React
   };
   const type = async (start: Typed) => {
     refocus?.();
-    const made = await showDialog<{ start: Typed }, Typed>(TypedSampleDialog, { start });
+    const made = await showDialog(TypedSampleDialog, { start });
     if (made) pickSample(site, made);
   };
   const item = (each: Sample, label: ReactNode, facts?: string) => {

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are NiFi's expressions
 import { expect, test } from "vitest";
+import { seeded } from "../seeded";
 import { asSubject, callAt, errorRange, read, spotAt } from "./syntax";
 
 const tokensOf = (text: string, expressions = true) =>
@@ -65,11 +66,7 @@ test("marks the token at the server's column, which counts code points", () => {
 
 test("any text gives tokens that are in order and within it", () => {
   const pieces = ["${", "#{", "$", "#", "{", "}", "(", ")", ":", ",", "'", '"', "\\", " ", "\n", "a", "1", "😀"];
-  let seed = 1;
-  const random = (below: number) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % below;
-  };
+  const random = seeded(1);
   for (let round = 0; round < 3000; round++) {
     const text = Array.from({ length: random(25) }, () => pieces[random(pieces.length)]).join("");
     const bounds = [0, ...read(text, true).tokens.flatMap(({ from, to }) => [from, to - 0.5]), text.length];

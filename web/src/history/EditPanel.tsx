@@ -51,7 +51,7 @@ export function EditPanel({ number, first, linkTo }: Props): ReactNode {
                 <Button
                   size="xs"
                   leftSection={edit.kind === "undo" ? <IconArrowForwardUp size={14} /> : <IconArrowBackUp size={14} />}
-                  onClick={() => showDialog<{ edit: Edit }>(UndoDialog, { edit })}
+                  onClick={() => showDialog(UndoDialog, { edit })}
                 >
                   {edit.kind === "undo" ? "Redo" : "Undo this edit"}
                 </Button>
@@ -60,7 +60,7 @@ export function EditPanel({ number, first, linkTo }: Props): ReactNode {
                 variant="default"
                 size="xs"
                 leftSection={<IconRestore size={14} />}
-                onClick={() => showDialog<{ edit: Edit }>(RestoreDialog, { edit })}
+                onClick={() => showDialog(RestoreDialog, { edit })}
               >
                 Restore to here
               </Button>

@@ -75,10 +75,10 @@ export function HistoryPage(): ReactNode {
       title="Flow history"
       actions={
         <>
-          <Button variant="default" leftSection={<IconRestore size={16} />} onClick={() => showDialog<object>(RestoreDialog, {})}>
+          <Button variant="default" leftSection={<IconRestore size={16} />} onClick={() => showDialog(RestoreDialog, {})}>
             Restore to a time
           </Button>
-          <Button variant="default" leftSection={<IconTrash size={16} />} onClick={() => showDialog<object>(PurgeDialog, {})}>
+          <Button variant="default" leftSection={<IconTrash size={16} />} onClick={() => showDialog(PurgeDialog, {})}>
             Purge
           </Button>
         </>

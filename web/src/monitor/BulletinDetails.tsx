@@ -6,7 +6,7 @@ import { CopyButton } from "../ui/CopyButton";
 import { Facts } from "../ui/Facts";
 import { formatCount, formatTime, plural } from "../ui/format";
 import { links, setQuery } from "../ui/location";
-import { levelOf, Mark } from "./marks";
+import { levelOf, Mark } from "../ui/marks";
 import classes from "./monitor.module.css";
 
 /** What the routes take for the source of the node's own bulletins. */

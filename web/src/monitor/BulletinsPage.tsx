@@ -13,11 +13,11 @@ import { FilterInput } from "../ui/FilterInput";
 import { formatBrief, formatTime, plural } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { links, setQuery, usePlace, withQuery } from "../ui/location";
+import { levelOf, levels, Mark } from "../ui/marks";
 import { Page } from "../ui/Page";
 import { ShowOlder } from "../ui/ShowOlder";
 import { TimeRange } from "../ui/TimeRange";
 import { BulletinDetails, sourceIdOf, sourceNameOf } from "./BulletinDetails";
-import { levelOf, levels, Mark } from "./marks";
 import classes from "./monitor.module.css";
 import { type BulletinFilter, useBulletins } from "./useBulletins";
 

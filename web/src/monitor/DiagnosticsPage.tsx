@@ -9,7 +9,7 @@ import { Failure } from "../ui/Failure";
 import { formatBytes, formatCount, formatDuration, formatTime, plural } from "../ui/format";
 import { Loaded } from "../ui/Loaded";
 import { Page } from "../ui/Page";
-import { Meter } from "./marks";
+import { Meter } from "./indicators";
 import classes from "./monitor.module.css";
 
 const refreshSeconds = 3;

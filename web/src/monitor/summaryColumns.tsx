@@ -7,7 +7,8 @@ import type { Column } from "../ui/DataTable";
 import { formatBrief, formatBytes, formatDuration, formatRate, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { links } from "../ui/location";
-import { levelOf, Mark, Meter, StateMarks, stateOf } from "./marks";
+import { levelOf, Mark, stateOf } from "../ui/marks";
+import { Meter, StateMarks } from "./indicators";
 import classes from "./monitor.module.css";
 import type { SummaryRow } from "./summaryRows";
 

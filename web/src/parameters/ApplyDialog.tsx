@@ -17,7 +17,7 @@ import classes from "./parameters.module.css";
 import { tryChange, updateContext } from "./update";
 import { Value } from "./Value";
 
-export interface ApplyProps {
+interface Props {
   id: string;
   draft: FormDraft<ParameterContextEntity, ContextFields>;
   /** The parameters that change. */
@@ -29,7 +29,7 @@ export interface ApplyProps {
 const maxListed = 100;
 
 /** Shows what a context's changes would restart or break, then applies them and follows the restarts. */
-export function ApplyDialog({ id, draft, rows, others, onClose }: ApplyProps & Closable): ReactNode {
+export function ApplyDialog({ id, draft, rows, others, onClose }: Props & Closable): ReactNode {
   // The key is the dialog's own, since the changes can hold secrets.
   const trial = useQuery({ queryKey: [useId()], queryFn: () => tryChange(id, contextRequest(id, draft.changes)), gcTime: 0 });
   const [progress, setProgress] = useState<ParameterContextUpdateRequest>();

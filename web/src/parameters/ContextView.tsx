@@ -14,10 +14,10 @@ import { IconButton } from "../ui/IconButton";
 import { Loading } from "../ui/Loaded";
 import { go, links } from "../ui/location";
 import { useDraft } from "../ui/useDraft";
-import { ApplyDialog, type ApplyProps } from "./ApplyDialog";
+import { ApplyDialog } from "./ApplyDialog";
 import { AssetsTab } from "./AssetsTab";
 import { contextFields, fieldFor, parameterOf, type Row, rowsOf, type Setting, settingWith, standIn } from "./changes";
-import { type Named, ParameterDialog, type ParameterProps } from "./ParameterDialog";
+import { ParameterDialog, type ParameterProps } from "./ParameterDialog";
 import { ParametersTab } from "./ParametersTab";
 import classes from "./parameters.module.css";
 import { contextLabels, SettingsTab } from "./SettingsTab";
@@ -67,7 +67,7 @@ function Editor({ id, choices, read, context }: EditorProps): ReactNode {
   };
   const stage = async (props: Pick<ParameterProps, "title" | "name" | "setting" | "saved">) => {
     const taken = (name: string) => rows.some((row) => row.name === name);
-    const edited = await showDialog<ParameterProps, Named>(ParameterDialog, { ...props, contextId: id, taken });
+    const edited = await showDialog(ParameterDialog, { ...props, contextId: id, taken });
     if (!edited) return;
     draft.set(fieldFor(edited.name), edited.setting);
     setTab("parameters");
@@ -85,7 +85,7 @@ function Editor({ id, choices, read, context }: EditorProps): ReactNode {
         })
       : stage({ title: "Edit parameter", name, setting, saved: live !== undefined });
   const review = () =>
-    showDialog<ApplyProps>(ApplyDialog, {
+    showDialog(ApplyDialog, {
       id,
       draft,
       rows: rows.filter((row) => row.change),

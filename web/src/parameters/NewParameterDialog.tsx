@@ -2,6 +2,7 @@ import { Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { call, revision } from "../api/client";
+import { contextChoices } from "../api/contexts";
 import { refreshReads, useRead } from "../api/reads";
 import { Dialog } from "../ui/Dialog";
 import type { Closable } from "../ui/dialogs";
@@ -9,7 +10,6 @@ import { reportFailure } from "../ui/notify";
 import { Opening } from "../ui/Opening";
 import { useAction } from "../ui/useAction";
 import { mask, nameProblem, parameterRequest, parametersOf, settingWith } from "./changes";
-import { contextChoices } from "./contexts";
 import { updateContext } from "./update";
 import { ValueInput } from "./ValueInput";
 

@@ -1,6 +1,7 @@
 import { Button, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { contextChoices } from "../api/contexts";
 import { useRead } from "../api/reads";
 import type { ParameterContextEntity } from "../api/schema";
 import { showDialog } from "../ui/dialogs";
@@ -11,7 +12,6 @@ import { Loaded } from "../ui/Loaded";
 import { go, links } from "../ui/location";
 import { Page } from "../ui/Page";
 import { ContextView } from "./ContextView";
-import { contextChoices } from "./contexts";
 import { NewContextDialog } from "./NewContextDialog";
 import classes from "./parameters.module.css";
 import { useUnapplied } from "./unapplied";
@@ -19,7 +19,7 @@ import { useUnapplied } from "./unapplied";
 const filterFrom = 8;
 
 async function create(): Promise<void> {
-  const id = await showDialog<{ name: string }, string>(NewContextDialog, { name: "" });
+  const id = await showDialog(NewContextDialog, { name: "" });
   if (id) go(links.parameters(id));
 }
 

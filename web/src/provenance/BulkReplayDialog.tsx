@@ -9,7 +9,7 @@ import { formatBytes, formatCount, parseTime, plural } from "../ui/format";
 import { type Action, useAction } from "../ui/useAction";
 import { type Filter, requestOf } from "./filter";
 
-export interface BulkReplayProps {
+interface Props {
   filter: Filter;
   onReplayed: () => void;
 }
@@ -45,7 +45,7 @@ function useJob(): Job {
 }
 
 /** Counts what a search would replay, asks, and then shows how the replay goes. */
-export function BulkReplayDialog({ filter, onReplayed, onClose }: BulkReplayProps & Closable): ReactNode {
+export function BulkReplayDialog({ filter, onReplayed, onClose }: Props & Closable): ReactNode {
   const [count, replay] = [useJob(), useJob()];
   useEffect(() => count.start.run({ ...requestOf(filter), dryRun: true }), []);
   const close = () => {

@@ -13,7 +13,7 @@ import { Loading } from "../ui/Loaded";
 import { go, links, usePlace } from "../ui/location";
 import { Page } from "../ui/Page";
 import { ShowOlder } from "../ui/ShowOlder";
-import { BulkReplayDialog, type BulkReplayProps } from "./BulkReplayDialog";
+import { BulkReplayDialog } from "./BulkReplayDialog";
 import { EventPanel } from "./EventPanel";
 import { EventType } from "./EventType";
 import { type Filter, filterIn, problemOf, queryOf, requestOf } from "./filter";
@@ -113,7 +113,7 @@ export function ProvenancePage(): ReactNode {
               variant="default"
               leftSection={<IconRepeat size={16} />}
               disabled={rows.length === 0}
-              onClick={() => showDialog<BulkReplayProps>(BulkReplayDialog, { filter, onReplayed: refresh })}
+              onClick={() => showDialog(BulkReplayDialog, { filter, onReplayed: refresh })}
             >
               Replay all
             </Button>

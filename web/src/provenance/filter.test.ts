@@ -1,12 +1,9 @@
 import { expect, test } from "vitest";
+import { seeded } from "../seeded";
 import { type Filter, filterIn, problemOf, queryOf, requestOf } from "./filter";
 
 test("any filter comes back from its address", () => {
-  let seed = 7;
-  const random = (below: number) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % below;
-  };
+  const random = seeded(7);
   const text = () => `a${Array.from({ length: random(8) }, () => "&=?#%+. *é\n"[random(11)]).join("")}z`;
   for (let round = 0; round < 200; round++) {
     const conditions = Array.from({ length: random(4) }, (_, at) => ({

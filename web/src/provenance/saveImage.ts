@@ -1,4 +1,4 @@
-import { download } from "../ui/download";
+import { downloadBlob } from "../ui/download";
 
 const paint = ["fill", "stroke", "stroke-width", "font-family", "font-size", "font-weight"];
 
@@ -15,7 +15,5 @@ export function saveImage(drawing: SVGSVGElement, filename: string): void {
   const fill = getComputedStyle(drawing).getPropertyValue("--surface-sunken");
   for (const [name, value] of Object.entries({ width: "100%", height: "100%", fill })) backdrop.setAttribute(name, value);
   copy.prepend(backdrop);
-  const url = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }));
-  download(url, filename);
-  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+  downloadBlob(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }), filename);
 }

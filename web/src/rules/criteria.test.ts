@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are NiFi's expressions
 import { expect, test } from "vitest";
+import { seeded } from "../seeded";
 import { type Criteria, copyOf, newRule, readCriteria, writeCriteria } from "./criteria";
 import { Unreadable } from "./xml";
 
@@ -70,14 +71,6 @@ test("rules that lack an id or share one get their own, and so do copies", () =>
   expect(new Set([...rules, made, copy, ...made.actions, ...copy.actions].map(({ id }) => id)).size).toBe(7);
   expect([rules[1]?.id, copy.name]).toEqual(["x", "Copy of New rule 2"]);
 });
-
-function seeded(seed: number): (below: number) => number {
-  let state = seed;
-  return (below) => {
-    state = (state * 48271) % 2147483647;
-    return state % below;
-  };
-}
 
 const pieces = ["<", ">", "&", "&amp;", "]]>", "<!--", "</name>", "<x>", " ", "\t", "\r", "\n", "\u0001", "'", '"', "a", "😀"];
 

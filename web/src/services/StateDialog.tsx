@@ -37,7 +37,7 @@ export function StateDialog({ kind, id, name, onClose }: Ref & { name: string } 
           ? call(`POST /nifi-api/${owners}/{id}/state/clear-requests`, { id, body: {} })
           : call(`POST /runnel-api/${owners}/{id}/state/removals`, { id, body: { key } }),
     });
-  const view = (entry: StateEntry) => showDialog<{ entry: StateEntry }>(EntryDialog, { entry });
+  const view = (entry: StateEntry) => showDialog(EntryDialog, { entry });
   const columns: Column<StateEntry>[] = [
     { title: "Key", value: (entry) => entry.key },
     { title: "Value", value: (entry) => entry.value.slice(0, 500) },

@@ -42,7 +42,7 @@ async function startUsers(service: ControllerServiceEntity): Promise<void> {
 export async function enable(listed: ControllerServiceEntity): Promise<void> {
   const service = await reread(listed);
   if (usersOf(service).length === 0 && !service.component?.validationErrors) await setState(service, "ENABLED");
-  else await showDialog<{ service: ControllerServiceEntity }>(EnableDialog, { service });
+  else await showDialog(EnableDialog, { service });
 }
 
 function EnableDialog({ service, onClose }: { service: ControllerServiceEntity } & Closable): ReactNode {

@@ -1,11 +1,11 @@
 import { Button, Checkbox, Group, Select } from "@mantine/core";
 import type { ReactNode } from "react";
 import { call } from "../api/client";
+import { contextChoices } from "../api/contexts";
 import { useRead } from "../api/reads";
 import type { ProcessGroupEntity } from "../api/schema";
-import { contextChoices } from "../parameters/contexts";
-import { NewContextDialog } from "../parameters/NewContextDialog";
-import { type Closable, showDialog } from "../ui/dialogs";
+import { open } from "../dialogs";
+import type { Closable } from "../ui/dialogs";
 import { Failure } from "../ui/Failure";
 import { Choice, type Choices } from "./Choice";
 import { Comments, Field } from "./Field";
@@ -117,7 +117,7 @@ export function GroupDialog({ id, onClose }: { id: string } & Closable): ReactNo
 
 function ContextField({ form, choices }: { form: Form<Fields>; choices: { value: string; label: string }[] }): ReactNode {
   const create = async () => {
-    const made = await showDialog<{ name: string }, string>(NewContextDialog, { name: form.values.name });
+    const made = await open.newContext({ name: form.values.name });
     if (made) form.set("parameterContext", made);
   };
   return (

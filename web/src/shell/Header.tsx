@@ -27,8 +27,8 @@ import { openPalette } from "./Palette";
 import classes from "./shell.module.css";
 import { Totals } from "./Totals";
 
-const openShortcuts = lazyDialog<object>(async () => (await import("./ShortcutsDialog")).ShortcutsDialog);
-const openAbout = lazyDialog<object>(async () => (await import("./AboutDialog")).AboutDialog);
+const openShortcuts = lazyDialog(async () => (await import("./ShortcutsDialog")).ShortcutsDialog);
+const openAbout = lazyDialog(async () => (await import("./AboutDialog")).AboutDialog);
 
 const section = "General";
 const search: Command = { id: "search", title: "Search or run a command", section, keys: ["mod+K", "/"], run: openPalette };

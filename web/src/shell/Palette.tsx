@@ -20,7 +20,7 @@ type Entry = Command & { detail?: string };
 const mostFound = 200;
 
 export async function openPalette(): Promise<void> {
-  const chosen = await showDialog<object, Command>(Palette, {});
+  const chosen = await showDialog(Palette, {});
   if (chosen) await runCommand(chosen);
 }
 

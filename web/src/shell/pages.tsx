@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from "react";
-import { CanvasPage } from "../canvas/CanvasPage";
+import { CanvasPage } from "../editing/CanvasPage";
 import { Empty } from "../ui/Empty";
 import type { Place } from "../ui/location";
 import { ComponentLink } from "./ComponentLink";

@@ -27,5 +27,5 @@ function Confirmation({ title, message, verb, danger, act, onClose }: Props & Cl
 
 /** Asks before something that cannot be undone, and resolves to true if it was done. */
 export function confirm(props: Props): Promise<true | undefined> {
-  return showDialog<Props, true>(Confirmation, props);
+  return showDialog(Confirmation, props);
 }

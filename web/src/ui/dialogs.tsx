@@ -8,6 +8,9 @@ export interface Closable<Result = never> {
   onClose: (result?: Result) => void;
 }
 
+type OwnProps<Props> = Omit<Props, "onClose">;
+type Outcome<Props extends Closable> = Promise<Parameters<Props["onClose"]>[0]>;
+
 interface Open {
   key: number;
   element: ReactNode;
@@ -18,32 +21,38 @@ const useDialogs = create<{ open: Open[] }>(() => ({ open: [] }));
 let lastKey = 0;
 
 /** Shows a dialog above those that are open, and resolves with its result. */
-export function showDialog<Props extends object, Result = never>(
-  component: ComponentType<Props & Closable<Result>>,
-  props: NoInfer<Props>,
-): Promise<Result | undefined> {
+export function showDialog<Props extends Closable>(
+  component: ComponentType<Props>,
+  props: NoInfer<OwnProps<Props>>,
+): Outcome<Props> {
   return new Promise((resolve) => {
     const key = ++lastKey;
     const opener = document.activeElement;
-    const onClose = (result?: Result) => {
+    const onClose: Closable["onClose"] = (result) => {
       useDialogs.setState(({ open }) => ({ open: open.filter((each) => each.key !== key) }));
       requestAnimationFrame(() => opener instanceof HTMLElement && document.activeElement === document.body && opener.focus());
       resolve(result);
     };
-    const element = createElement(component, { ...props, onClose });
+    const element = createElement(component, { ...props, onClose } as Props);
     useDialogs.setState(({ open }) => ({ open: [...open, { key, element, dismiss: () => onClose() }] }));
   });
 }
 
 /** Returns a function that shows a dialog whose code is fetched at its first use. */
-export function lazyDialog<Props extends object, Result = never>(
-  load: () => Promise<ComponentType<Props & Closable<Result>>>,
-): (props: Props) => Promise<Result | undefined> {
-  return (props) =>
-    load().then(
-      (component) => showDialog<Props, Result>(component, props),
-      () => void reportFailure("Opening", "The server cannot be reached, or was upgraded. If it is running, reload the page."),
-    );
+export function lazyDialog<Props extends Closable>(
+  load: () => Promise<ComponentType<Props>>,
+): (props: OwnProps<Props>) => Outcome<Props> {
+  let loading = false;
+  return async (props) => {
+    // Until it covers the page, a second press would open it twice.
+    if (loading) return undefined;
+    loading = true;
+    const component = await load().catch(() => undefined);
+    loading = false;
+    if (component) return showDialog(component, props);
+    reportFailure("Opening", "The server cannot be reached, or was upgraded. If it is running, reload the page.");
+    return undefined;
+  };
 }
 
 /** Where a dialog stands among those that are open. Only the top one takes keys. */

@@ -1,6 +1,6 @@
 import { liveStatuses } from "../../live/store";
-import { levelOf } from "../../monitor/marks";
 import { formatBrief, formatRate } from "../../ui/format";
+import { levelOf } from "../../ui/marks";
 import { countsOf, hasState, lookOf, pressureOf, rateOf } from "../condition";
 import { refusalOf } from "../hits";
 import { type Item, isLink, type LinkItem, type ShapeItem } from "../scene";

@@ -1,8 +1,8 @@
 import { IconAlertTriangleFilled, IconMessage } from "@tabler/icons-react";
 import type { CSSProperties, ReactNode } from "react";
 import type { LiveStatus, Shape } from "../../api/schema";
-import { type Look, levelOf } from "../../monitor/marks";
 import { formatBrief, plural } from "../../ui/format";
+import { type Look, levelOf } from "../../ui/marks";
 import { captionOf, hasState } from "../condition";
 import { refusalOf } from "../hits";
 import { type Item, isLink } from "../scene";

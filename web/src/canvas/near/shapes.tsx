@@ -1,8 +1,8 @@
 import { IconCloud, IconFilter, IconFolder, IconLogin2, IconLogout } from "@tabler/icons-react";
 import { type CSSProperties, memo, type NamedExoticComponent, type ReactNode } from "react";
 import type { LiveFigures } from "../../api/schema";
-import { Mark } from "../../monitor/marks";
 import { formatBrief, formatBytes, formatDuration, formatRate, plural } from "../../ui/format";
+import { Mark } from "../../ui/marks";
 import { colourOf, fontSizeOf, labelColours } from "../colours";
 import { amount, captionOf, countsOf, lookOf, rateOf, typeOf } from "../condition";
 import type { ShapeItem } from "../scene";

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
+import { seeded } from "../../seeded";
 import { rowsOf } from "./csv";
 import type { View } from "./detect";
 import { formatJson } from "./json";
@@ -18,11 +19,7 @@ async function pagesOf(text: string, view: View, charset = "utf-8", delimiter = 
 }
 
 describe.each(Array.from({ length: 40 }, (_, seed) => seed + 1))("with seed %i", (seed) => {
-  let state = seed;
-  const below = (limit: number) => {
-    state = (state * 48271) % 2147483647;
-    return state % limit;
-  };
+  const below = seeded(seed);
   const some = <T>(most: number, make: () => T) => Array.from({ length: below(most + 1) }, make);
   const mix = (most: number, parts: string[]) => some(most, () => parts[below(parts.length)]).join("");
 

@@ -9,6 +9,7 @@ import {
   IconRowInsertBottom,
   IconTypography,
 } from "@tabler/icons-react";
+import { nameOf } from "../../api/kinds";
 import type { Link } from "../../api/schema";
 import { centreOf, midpoint } from "../../canvas/geometry";
 import { type Placed, useCanvas } from "../../canvas/store";
@@ -18,7 +19,7 @@ import { choicesOf, choose } from "../ChoiceDialog";
 import { pickFiles } from "../files";
 import { boxOf } from "../geometry";
 import { connect, retarget } from "../gestures";
-import { type CanvasCommand, inSection, nameOf, on, type Scene } from "../scene";
+import { type CanvasCommand, inSection, on, type Scene } from "../scene";
 
 /** What the toolbar adds, in NiFi's order. */
 export const tools: { kind: Addable; icon: Command["icon"]; key: string }[] = [

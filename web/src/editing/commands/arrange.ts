@@ -16,15 +16,18 @@ import {
 } from "@tabler/icons-react";
 import type { Position } from "../../api/schema";
 import { layOut } from "../../canvas/layout";
+import { gridStep, moving } from "../../canvas/moves";
 import { type Placed, useCanvas } from "../../canvas/store";
 import type { Command } from "../../commands/registry";
+import { lazyDialog } from "../../ui/dialogs";
 import { choicesOf, choose } from "../ChoiceDialog";
-import { askColour } from "../ColourDialog";
-import { type Axis, aligned, distributed, gridStep, moving } from "../geometry";
+import { type Axis, aligned, distributed } from "../geometry";
 import { groupSelection, moveToGroup } from "../grouping";
 import { nudge } from "../nudging";
 import { savePlacements } from "../placing";
 import { type CanvasCommand, inSection, on, type Scene } from "../scene";
+
+const askColour = lazyDialog(async () => (await import("../ColourDialog")).ColourDialog);
 
 type Partly = Omit<CanvasCommand, "section">;
 
@@ -106,7 +109,12 @@ export function arrangeCommands(scene: Scene): CanvasCommand[] {
       keys: ["shift+L"],
       ...on((ids.length === 0 ? drawing.shapes : shapes).length > 1 && scene, layOutAutomatically),
     },
-    { id: "colour", title: "Change colour", icon: IconPalette, ...on(colourable.length > 0 && colourable, askColour) },
+    {
+      id: "colour",
+      title: "Change colour",
+      icon: IconPalette,
+      ...on(colourable.length > 0 && colourable, (shapes) => askColour({ shapes })),
+    },
     {
       id: "front",
       title: "Bring to front",

@@ -1,11 +1,12 @@
 import { IconArrowDownToArc, IconArrowUpToArc, IconFocusCentered, IconSelectAll } from "@tabler/icons-react";
 import { call } from "../../api/client";
+import { nameOf } from "../../api/kinds";
 import type { Link, LinkEnd } from "../../api/schema";
 import { select, useCanvas } from "../../canvas/store";
 import { go, links } from "../../ui/location";
 import { choose } from "../ChoiceDialog";
 import { note } from "../notes";
-import { type CanvasCommand, inSection, nameOf, on, type Scene, type Subject } from "../scene";
+import { type CanvasCommand, inSection, on, type Scene, type Subject } from "../scene";
 
 function show(groupId: string, id: string): void {
   const { drawing, view } = useCanvas.getState();

@@ -1,14 +1,15 @@
 import { type ReactNode, useCallback, useState } from "react";
 import type { Position } from "../api/schema";
+import { Surface } from "../canvas/Surface";
+import { useCanvas } from "../canvas/store";
 import { runCommand } from "../commands/run";
-import { Controls, type OpenMenu } from "../editing/Controls";
-import { mainCommandId, openCommands } from "../editing/commands/open";
-import { DropArea } from "../editing/DropArea";
-import { sceneOf } from "../editing/scene";
 import { Welcome } from "../examples/Welcome";
 import { useWatch } from "../live/stream";
-import { Surface } from "./Surface";
-import { useCanvas } from "./store";
+import { Controls, type OpenMenu } from "./Controls";
+import { mainCommandId, openCommands } from "./commands/open";
+import { DropArea } from "./DropArea";
+import { gestures } from "./gestures";
+import { sceneOf } from "./scene";
 
 function openComponent(id: string): void {
   const scene = sceneOf({ ...useCanvas.getState(), selection: new Set([id]) });
@@ -26,7 +27,7 @@ export function CanvasPage({ groupId, select }: { groupId: string; select?: stri
     <>
       <Controls menu={menu} setMenu={setMenu} />
       <DropArea>
-        <Surface groupId={groupId} select={select} onOpen={openComponent} onMenu={openMenu} />
+        <Surface groupId={groupId} select={select} onOpen={openComponent} onMenu={openMenu} gestures={gestures} />
         {emptyGroupId && <Welcome groupId={emptyGroupId} />}
       </DropArea>
     </>

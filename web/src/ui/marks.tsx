@@ -5,13 +5,14 @@ import {
   IconBug,
   IconHourglass,
   IconInfoCircleFilled,
+  IconLock,
   IconPlayerPlayFilled,
   IconPlayerStopFilled,
 } from "@tabler/icons-react";
 import type { ComponentType, ReactNode } from "react";
 import type { LiveStatus } from "../api/schema";
-import { formatBrief } from "../ui/format";
-import classes from "./monitor.module.css";
+import { formatBrief } from "./format";
+import classes from "./marks.module.css";
 import { waitingReasons } from "./waiting";
 
 export interface Look {
@@ -23,7 +24,7 @@ export interface Look {
 
 const dimmed = "var(--text-dimmed)";
 
-const runStates = {
+export const runStates = {
   running: { label: "Running", icon: IconPlayerPlayFilled, colour: "var(--good)" },
   stopped: { label: "Stopped", icon: IconPlayerStopFilled, colour: dimmed },
   invalid: { label: "Invalid", icon: IconAlertTriangleFilled, colour: "var(--warning)" },
@@ -31,6 +32,11 @@ const runStates = {
 } satisfies Record<string, Look>;
 
 const error: Look = { label: "Error", icon: IconAlertCircleFilled, colour: "var(--danger)" };
+
+export const starting: Look = { ...runStates.running, label: "Starting" };
+export const stopping: Look = { ...runStates.stopped, label: "Stopping" };
+export const failedToStart: Look = { ...error, label: "Failed to start" };
+export const noAccess: Look = { label: "No access", icon: IconLock, colour: dimmed };
 
 /** The levels of bulletins, the lowest first. */
 export const levels: Record<string, Look> = {
@@ -45,10 +51,10 @@ export function levelOf(level = ""): Look {
 }
 
 /** How a processor or a port stands, with the reason in place of "Running" if it waits. */
-export function stateOf({ runStatus = "", phase, failure, waiting = "" }: LiveStatus): Look {
-  if (failure) return { ...error, label: "Failed to start", detail: failure };
-  if (phase === "starting") return { ...runStates.running, label: "Starting" };
-  if (phase === "stopping") return { ...runStates.stopped, label: "Stopping" };
+export function stateOf({ runStatus = "", phase, failure, waiting = "" }: Partial<LiveStatus>): Look {
+  if (failure) return { ...failedToStart, detail: failure };
+  if (phase === "starting") return starting;
+  if (phase === "stopping") return stopping;
   const reason = waitingReasons[waiting];
   if (reason) return { ...reason, icon: IconHourglass, colour: reason.routine ? "var(--good)" : "var(--warning)" };
   return Object.values(runStates).find(({ label }) => label === runStatus) ?? runStates.stopped;
@@ -61,36 +67,6 @@ export function Mark({ look: { icon: Icon, colour, label, detail }, count }: { l
       <Icon size={14} color={colour} />
       {count !== undefined && `${formatBrief(count)} `}
       <span className={count === undefined ? undefined : "unseen"}>{label}</span>
-    </span>
-  );
-}
-
-export function StateMarks({ status }: { status: LiveStatus }): ReactNode {
-  const isGroup = status.kind === "group";
-  const counts = (["running", "stopped", "invalid", "disabled"] as const).filter((state) => status[state]);
-  return (
-    <span className={classes.marks}>
-      {status.bottleneck && (
-        <span className={classes.bottleneck} title={isGroup ? "It holds a bottleneck." : "Data piles up before it."}>
-          Bottleneck
-        </span>
-      )}
-      {isGroup ? (
-        counts.map((state) => <Mark key={state} look={runStates[state]} count={status[state]} />)
-      ) : (
-        <Mark look={stateOf(status)} />
-      )}
-    </span>
-  );
-}
-
-/** A bar that repeats what the text beside it says. Of what is taken, only the part that is `own` is solid. */
-export function Meter({ percent, own = percent }: { percent: number; own?: number }): ReactNode {
-  const colour = percent >= 90 ? "var(--danger)" : percent >= 75 ? "var(--warning)" : "var(--accent)";
-  return (
-    <span className={classes.meter}>
-      <span style={{ width: `${own}%`, minWidth: own > 0 ? 2 : 0, background: colour }} />
-      <span style={{ width: `${percent - own}%`, background: colour, opacity: 0.4 }} />
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import type { ParameterContextsEntity } from "../api/schema";
+import type { ParameterContextsEntity } from "./schema";
 
 /** The contexts by name. One that the user may not read is named by its id. */
 export function contextChoices(list: ParameterContextsEntity | undefined): { value: string; label: string }[] {
