@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"runnel.example/runnel/catalog/records"
@@ -44,7 +45,9 @@ func TestNiFiReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 		}
 		cases, _ := flowtest.Load(filepath.Join(dir, "a.test.yaml"))
 		result := cases[0].Run(t.Context(), plan.NewCatalog(Reader, RecordSetWriter, records.ConvertRecord), nifitarget.New(peer.Client))
-		if result.Failures != nil {
+		if strings.Contains(result.Log, "NoClassDefFoundError: org/tukaani/xz") {
+			t.Skip("this NiFi cannot load its xz library")
+		} else if result.Failures != nil {
 			t.Fatalf("on NiFi:\n%v\n%s", result.Failures, result.Log)
 		}
 		theirs := recordtest.NewInput(result.Rounds[0].Out["success"][0].Content, "avro.schema", everyType)

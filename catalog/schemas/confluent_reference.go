@@ -18,23 +18,24 @@ var (
 	ConfluentReferenceReader = component.Service(confluentPackage+"ConfluentEncodedSchemaReferenceReader",
 		"Reads the id of a schema from the header that Confluent's serializers put before a message.",
 		func(s *component.Spec) service.ReferenceReader {
-			return declareReference(s, service.SchemaReferenceReaderAPI, "")
+			declareReference(s, service.SchemaReferenceReaderAPI, "")
+			return confluentReference{}
 		}).In(confluentBundle)
 
 	ConfluentReferenceWriter = component.Service(confluentPackage+"ConfluentEncodedSchemaReferenceWriter",
 		"Writes the id of a schema in the header that Confluent's deserializers expect before a message.",
 		func(s *component.Spec) service.ReferenceWriter {
-			return declareReference(s, service.SchemaReferenceWriterAPI, " The schema must come from a registry that numbers its schemas.")
+			declareReference(s, service.SchemaReferenceWriterAPI, " The schema must come from a registry that numbers its schemas.")
+			return confluentReference{}
 		}).In(confluentBundle)
 )
 
 type confluentReference struct{}
 
-func declareReference(s *component.Spec, api, details string) confluentReference {
+func declareReference(s *component.Spec, api, details string) {
 	s.Provides(api)
 	s.Tags("schema", "registry", "confluent", "kafka")
 	s.Details("The header is a zero byte, then the id in four bytes, the most significant first. It comes once, at the start of the FlowFile." + details)
-	return confluentReference{}
 }
 
 func (confluentReference) ReadReference(_ context.Context, _ expression.Attributes, content io.Reader) (record.SchemaID, error) {

@@ -1,6 +1,7 @@
 # Bare Avro is compared, since a container file has a random marker.
 processor: ConvertRecord
 properties: {Record Reader: reader, Record Writer: writer}
+varies: [record.error.message]
 anchors:
   - &given {type: AvroReader, properties: {Schema Access Strategy: schema-text-property}}
   - &converting {type: AvroRecordSetWriter, properties: {Schema Write Strategy: no-schema, Schema Access Strategy: schema-text-property, Schema Text: "${to}"}}

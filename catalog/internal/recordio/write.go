@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strconv"
 
 	"runnel.example/runnel/component"
@@ -39,7 +40,7 @@ type SchemaWrite struct {
 
 // DeclareSchemaWrite declares them. A format's own write strategies come first, and the first of all is the default.
 func DeclareSchemaWrite(s *component.Spec, own ...component.Choice) *SchemaWrite {
-	choices := append(own[:len(own):len(own)], writeStrategies...)
+	choices := slices.Concat(own, writeStrategies)
 	strategy := component.Prop(s, "Schema Write Strategy", component.Choices(choices...), "How the FlowFile tells its schema.").Default(choices[0].Value)
 	replaceValue(s, strategy, confluentEncoded, writeReference)
 	s.Obsolete("schema-protocol-version")

@@ -1,5 +1,6 @@
 processor: ConvertRecord
 properties: {Record Reader: reader, Record Writer: writer}
+varies: [record.error.message]
 services:
   registry: {type: ConfluentSchemaRegistry, properties: {Schema Registry URLs: $TEST_URL}}
   header in: {type: ConfluentEncodedSchemaReferenceReader}

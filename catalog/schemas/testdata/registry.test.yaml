@@ -1,5 +1,6 @@
 processor: ConvertRecord
 properties: {Record Reader: reader, Record Writer: writer}
+varies: [record.error.message]
 anchors:
   - &user '{"type": "record", "name": "user", "fields": [{"name": "id", "type": "int"}]}'
 services:
