@@ -182,6 +182,14 @@ func TestMoveRefusals(t *testing.T) {
 	r.post("/process-groups/root/group", with(r.selection("Log"), "name", " ")).Want(http.StatusBadRequest, "blank")
 }
 
+func TestARefusedMoveNamesNothingUnreadable(t *testing.T) {
+	r := newRig(t)
+	mark := r.ID("Mark")
+	r.post("/process-groups/root/group", with(r.selection("Make", "Mark", "Log"), "name", "Line")).Want(http.StatusOK)
+	r.denied[control.Component.Read(mark)] = true
+	r.post("/process-groups/root/move", with(r.selection("Line"), "groupId", r.ID("Batch"))).Want(http.StatusConflict, "processor "+mark+" is running")
+}
+
 func TestInsert(t *testing.T) {
 	r := newRig(t)
 	queue := r.ID(marked)

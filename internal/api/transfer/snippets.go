@@ -234,9 +234,9 @@ func CheckMove(v resource.View, after *flow.Document, members []flow.Component) 
 			switch x := v.Extension(id); {
 			case flow.StateOf(c) != flow.Running || c.Kind() == flow.KindService:
 			case before.Engine(from) != after.Engine(after.Get(id).Info().GroupID):
-				return refusal.Conflict.Errorf("%s is running, and that group has another execution engine; stop it first", before.Describe(c))
+				return refusal.Conflict.Errorf("%s is running, and that group has another execution engine; stop it first", v.NameOf(c))
 			case c == member && x != nil && len(x.Parameters) > 0 && before.Group(from).ParameterContext != to.ParameterContext:
-				return refusal.Conflict.Errorf("%s is running and uses parameters, and that group has another parameter context; stop it first", before.Describe(c))
+				return refusal.Conflict.Errorf("%s is running and uses parameters, and that group has another parameter context; stop it first", v.NameOf(c))
 			}
 		}
 	}
