@@ -24,6 +24,8 @@ const canvasPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'n
 	"img-src 'self' blob: data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
+const licensesFile = "assets/licenses.txt"
+
 // canvas serves the files of the canvas, which hold nothing of any flow and so need no login.
 type canvas struct{ files fs.FS }
 
@@ -61,8 +63,9 @@ func (v canvas) asset(c *rest.Call) error {
 	if info, err := fs.Stat(v.files, name); err != nil || info.IsDir() {
 		return refusal.NotFound.Errorf("the canvas has no such file; if the server was upgraded, reload the page")
 	}
-	// A file's name holds a hash of its content.
-	c.Reply.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	if name != licensesFile { // every other name holds a hash of its content
+		c.Reply.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
 	http.ServeFileFS(c.Reply, c.Request, v.files, name)
 	return nil
 }

@@ -11,6 +11,7 @@ func TestCanvasIsServedUnderAStrictPolicy(t *testing.T) {
 		"index.html":     {Data: []byte(nonceMark)},
 		"assets/a-1.js":  {Data: []byte("let a")},
 		"assets/sub/b.x": {},
+		licensesFile:     {},
 	}}})
 	page := r.do("GET", "/nifi/").want(200)
 	policy := page.header.Get("Content-Security-Policy")
@@ -23,6 +24,9 @@ func TestCanvasIsServedUnderAStrictPolicy(t *testing.T) {
 	script := r.do("GET", "/nifi/assets/a-1.js").want(200, "let a").header
 	if !strings.Contains(script.Get("Content-Type"), "javascript") || !strings.Contains(script.Get("Cache-Control"), "immutable") {
 		t.Errorf("a script has the headers %v", script)
+	}
+	if cache := r.do("GET", "/nifi/"+licensesFile).want(200).header.Get("Cache-Control"); cache != "no-store" {
+		t.Errorf("the licenses, whose name outlasts an upgrade, are cached as %q", cache)
 	}
 	for _, name := range []string{"b-2.js", "sub", "..%2Findex.html"} {
 		r.do("GET", "/nifi/assets/"+name).want(404, "reload")
