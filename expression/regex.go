@@ -12,7 +12,7 @@ var regexFunctions = []*function{
 	text.fn("matches", text.arg("regex")).gives(boolean, regexTest((*javaregex.Regexp).Matches),
 		"Whether the regular expression matches the whole subject."),
 	text.fn("find", text.arg("regex")).gives(boolean, regexTest((*javaregex.Regexp).Find),
-		"Whether it matches any part of the subject."),
+		"Whether the regular expression matches any part of the subject."),
 	text.fn("replaceAll", text.arg("regex"), text.arg("replacement")).gives(text, regexReplace(true),
 		"The subject with every match replaced. `$1` in the replacement is the first group."),
 	text.fn("replaceFirst", text.arg("regex"), text.arg("replacement")).gives(text, regexReplace(false),
