@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
+import { shape } from "./support/canvas";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
 
@@ -188,4 +189,21 @@ processors:
   await apply(page);
   await expect(page.getByRole("alert")).toContainText(/was changed, but .*Listen.* did not start/);
   await expect(row(page, "port")).toContainText(taken);
+});
+
+test("a property becomes a parameter, in a context that is made for its group", async ({ page, server }) => {
+  await server.apply("processors: {Swap: {type: ReplaceText, properties: {Replacement Value: hello}}}");
+  await page.goto("");
+  await shape(page, "Swap").dblclick();
+  await page.getByRole("button", { name: "Actions for Replacement Value" }).click();
+  await page.getByRole("menuitem", { name: "Convert to parameter" }).click();
+  const dialog = page.getByRole("dialog", { name: "New parameter" });
+  await dialog.getByLabel("Parameter context").fill("Words");
+  await look(page, "new-parameter");
+  await page.keyboard.press("Enter");
+  await expect(dialog).toBeHidden();
+  expect((await contextNamed(server, "Words")).component).toMatchObject({
+    parameters: [{ parameter: { name: "Replacement Value", value: "hello" } }],
+    boundProcessGroups: [{ component: { name: "NiFi Flow" } }],
+  });
 });

@@ -47,9 +47,10 @@ export async function look(page: Page, name: string) {
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-mantine-color-scheme", colorScheme);
-    await page.evaluate(() =>
-      Promise.allSettled(document.getAnimations().flatMap((a) => (a instanceof CSSTransition ? [a.finished] : []))),
-    );
+    // Waiting would not do: a transition in what is not drawn, as in a closed <details>, may never end.
+    await page.evaluate(() => {
+      for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+    });
     if (folder && size) {
       for (const [width, height] of [
         [1920, 1080],
