@@ -12,6 +12,7 @@ import (
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/jsondoc"
+	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/schemas"
@@ -21,4 +22,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, files.All, jsondoc.All, packing.All, records.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, files.All, jsondoc.All, jsonrecord.All, packing.All, records.All, schemas.All, ssl.All, text.All, web.All)
