@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runnel.example/runnel/expression/javatime"
-	. "runnel.example/runnel/record" //nolint:revive,staticcheck // the tables read better without the prefix
+	. "runnel.example/runnel/record" //nolint:revive // the tables read better without the prefix
 )
 
 func decimal(text string) Value {

@@ -68,6 +68,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"\"id\";\"item\"\n":                                               `set Value Separator to ";"`,
 		"id\titem\tprice\n":                                               `set Value Separator to "\t"`,
 		"Orders\nid,item,price\n1,pen,1.5\n":                              "title above the header",
+		"Orders\nJanuary\nid,item,price\n":                                "title above the header",
 		"Orders,,\n,,\nid,item,price\n1,pen,1.5\n":                        "title above the header",
 		"id,item,price\n1,pen,1.5\n2,ink,2,5\n":                           "line 3: the row has 4 cells and the header has 3; a cell that has a \",\", such as a decimal comma",
 		"id,item,price\n1,\"a\nb\",1.5\nid,item,price\n":                  "line 4: the row repeats the header",

@@ -17,6 +17,7 @@ tests:
       success: {content: "\"i\",\"l\",\"f\",\"b\",\"s\",\"n\"\n1,3000000000,1.5,\"true\",\"x\",\n-2,4,3.0,\"false\",\"y z\",\n", attributes: {record.count: "2", mime.type: text/csv}}
 
   - name: infers dates by the formats
+    differs: NiFi infers strings until the reader is enabled a second time.
     services:
       reader: {type: CSVReader, properties: {Date Format: "dd.MM.yyyy", Time Format: "HH:mm", Timestamp Format: "dd.MM.yyyy HH:mm"}}
       writer: {type: CSVRecordSetWriter, properties: {Date Format: "yyyy-MM-dd", Time Format: "HH:mm:ss", Timestamp Format: "yyyy-MM-dd'T'HH:mm"}}

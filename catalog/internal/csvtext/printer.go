@@ -15,13 +15,16 @@ type Printer struct {
 	PlainNumbers bool
 }
 
+// inNumbers has the characters that a printed number may have.
+const inNumbers = "0123456789.-ENaInfity"
+
 // NewPrinter returns the printer of a dialect.
 func NewPrinter(d *Dialect) *Printer {
 	p := &Printer{Dialect: *d, PlainNumbers: d.Quoting != QuoteAll}
 	for _, mark := range [...]string{"\r", "\n", d.Separator, d.Quote, d.Escape, d.oddEnding(), d.Comment} {
 		if mark != "" {
 			p.special[mark[0]] = true
-			p.PlainNumbers = p.PlainNumbers && !strings.Contains("0123456789.-ENaInfity", mark[:1])
+			p.PlainNumbers = p.PlainNumbers && !strings.ContainsAny(mark, inNumbers)
 		}
 	}
 	return p

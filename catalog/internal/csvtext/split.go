@@ -99,18 +99,16 @@ func (s *Scanner) cell(at int) (cell string, end int, err error) {
 
 func (s *Scanner) quotedCell(at int) (cell string, end int, err error) {
 	d, plain := s.dialect, true
-	for end = at; ; {
-		if end == len(s.data) {
+	for end = at; !s.has(end, d.Quote) || s.has(end+len(d.Quote), d.Quote); {
+		switch {
+		case end == len(s.data):
 			return "", end, s.malformed("the quote that opens cell %d is never closed%s", len(s.cells)+1, s.escapeHint(at, end))
-		}
-		if s.has(end, d.Escape) {
+		case s.has(end, d.Escape):
 			end, plain = s.skipEscape(end), false
-		} else if !s.has(end, d.Quote) {
-			end++
-		} else if s.has(end+len(d.Quote), d.Quote) {
+		case s.has(end, d.Quote):
 			end, plain = end+2*len(d.Quote), false
-		} else {
-			break
+		default:
+			end++
 		}
 	}
 	if s.marked, cell = true, s.data[at:end]; !plain {

@@ -127,7 +127,7 @@ func (s *Scanner) checkWidth(cells []string) error {
 	case len(cells) < s.width && d.Escape != "" && strings.Contains(s.data[s.start:s.pos], d.Escape+d.Separator):
 		hint = "; if " + d.Escape + " is ordinary text, " + d.noEscapeAdvice()
 	case len(cells) < s.width:
-	case s.named && !s.started:
+	case s.named && (!s.started || 2*s.width < len(cells)):
 		hint = fmt.Sprintf("; if %.60q is a title above the header, remove it or set Comment Marker; otherwise quote any cell that has a %q, such as a decimal comma",
 			strings.Join(s.header, d.Separator), d.Separator)
 	default:
