@@ -66,6 +66,7 @@ func (d *decoder) record(start, depth int, schema *record.Schema, leftOut []bool
 		}
 		switch {
 		case place < 0 && d.fit.Options.KeepUnknown:
+			d.untidy = i
 			i = d.member(&unknown, name, i, depth, nil)
 		case place < 0:
 			d.untidy = i
