@@ -83,7 +83,8 @@ func literal(v record.Value) expr {
 }
 
 func (p *parser) call() expr {
-	start, name := p.at, p.name()
+	start := p.at
+	name := p.name()
 	f, known := functions[name]
 	switch {
 	case name == "":

@@ -36,7 +36,7 @@ func (e *Evaluator) store(f *Field, v record.Value, t *record.Type) error {
 	case nowhere:
 		return errNoPlace
 	case atRoot:
-		if v.Kind() != record.KindRecord {
+		if v.Kind() != record.KindRecord || f.Value.Kind() != record.KindRecord {
 			return errors.New("only a record can replace the whole record")
 		}
 		*f.Value.Record() = *v.Record()
@@ -168,8 +168,8 @@ func (e *Evaluator) adapt(v record.Value, declared *record.Type) record.Value {
 		case t.Kind >= record.KindString, k.IsNumber() && (t.Kind < k || t.Kind.IsText()):
 			// A number keeps its width, and does not turn into text.
 		default:
-			// Choose prefers text to a type that would alter the value.
-			if chosen, out, err := e.formats().Choose(v, e.schemas.orText(t)); err == nil && chosen == t {
+			// Of a choice, text is preferred to a type that would alter the value.
+			if out, err := e.formats().Convert(v, e.schemas.orText(t)); err == nil && out.Kind() == t.Kind {
 				return out
 			}
 		}

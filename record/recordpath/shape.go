@@ -271,7 +271,8 @@ func (shape *valueShape) typ() *record.Type {
 				return t.Kind == declared.Kind && (t.Kind != record.KindRecord || !shape.isUnion() || t.Schema.Name == declared.Schema.Name)
 			})
 			if at >= 0 {
-				all[i], seen = seen[at], slices.Delete(seen, at, at+1)
+				all[i] = seen[at]
+				seen = slices.Delete(seen, at, at+1)
 			}
 		}
 		if t = shape.declared; !slices.Equal(all, t.Alternatives()) {
