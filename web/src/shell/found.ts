@@ -18,9 +18,9 @@ const sections: [keyof SearchResults, string, (result: ComponentSearchResult) =>
   ["remoteProcessGroupResults", "Remote groups", onCanvas],
   ["funnelResults", "Funnels", onCanvas],
   ["labelResults", "Labels", onCanvas],
-  ["controllerServiceNodeResults", "Controller services", ({ id, groupId }) => links.services(groupId, id)],
+  ["controllerServiceNodeResults", "Controller services", ({ id, groupId }) => links.services(groupId ?? "controller", id)],
   ["parameterContextResults", "Parameter contexts", ({ id }) => links.parameters(id)],
-  ["parameterResults", "Parameters", ({ parentGroup }) => links.parameters(parentGroup?.id)],
+  ["parameterResults", "Parameters", ({ parentGroup, name }) => links.parameters(parentGroup?.id, name)],
 ];
 
 export function foundIn(results: SearchResults): Found[] {
