@@ -1,4 +1,4 @@
-import { keepPreviousData, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, type Query, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type Arguments, call, type Reply, type Request, type Route } from "./client";
 
 export const queryClient = new QueryClient({
@@ -33,20 +33,32 @@ export function useRead<R extends Route>(
   });
 }
 
-let refreshing: Promise<void> | undefined;
-let outdated = false;
+function followsFlow(query: Query): boolean {
+  return query.meta?.followsFlow === true || query.state.status === "error";
+}
 
-/** Reads anew all on show that follows the flow. A run of edits waits its turn, and cannot starve a slow read. */
+async function readAnew(): Promise<void> {
+  // A first read is never cancelled, only joined, and its reply may be from before the edit.
+  const joined = queryClient
+    .getQueryCache()
+    .findAll({ fetchStatus: "fetching", predicate: (query) => followsFlow(query) && query.state.data === undefined });
+  await queryClient.invalidateQueries({ predicate: followsFlow });
+  await queryClient.invalidateQueries({ predicate: (query) => joined.includes(query) });
+}
+
+let latestRound = Promise.resolve();
+let roundWaits = false;
+
+/**
+ * Reads anew all on show that follows the flow, and resolves once that is as new as the call.
+ * Calls during a round share the next one, so a run of edits starves neither a slow read nor a caller.
+ */
 export function refreshReads(): Promise<void> {
-  outdated = true;
-  refreshing ??= (async () => {
-    while (outdated) {
-      outdated = false;
-      await queryClient.invalidateQueries({
-        predicate: (query) => query.meta?.followsFlow === true || query.state.status === "error",
-      });
-    }
-    refreshing = undefined;
-  })();
-  return refreshing;
+  if (roundWaits) return latestRound;
+  roundWaits = true;
+  latestRound = latestRound.then(() => {
+    roundWaits = false;
+    return readAnew();
+  });
+  return latestRound;
 }
