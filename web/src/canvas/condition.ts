@@ -20,7 +20,9 @@ export function lookOf(shape: Shape, status: LiveStatus | undefined): Look {
   if (shape.hidden && !status) return noAccess;
   const invalid = shape.problems?.length && shape.state !== "DISABLED";
   const runStatus = invalid ? "Invalid" : (savedStates[shape.state ?? ""] ?? "Stopped");
-  const look = stateOf(status ?? { runStatus });
+  // The drawing learns of a repair first, and the figures at their next tick.
+  const repaired = status?.runStatus === "Invalid" && !shape.hidden && !invalid;
+  const look = stateOf(status && !repaired ? status : { runStatus });
   return look.label === "Invalid" ? { ...look, detail: shape.problems?.[0] } : look;
 }
 

@@ -35,6 +35,16 @@ export function useStatus(id: string): LiveStatus | undefined {
   );
 }
 
+/** Whether some events make a known component invalid, or valid again. */
+export function changesValidity(events: StatusEvent[]): boolean {
+  return events.some(({ components }) =>
+    components.some(({ id, runStatus }) => {
+      const known = statuses.get(id);
+      return known && (known.runStatus === "Invalid") !== (runStatus === "Invalid");
+    }),
+  );
+}
+
 /** Takes the events of one instant. */
 export function applyStatuses(events: StatusEvent[]): void {
   const changed = new Set<string>();

@@ -3,8 +3,8 @@ import { create } from "zustand";
 import { Refusal } from "../api/client";
 import { readEvents } from "../api/events";
 import { refreshReads } from "../api/reads";
-import type { BulletinsEvent, FlowEvent, StatusEvent } from "../api/schema";
-import { applyStatuses, useLive } from "./store";
+import type { StatusEvent } from "../api/schema";
+import { applyStatuses, changesValidity, useLive } from "./store";
 
 interface Scope {
   group: string;
@@ -17,20 +17,6 @@ const useScope = create<Scope>(() => wholeNode);
 const retryPauseMs = 1000;
 /** The server speaks at least every 15 seconds, so a longer silence is a link that died unannounced. */
 const silenceLimitMs = 20_000;
-
-interface Notices {
-  flow: FlowEvent;
-  bulletins: BulletinsEvent;
-}
-
-const notices = new EventTarget();
-
-/** Calls a listener with each event of a kind. Reads follow edits without this. */
-export function onNotice<K extends keyof Notices>(kind: K, listener: (notice: Notices[K]) => void): () => void {
-  const handle = (event: Event) => listener((event as CustomEvent<Notices[K]>).detail);
-  notices.addEventListener(kind, handle);
-  return () => notices.removeEventListener(kind, handle);
-}
 
 /** Says whose figures and edits the page on show needs. With no such page, it is the root's own members. */
 export function useWatch(group: string, recursive = false): void {
@@ -80,12 +66,13 @@ async function listen(scope: Scope, stopped: AbortSignal): Promise<void> {
       const status: StatusEvent = JSON.parse(data);
       instant.push(status);
       if (status.more) return;
+      // A service that fails or recovers changes its users' problems, with no edit to tell of it.
+      if (changesValidity(instant)) void refreshReads();
       applyStatuses(instant);
       instant = [];
       return;
     }
     if (event === "hello") useLive.setState({ link: "open" });
-    else if (event) notices.dispatchEvent(new CustomEvent(event, { detail: JSON.parse(data) }));
     if (event === "hello" || event === "flow") void refreshReads();
   };
   await readEvents("GET /runnel-api/events", [request], onEvent, heard).finally(() => clearTimeout(watchdog));
