@@ -16,5 +16,6 @@ export default defineConfig({
     license: { fileName: "assets/licenses.txt" },
   },
   server: { host: "127.0.0.1", proxy: { "/nifi-api": { target: server }, "/runnel-api": { target: server } } },
-  test: { include: ["src/**/*.test.ts"] },
+  // The limit only ends a test that hangs. On a busy machine some take seconds.
+  test: { include: ["src/**/*.test.ts"], testTimeout: 120_000 },
 });

@@ -38,7 +38,7 @@ test("no shape or tag covers another, in random flows with cycles, loops and par
   }
 });
 
-test("a chain of 1,000 that all fail to one shape is folded", { timeout: 120_000 }, async () => {
+test("a chain of 1,000 that all fail to one shape is folded", async () => {
   const shapes = Array.from({ length: 1000 }, (_, i) => processor(`p${i}`));
   const links = shapes.slice(1).flatMap(({ id }, i) => [link(`next${i}`, `p${i}`, id), link(`fail${i}`, id, "log")]);
   const scene = await sceneOf([...shapes, processor("log")], links);
