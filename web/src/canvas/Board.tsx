@@ -2,15 +2,15 @@
 // The zoom is on an element within the world, since a composited layer that is scaled is not painted sharp.
 
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { attachCamera, fit, isNear, useCamera } from "./camera";
+import { attachAddress } from "./address";
+import { attachCamera, isNear, useCamera } from "./camera";
 import { attachTiles } from "./far/tiles";
 import { attachInput, type Handlers } from "./input";
 import { Navigator } from "./Navigator";
 import { NearView } from "./near/NearView";
 import { Overlay } from "./Overlay";
-import { isSmall, itemOf } from "./scene";
+import { isSmall } from "./scene";
 import { useStage } from "./stage";
-import { select } from "./store";
 import classes from "./surface.module.css";
 import { Tip } from "./Tip";
 
@@ -36,25 +36,8 @@ function followCamera(grid: HTMLElement, world: HTMLElement, flow: HTMLElement):
   return useCamera.subscribe(follow);
 }
 
-/** Selects and centres what a link names, as soon as the drawing has any of it. */
-function useLinkedSelection(linked: string | undefined): void {
-  useLayoutEffect(() => {
-    const ids = linked?.split(",") ?? [];
-    if (ids.length === 0) return;
-    const show = () => {
-      if (!ids.some((id) => itemOf(useStage.getState().scene, id))) return;
-      stop();
-      select(ids);
-      fit(ids);
-    };
-    const stop = useStage.subscribe(show);
-    show();
-    return stop;
-  }, [linked]);
-}
-
 /** The surface of one group, whose drawing is in the store. */
-export function Board({ groupId, linked, gestures, ...handlers }: Handlers & { groupId: string; linked?: string }): ReactNode {
+export function Board({ groupId, gestures, ...handlers }: Handlers & { groupId: string }): ReactNode {
   const pane = useRef<HTMLDivElement>(null);
   const grid = useRef<HTMLDivElement>(null);
   const world = useRef<HTMLDivElement>(null);
@@ -73,13 +56,13 @@ export function Board({ groupId, linked, gestures, ...handlers }: Handlers & { g
       followCamera(grid.current, world.current, flow.current),
       attachInput(pane.current, { onOpen, onMenu, gestures }),
       attachTiles(tiles.current),
+      attachAddress(),
     ];
     setAimed(true);
     return () => {
       for (const stop of stops) stop();
     };
   }, [groupId, gestures]);
-  useLinkedSelection(linked);
 
   return (
     <div className={classes.surface} data-drawn={aimed ? count : undefined}>

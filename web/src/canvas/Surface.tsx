@@ -15,8 +15,6 @@ import classes from "./surface.module.css";
 
 interface SurfaceProps extends Handlers {
   groupId: string;
-  /** Ids with commas between, to select and bring into sight. */
-  select?: string;
 }
 
 /** Puts a drawing in the store once all its shapes have a place. It returns why that failed, if it did. */
@@ -32,7 +30,7 @@ function usePublished(drawing: Drawing | undefined): unknown {
     const publish = () => {
       if (!current) return;
       setFailure(undefined);
-      useCanvas.setState({ drawing, ...placed(drawing) });
+      useCanvas.setState({ drawing, lastGroupId: drawing.id, ...placed(drawing) });
     };
     if (homeless(drawing).length === 0) publish();
     else findPlaces(drawing).then(publish, setFailure);
@@ -44,7 +42,7 @@ function usePublished(drawing: Drawing | undefined): unknown {
 }
 
 /** Draws a group, fills `useCanvas`, and turns gestures into edits. */
-export function Surface({ groupId, select, ...handlers }: SurfaceProps): ReactNode {
+export function Surface({ groupId, ...handlers }: SurfaceProps): ReactNode {
   const read = useRead("GET /runnel-api/process-groups/{id}/drawing", { id: groupId });
   const status = read.error instanceof Refusal ? read.error.status : undefined;
   // After any other failure the last drawing stays, since it may well be right.
@@ -55,7 +53,7 @@ export function Surface({ groupId, select, ...handlers }: SurfaceProps): ReactNo
   if (drawing && shown) {
     return (
       <>
-        <Board key={drawing.id} groupId={drawing.id} linked={select} {...handlers} />
+        <Board key={drawing.id} groupId={drawing.id} {...handlers} />
         {/* The header already tells of a server that cannot be reached. */}
         {Boolean(error) && status !== 0 && (
           <div className={classes.stale}>
@@ -69,7 +67,9 @@ export function Surface({ groupId, select, ...handlers }: SurfaceProps): ReactNo
     <Stack className={classes.surface} align="center" justify="center" gap="sm">
       {!error && <Loading />}
       {status === 404 ? <Empty>This group does not exist. It may have been deleted.</Empty> : <Failure error={error} />}
+      {/* A lost connection recovers by itself, while a reload would end on the browser's error page. */}
       {Boolean(error) &&
+        status !== 0 &&
         (status === 404 || (status === 403 && groupId !== "root") ? (
           <Button component="a" href={links.group()}>
             Go to the root group

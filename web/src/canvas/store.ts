@@ -22,6 +22,8 @@ export interface View {
 interface Canvas {
   /** The group on show. */
   drawing?: Drawing;
+  /** Of the group on show, or else the one that was, for the way back from other pages. */
+  lastGroupId?: string;
   shapes: ReadonlyMap<string, Placed>;
   links: ReadonlyMap<string, Routed>;
   /** Ids of shapes and links. It may name some that the drawing does not have yet. */

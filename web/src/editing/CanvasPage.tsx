@@ -18,7 +18,7 @@ function openComponent(id: string): void {
 }
 
 /** The toolbar, breadcrumbs, menu and commands around the surface. */
-export function CanvasPage({ groupId, select }: { groupId: string; select?: string }): ReactNode {
+export function CanvasPage({ groupId }: { groupId: string }): ReactNode {
   useWatch(groupId);
   const emptyGroupId = useCanvas(({ drawing }) => (drawing?.shapes.length === 0 && !drawing.readOnly ? drawing.id : undefined));
   const [menu, setMenu] = useState<OpenMenu>();
@@ -27,7 +27,7 @@ export function CanvasPage({ groupId, select }: { groupId: string; select?: stri
     <>
       <Controls menu={menu} setMenu={setMenu} />
       <DropArea>
-        <Surface groupId={groupId} select={select} onOpen={openComponent} onMenu={openMenu} gestures={gestures} />
+        <Surface groupId={groupId} onOpen={openComponent} onMenu={openMenu} gestures={gestures} />
         {emptyGroupId && <Welcome groupId={emptyGroupId} />}
       </DropArea>
     </>

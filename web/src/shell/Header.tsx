@@ -37,7 +37,7 @@ const goTo: Command[] = Object.values<Destination>(destinations).map(({ title, i
   title,
   section: "Go to",
   icon,
-  run: () => go(link(useCanvas.getState().drawing?.id)),
+  run: () => go(link(useCanvas.getState().lastGroupId)),
 }));
 
 function useAccountCommands(): Command[] {

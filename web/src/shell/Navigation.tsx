@@ -11,7 +11,7 @@ const all: Destination[] = Object.values(destinations);
 
 export function Navigation(): ReactNode {
   const here = destinationAt(usePlace());
-  const groupId = useCanvas((canvas) => canvas.drawing?.id);
+  const groupId = useCanvas((canvas) => canvas.lastGroupId);
   const wide = useMediaQuery("(min-width: 1700px)", false, { getInitialValueInEffect: false });
   const narrow = useMediaQuery("(max-width: 1150px)", false, { getInitialValueInEffect: false });
   const shown = wide ? all.length : narrow ? 1 : 6;

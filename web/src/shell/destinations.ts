@@ -34,6 +34,6 @@ export const destinations = {
 } satisfies Record<string, Destination>;
 
 export function destinationAt({ path: [page = "", , part] }: Place): Destination {
-  if (part === "controller-services") return destinations.services;
+  if (part === "controller-services" || page === "settings") return destinations.services;
   return Object.entries(destinations).find(([name]) => name === page)?.[1] ?? destinations.canvas;
 }

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode } from "react";
 import { CanvasPage } from "../editing/CanvasPage";
+import { controller } from "../services/scope";
 import { Empty } from "../ui/Empty";
 import type { Place } from "../ui/location";
 import { ComponentLink } from "./ComponentLink";
@@ -16,15 +17,19 @@ const Diagnostics = lazy(async () => ({ default: (await import("../monitor/Diagn
 const History = lazy(async () => ({ default: (await import("../history/HistoryPage")).HistoryPage }));
 const Documentation = lazy(async () => ({ default: (await import("../catalog/DocumentationPage")).DocumentationPage }));
 
+const nowhere = <Empty>There is no page at this address.</Empty>;
+
 /** The page at an address. `links` makes the addresses. */
-export function pageAt({ path: [page, first, second, third] }: Place): ReactNode {
+export function pageAt({ path }: Place): ReactNode {
+  const [page, first, second, third] = path;
   switch (page) {
     case undefined:
     case "login":
     case "process-groups":
       if (first && second === "controller-services") return <Services groupId={first} selected={third} />;
-      // NiFi names a selection as Processor/ID, or as bulk/ID,ID.
-      return <CanvasPage groupId={first ?? "root"} select={third} />;
+      return <CanvasPage groupId={first ?? "root"} />;
+    case "settings":
+      return first === "management-controller-services" ? <Services groupId={controller} selected={second} /> : nowhere;
     case "components":
       return first && <ComponentLink id={first} />;
     case "parameter-contexts":
@@ -44,8 +49,9 @@ export function pageAt({ path: [page, first, second, third] }: Place): ReactNode
     case "flow-configuration-history":
       return <History />;
     case "documentation":
-      return <Documentation type={first} />;
+      // NiFi puts the kind and the bundle before the type.
+      return <Documentation type={first === "overview" ? undefined : path.slice(1).at(-1)} />;
     default:
-      return <Empty>There is no page at this address.</Empty>;
+      return nowhere;
   }
 }

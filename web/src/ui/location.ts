@@ -13,18 +13,35 @@ function subscribe(listener: () => void): () => void {
   return () => removeEventListener("hashchange", listener);
 }
 
+function placeAt(hash: string): Place {
+  const at = hash.includes("?") ? hash.indexOf("?") : hash.length;
+  // Ids and type names need no escaping, so a part is used as it stands.
+  return { path: hash.slice(1, at).split("/").filter(Boolean), query: new URLSearchParams(hash.slice(at)) };
+}
+
+export function currentPlace(): Place {
+  return placeAt(location.hash);
+}
+
 export function usePlace(): Place {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
-  return useMemo(() => {
-    const at = hash.includes("?") ? hash.indexOf("?") : hash.length;
-    // Ids and type names need no escaping, so a part is used as it stands.
-    return { path: hash.slice(1, at).split("/").filter(Boolean), query: new URLSearchParams(hash.slice(at)) };
-  }, [hash]);
+  return useMemo(() => placeAt(hash), [hash]);
+}
+
+/** Turns a link of NiFi 1, `?processGroupId=ID&componentIds=ID,ID`, into today's. */
+export function adoptOldLink(): void {
+  const query = new URLSearchParams(location.search);
+  const [groupId, ids] = [query.get("processGroupId"), query.get("componentIds")];
+  if (!groupId && !ids) return;
+  const to = ids ? links.selection(groupId || "root", ids) : links.group(groupId || "root");
+  history.replaceState(null, "", location.pathname + (location.hash || to));
 }
 
 /** Goes to one of `links`. Replacing leaves no step for the Back button. */
 export function go(link: string, { replace = false } = {}): void {
-  if (replace) location.replace(link);
+  // The browser ignores the address on show, though what it names may be out of sight by now.
+  if (link === location.hash) revisit(link);
+  else if (replace) location.replace(link);
   else location.assign(link);
 }
 
@@ -36,7 +53,11 @@ export function withQuery(changes: Record<string, string | undefined>): string {
 
 /** Changes the query at once, so that an input can show it while it is typed. It leaves no step for the Back button. */
 export function setQuery(changes: Record<string, string | undefined>): void {
-  history.replaceState(null, "", withQuery(changes));
+  revisit(withQuery(changes));
+}
+
+function revisit(link: string): void {
+  history.replaceState(null, "", link);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
