@@ -8,10 +8,13 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/reads";
 import { App } from "./shell/App";
+import { adoptOldLink } from "./ui/location";
 import { readableColours, styleNonce, theme } from "./ui/theme";
 
 // The library that locks scrolling behind a dialog looks for the nonce here.
 Object.assign(globalThis, { __webpack_nonce__: styleNonce });
+
+adoptOldLink();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <MantineProvider
@@ -22,7 +25,8 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   >
     <QueryClientProvider client={queryClient}>
       <App />
-      <Notifications position="bottom-center" limit={3} />
+      {/* Above dialogs, and below menus. */}
+      <Notifications position="bottom-center" zIndex={299} />
     </QueryClientProvider>
   </MantineProvider>,
 );

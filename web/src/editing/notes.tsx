@@ -1,7 +1,7 @@
 import { Button, Group } from "@mantine/core";
-import { notifications } from "@mantine/notifications";
 import type { Command } from "../commands/registry";
 import { runCommand } from "../commands/run";
+import { dismiss, notify } from "../ui/notify";
 
 type Offer = Pick<Command, "title" | "run">;
 
@@ -9,15 +9,14 @@ let shown: string | undefined;
 
 /** Says what an edit did, perhaps with a next step. It takes the place of the note before it, whose step is out of date. */
 export function note(text: string, offer?: Offer): void {
-  if (shown) notifications.hide(shown);
+  if (shown) dismiss(shown);
   const accept = (offer: Offer) => {
-    notifications.hide(id);
+    dismiss(id);
     void runCommand({ id: "offer", section: "", ...offer });
   };
-  const id = notifications.show({
+  const id = notify({
     role: "status",
     autoClose: offer ? 12_000 : 5000,
-    closeButtonProps: { "aria-label": "Dismiss" },
     message: (
       <Group wrap="nowrap" justify="space-between" gap="sm">
         <span className="user-text">{text}</span>

@@ -1,7 +1,7 @@
 import { type ComponentType, createContext, createElement, type ReactNode } from "react";
 import { create } from "zustand";
 import { ErrorBoundary } from "./ErrorBoundary";
-import { reportFailure } from "./notify";
+import { dismissSeen, reportFailure } from "./notify";
 
 /** What a dialog's component is given. It closes with a result, or with none if the user gave up. */
 export interface Closable<Result = never> {
@@ -26,6 +26,7 @@ export function showDialog<Props extends Closable>(
   props: NoInfer<OwnProps<Props>>,
 ): Outcome<Props> {
   return new Promise((resolve) => {
+    dismissSeen();
     const key = ++lastKey;
     const opener = document.activeElement;
     const onClose: Closable["onClose"] = (result) => {
