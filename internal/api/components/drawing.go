@@ -21,7 +21,7 @@ func registerDrawing(r *rest.Router, n *node.Node) {
 		}
 		out := &wire.Drawing{
 			ID: g.ID, ParameterContext: parameters.Reference(v, g.ParameterContext), ReadOnly: !v.Allows(control.Component.Write(g.ID)),
-			Shapes: []wire.Shape{}, Links: []wire.Link{},
+			Stateless: statelessAround(v, g.ID) != nil, Shapes: []wire.Shape{}, Links: []wire.Link{},
 		}
 		for around := range v.Document.Lineage(g.ID) {
 			out.Trail = append(out.Trail, wire.FlowBreadcrumb{ID: around.ID, Name: drawnOf(v, around).Name})
@@ -77,6 +77,8 @@ func shapeOf(v resource.View, c flow.Component) wire.Shape {
 		s.State = string(c.State)
 	case *flow.Label:
 		s.Text, s.Style = c.Text, c.Style
+	case *flow.Group:
+		s.Stateless = statelessAround(v, c.ID) != nil
 	case *flow.RemoteGroup:
 		s.Type = c.TargetURIs
 	}

@@ -8,8 +8,10 @@ type Drawing struct {
 	Trail            []FlowBreadcrumb                 `json:"trail"`
 	ParameterContext *ParameterContextReferenceEntity `json:"parameterContext,omitempty"`
 	ReadOnly         bool                             `json:"readOnly,omitempty"`
-	Shapes           []Shape                          `json:"shapes"`
-	Links            []Link                           `json:"links"`
+	// Stateless means that its members start and stop only with a stateless group.
+	Stateless bool    `json:"stateless,omitempty"`
+	Shapes    []Shape `json:"shapes"`
+	Links     []Link  `json:"links"`
 }
 
 // Drawn is what shapes and links share.
@@ -43,6 +45,9 @@ type Shape struct {
 
 	// Public means that a port is open to Site-to-Site, which makes it taller.
 	Public bool `json:"public,omitempty"`
+
+	// Stateless means that a group runs as one.
+	Stateless bool `json:"stateless,omitempty"`
 
 	// Size and Text are a label's.
 	Size *Dimensions `json:"size,omitempty"`

@@ -10,7 +10,7 @@ import classes from "./toolbar.module.css";
 /** How many groups are named before the one on show, apart from the root. */
 const mostNamed = 3;
 
-export function Breadcrumbs({ drawing: { trail, parameterContext, readOnly } }: { drawing: Drawing }): ReactNode {
+export function Breadcrumbs({ drawing: { trail, parameterContext, readOnly, stateless } }: { drawing: Drawing }): ReactNode {
   const names = trail.map(({ name }) => nameOf({ name, kind: "group" }));
   useDocumentTitle(`${names.at(-1)} · Runnel`);
   const firstNamed = trail.length - 1 - mostNamed;
@@ -35,6 +35,11 @@ export function Breadcrumbs({ drawing: { trail, parameterContext, readOnly } }: 
             <IconHash size={12} />
             <span>{parameterContext.component?.name ?? "Parameters"}</span>
           </a>
+        </Tooltip>
+      )}
+      {stateless && (
+        <Tooltip label="Its components start and stop only all together">
+          <span className={classes.badge}>Stateless</span>
         </Tooltip>
       )}
       {readOnly && (

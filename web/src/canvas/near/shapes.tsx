@@ -72,7 +72,7 @@ function Group({ item }: Props): ReactNode {
     <Frame item={item} className={`${classes.card} ${classes.group}`} alarm={status?.bottleneck ? "bottleneck" : undefined}>
       <div className={classes.head}>
         {remote ? <IconCloud size={20} color="var(--accent)" /> : <IconFolder size={20} color="var(--accent)" />}
-        <Heading item={item}>{remote ? typeOf(shape) : undefined}</Heading>
+        <Heading item={item}>{remote ? typeOf(shape) : shape.stateless ? "Stateless" : undefined}</Heading>
         <Marks shape={shape} status={status} />
       </div>
       {remote ? (

@@ -35,16 +35,23 @@ function scheduleCommands(scene: Scene): Omit<CanvasCommand, "section">[] {
   const keys = (key: string) => (scene.ids.length > 0 ? [key] : undefined);
   const inState = (wanted: string) => idsWhere(scene, ({ state }) => state === wanted);
   const stopped = scene.shape?.kind === "processor" && scene.shape.state === "ENABLED" && scene.shape;
+  const alone = scene.ids.length === 0 || !scene.drawing.stateless; // members of a stateless group run only together
   return [
-    { id: "start", title: `Start${all}`, icon: IconPlayerPlay, keys: keys("S"), ...on(idsWhere(scene, canStart), start) },
+    {
+      id: "start",
+      title: `Start${all}`,
+      icon: IconPlayerPlay,
+      keys: keys("S"),
+      ...on(alone && idsWhere(scene, canStart), start),
+    },
     {
       id: "stop",
       title: `Stop${all}`,
       icon: IconPlayerStop,
       keys: keys("shift+S"),
-      ...on(inState("RUNNING"), (ids) => schedule("stop", ids)),
+      ...on(alone && inState("RUNNING"), (ids) => schedule("stop", ids)),
     },
-    { id: "once", title: "Run once", icon: IconPlayerSkipForward, keys: ["R"], ...on(stopped, runOnce) },
+    { id: "once", title: "Run once", icon: IconPlayerSkipForward, keys: ["R"], ...on(alone && stopped, runOnce) },
     {
       id: "terminate",
       title: "Terminate",
