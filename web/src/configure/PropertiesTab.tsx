@@ -50,6 +50,8 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
   const isWanted = (property: Property) => {
     const { name, descriptor, declared } = property;
     const value = values[`property:${name}`] ?? null;
+    // What is not supported matters only in a flow that sets it.
+    if (descriptor.unsupported && !filter && (value === null || value === descriptor.default)) return false;
     if ((view === "Set" && value === null) || (view === "Problems" && !faulty.has(name))) return false;
     return matcherOf(filter)(name, isSensitive(property) ? "" : (value ?? ""), declared ? descriptor.description : "");
   };
