@@ -64,6 +64,10 @@ func (m merger) types(a, b *Type) *Type {
 	choices := slices.Clone(a.Alternatives())
 next:
 	for _, added := range b.Alternatives() {
+		// Several numeric types may do. One that need not be widened comes first.
+		if added.Kind.IsNumber() && slices.ContainsFunc(choices, func(choice *Type) bool { return m.widen(choice, added) == choice }) {
+			continue
+		}
 		for i, choice := range choices {
 			if one := m.widen(choice, added); one != nil {
 				choices[i] = one
