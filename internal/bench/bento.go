@@ -7,21 +7,34 @@ import (
 	"runnel.example/runnel/internal/peer/bento"
 )
 
-// bentoPeer starts Bento afresh for each run, and leaves its start-up out of the time.
+// bentoPeer starts Bento afresh for each run. Only a run over files has its start-up in the time.
 type bentoPeer struct{ tuning tuning }
 
-// run times work, which begins once ready has returned.
-func (b bentoPeer) run(ctx context.Context, dir string, f flow, ready, work func(*process) error) (outcome, error) {
+func (b bentoPeer) launch(ctx context.Context, dir string, f flow) (*process, error) {
 	f.Template, f.Tuning = "bento "+f.Template, b.tuning
 	stream, err := f.render()
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
 	cmd, err := bento.Command(ctx, dir, stream, b.tuning["gogc"])
 	if err != nil {
+		return nil, err
+	}
+	return launch(ctx, cmd)
+}
+
+// move is timed from start to end, as Runnel's is. Bento stops when its files are read.
+func (b bentoPeer) move(ctx context.Context, dir string, f flow, _ int) (outcome, error) {
+	p, err := b.launch(ctx, dir, f)
+	if err != nil {
 		return outcome{}, err
 	}
-	p, err := launch(ctx, cmd)
+	return p.wait()
+}
+
+// run times work, which begins once ready has returned.
+func (b bentoPeer) run(ctx context.Context, dir string, f flow, ready, work func(*process) error) (outcome, error) {
+	p, err := b.launch(ctx, dir, f)
 	if err != nil {
 		return outcome{}, err
 	}

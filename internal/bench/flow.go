@@ -23,6 +23,7 @@ type flow struct {
 	In, Out    string
 	Bin        int
 	Defragment bool
+	Infer      bool // the schema of records
 	MarkEvery  int
 	Hundreds   int // of processors
 	Grid       grid

@@ -36,7 +36,7 @@ func parseOptions(args []string) (*options, error) {
 	flags.StringVar(&o.profile, "profile", "", "keep the CPU profile of Runnel's last run of each line in this `folder`")
 	flags.Uint64Var(&o.seed, "seed", defaultSeed, "decides values, field names and sizes")
 	flags.Float64Var(&o.scale, "scale", 1, "multiplies the input files and the backlog; for the other rows, raise -duration")
-	flags.Float64Var(&o.nifiShare, "nifi-share", 0.2, "the share of the input that NiFi gets in each pass of json and split-merge")
+	flags.Float64Var(&o.nifiShare, "nifi-share", 0.2, "the share of the input that NiFi gets in each pass of json, split-merge and the rows of records")
 	flags.IntVar(&o.runs, "runs", 3, "runs of each side")
 	flags.DurationVar(&o.duration, "duration", 20*time.Second, "the least length of a run")
 	flags.DurationVar(&o.warmUp, "warm-up", 30*time.Second, "how long NiFi runs a flow before it is measured")

@@ -18,7 +18,7 @@ import (
 )
 
 func TestATenGigabyteFileNeedsLittleMemory(t *testing.T) {
-	const size, mostMemory = 10 << 30, 200 << 20
+	const size = 10 << 30
 	dir := t.TempDir()
 	if free, err := vfs.OS.Free(dir); err != nil || free < 3*size+2<<30 {
 		t.Skipf("it needs 32 GB of disk, and there are %d MB (%v)", free>>20, err)
@@ -35,13 +35,20 @@ func TestATenGigabyteFileNeedsLittleMemory(t *testing.T) {
 	}
 	must(t, in.Close())
 
+	passesInLittleMemory(t, dir, size, want.Sum32(), `
+processors:
+  GetFile: {properties: {Input Directory: in}, to: PutFile}
+  PutFile: {properties: {Directory: out}, terminate: [success, failure]}`)
+}
+
+// passesInLittleMemory runs a flow that must write out/large, with a size and a checksum.
+func passesInLittleMemory(t *testing.T, dir string, size int64, checksum uint32, flow string) {
+	t.Helper()
+	const mostMemory = 200 << 20
 	// On Linux a child's peak starts at its parent's, which other tests have raised.
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // without it, the figure is only too high
-	p := start(t, dir, `
-processors:
-  GetFile: {properties: {Input Directory: in}, to: PutFile}
-  PutFile: {properties: {Directory: out}, terminate: [success, failure]}`, "--until-idle")
+	p := start(t, dir, flow, "--until-idle")
 	p.succeeds(t)
 
 	out, err := os.Open(filepath.Join(dir, "out", "large"))
@@ -55,7 +62,7 @@ processors:
 		peak <<= 10
 	}
 	t.Logf("peak memory was %d MB", peak>>20)
-	if copied != size || got.Sum32() != want.Sum32() || peak >= mostMemory {
-		t.Errorf("%d bytes arrived with the checksum %08x, want %08x", copied, got.Sum32(), want.Sum32())
+	if copied != size || got.Sum32() != checksum || peak >= mostMemory {
+		t.Errorf("%d bytes arrived with the checksum %08x, want %08x", copied, got.Sum32(), checksum)
 	}
 }
