@@ -1,4 +1,5 @@
 import { useWindowEvent } from "@mantine/hooks";
+import { useEffect } from "react";
 import { reportFailure } from "../ui/notify";
 import { matches } from "./keys";
 import { type Command, offeredCommands } from "./registry";
@@ -20,14 +21,24 @@ export function isForControl(event: Event): boolean {
   );
 }
 
+function runShortcut(event: KeyboardEvent): void {
+  const pressesButton =
+    (event.key === "Enter" || event.key === " ") && event.target instanceof Element && event.target.closest("button, a");
+  if (event.defaultPrevented || pressesButton || isForControl(event)) return;
+  const command = offeredCommands().find(({ keys, disabled }) => !disabled && keys?.some((each) => matches(each, event)));
+  if (!command || command.native) return;
+  event.preventDefault();
+  void runCommand(command);
+}
+
 export function useShortcuts(): void {
-  useWindowEvent("keydown", (event) => {
-    const pressesButton =
-      (event.key === "Enter" || event.key === " ") && event.target instanceof Element && event.target.closest("button, a");
-    if (event.defaultPrevented || pressesButton || isForControl(event)) return;
-    const command = offeredCommands().find(({ keys, disabled }) => !disabled && keys?.some((each) => matches(each, event)));
-    if (!command || command.native) return;
-    event.preventDefault();
-    void runCommand(command);
-  });
+  useWindowEvent("keydown", runShortcut);
+  // An open tooltip stops Escape on its way up. The document is below the window, where a drag takes it first.
+  useEffect(() => {
+    const pastTooltip = (event: KeyboardEvent) => {
+      if (event.key === "Escape" && document.querySelector(".mantine-Tooltip-tooltip")) runShortcut(event);
+    };
+    document.addEventListener("keydown", pastTooltip, true);
+    return () => document.removeEventListener("keydown", pastTooltip, true);
+  }, []);
 }
