@@ -1,8 +1,8 @@
 // The viewport changes at each frame of a pan, so those who follow it subscribe outside React, or select something coarse.
 
-import { PanOnScrollMode, type PanZoomInstance, XYPanZoom } from "@xyflow/system";
 import { create } from "zustand";
 import type { Dimensions, Position } from "../api/schema";
+import { attachPanZoom, type PanZoom } from "../ui/panZoom";
 import { type Box, boundsOf, centreOf, contains, moved, overlaps } from "./geometry";
 import { isSmall, itemOf } from "./scene";
 import { useStage } from "./stage";
@@ -10,12 +10,9 @@ import { centredOn, fitted, leastZoom, mostZoom, recall, remember, sightOf, type
 
 export const useCamera = create<Viewport & Dimensions>(() => ({ x: 0, y: 0, zoom: 1, width: 0, height: 0 }));
 
-/** While the pane has this class, a finger on it does not pan. */
-export const noPanClass = "no-pan";
-
 const restMs = 200;
 
-let attached: { pane: HTMLElement; panZoom: PanZoomInstance } | undefined;
+let attached: { pane: HTMLElement; panZoom: PanZoom } | undefined;
 let lastMove = 0;
 
 /** Whether the view moved just now. What can wait, waits. */
@@ -81,7 +78,8 @@ export function attachCamera(pane: HTMLElement, groupId: string): () => void {
   const showsSomething = lastSight && scene.items.some(({ box }) => overlaps(box, lastSight));
   const viewport = showsSomething ? last : fitted(scene.bounds, useCamera.getState());
 
-  const panZoom = panZoomOf(pane, viewport);
+  // No mouse button pans: xyflow would keep the press from the page, and open menus would not close.
+  const panZoom = attachPanZoom(pane, { viewport, leastZoom, mostZoom, onMove: useCamera.setState });
   attached = { pane, panZoom };
   show(viewport);
   const resizes = new ResizeObserver(measure);
@@ -113,38 +111,4 @@ export function attachCamera(pane: HTMLElement, groupId: string): () => void {
     panZoom.destroy();
     attached = undefined;
   };
-}
-
-function panZoomOf(pane: HTMLElement, viewport: Viewport): PanZoomInstance {
-  const panZoom = XYPanZoom({
-    domNode: pane,
-    minZoom: leastZoom,
-    maxZoom: mostZoom,
-    viewport,
-    translateExtent: [
-      [-Infinity, -Infinity],
-      [Infinity, Infinity],
-    ],
-    onDraggingChange: () => {},
-  });
-  panZoom.update({
-    onTransformChange: ([x, y, zoom]) => useCamera.setState({ x, y, zoom }),
-    // No mouse button: xyflow would keep the press from the page, and open menus would not close.
-    panOnDrag: [],
-    paneDragThreshold: 0,
-    zoomOnScroll: true,
-    zoomOnPinch: true,
-    preventScrolling: true,
-    zoomOnDoubleClick: false,
-    panOnScroll: false,
-    panOnScrollMode: PanOnScrollMode.Free,
-    panOnScrollSpeed: 1,
-    zoomActivationKeyPressed: false,
-    userSelectionActive: false,
-    connectionInProgress: false,
-    noPanClassName: noPanClass,
-    noWheelClassName: "no-wheel",
-    lib: "react",
-  });
-  return panZoom;
 }

@@ -1,8 +1,9 @@
 // Turns the mouse and the keyboard on the pane into selections and gestures.
 
 import type { Position } from "../api/schema";
+import { noPanClass } from "../ui/panZoom";
 import { withBend, withoutBend } from "./bends";
-import { fit, isNear, noPanClass, reveal, sight, toFlow, useCamera } from "./camera";
+import { fit, isNear, reveal, sight, toFlow, useCamera } from "./camera";
 import { dragOf, type Gestures, insertionReach, place, selecting } from "./drags";
 import { centreOf } from "./geometry";
 import { type Hit, hitAt, linkAt } from "./hits";
