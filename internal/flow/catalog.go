@@ -20,6 +20,16 @@ type Type struct {
 	Bundle          Bundle
 	Properties      []Property
 	Scheduling      Scheduling
+	// DynamicServices says that the value of each dynamic property is the id of a controller service.
+	DynamicServices bool
+}
+
+// RefersToService reports whether a property, declared or dynamic, holds the id of a controller service. t may be nil.
+func (t *Type) RefersToService(name string) bool {
+	if p := t.Property(name); p != nil {
+		return p.Service
+	}
+	return t != nil && t.DynamicServices
 }
 
 // Property describes a declared property.

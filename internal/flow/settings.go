@@ -37,7 +37,7 @@ func (e *Extension) Settings(t *Type) []Setting {
 			}
 			covered[s.Declared] = true
 		} else if t != nil {
-			s.Dynamic = true
+			s.Dynamic, s.Service = true, s.Service || t.DynamicServices
 		}
 		settings[name] = s
 	}

@@ -120,7 +120,8 @@ func (b *subject) configure(c flow.Configurable, settings map[string]setting) {
 	maps.Copy(properties, e.Properties)
 	maps.Copy(descriptors, e.Descriptors)
 	for name, given := range settings {
-		declared := b.catalog.FlowType(c.Kind(), e.Type).Property(name)
+		t := b.catalog.FlowType(c.Kind(), e.Type)
+		declared := t.Property(name)
 		if declared != nil {
 			// The flow may have it under another of its names, which would win.
 			maps.DeleteFunc(properties, func(other string, _ *string) bool {
@@ -130,7 +131,7 @@ func (b *subject) configure(c flow.Configurable, settings map[string]setting) {
 			descriptors[name] = flow.Descriptor{Sensitive: true, Dynamic: true}
 		}
 		properties[name] = given.Value
-		if declared != nil && declared.Service && given.Value != nil {
+		if t.RefersToService(name) && given.Value != nil {
 			for service := range b.doc.VisibleServices(c.Info().GroupID) {
 				if service.Name == *given.Value {
 					properties[name] = new(service.FileID())

@@ -97,6 +97,7 @@ func describeForFlow(d *component.Description) *flow.Type {
 		Bundle:     flow.Bundle{Group: d.Bundle.Group, Artifact: d.Bundle.Artifact, Version: ReferenceVersion},
 		Scheduling: flow.Scheduling{Schedule: d.DefaultSchedule},
 	}
+	t.DynamicServices = d.Dynamic != nil && d.Dynamic.Service != ""
 	if d.PrimaryNodeOnly {
 		t.Scheduling.ExecutionNode = flow.PrimaryNode
 	}

@@ -171,7 +171,7 @@ func (r *reader) properties(list value, c flow.Configurable, s *scope) {
 		if v.is(yaml.MappingNode) {
 			e.Descriptors[v.key] = d
 		}
-		if declared := t.Property(v.key); text != nil && (d.Service || declared != nil && declared.Service) {
+		if text != nil && (d.Service || t.RefersToService(v.key)) {
 			*text = s.serviceID(*text)
 		}
 		e.Properties[v.key] = text

@@ -230,7 +230,7 @@ func (w *writer) properties(c flow.Configurable, t *flow.Type) *yaml.Node {
 	}
 	out := newBlock()
 	for _, s := range settings {
-		usual, value := flow.Descriptor{Dynamic: t != nil}, s.Value
+		usual, value := flow.Descriptor{Dynamic: t != nil, Service: t.RefersToService(s.Name)}, s.Value
 		if p := s.Declared; p != nil {
 			usual = flow.Descriptor{Sensitive: p.Sensitive, Service: p.Service}
 		}

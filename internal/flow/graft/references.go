@@ -19,6 +19,11 @@ func serviceProperties(c flow.Configurable, catalog flow.Catalog) iter.Seq2[stri
 				names = append(append(names, p.Name), p.Formerly...)
 			}
 		}
+		for name := range e.Properties {
+			if t.DynamicServices && t.Property(name) == nil {
+				names = append(names, name)
+			}
+		}
 	}
 	for name, d := range e.Descriptors {
 		if d.Service && !slices.Contains(names, name) {
