@@ -32,6 +32,7 @@ func (d *decoder) value(start, depth int, t *record.Type) (v record.Value, end i
 	case 'f':
 		v, end = record.Bool(false), d.word(start, "false")
 	case 'n':
+		d.reshaped = start // NiFi copies no record that has a null, and so writes its absent fields too
 		return record.Null(), d.word(start, "null")
 	default:
 		v, end = d.numeric(start, t)

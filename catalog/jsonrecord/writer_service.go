@@ -33,7 +33,7 @@ const (
 
 No line break follows the last object. A value that does not fit the schema fails, naming the record and the field.
 
-**Records that came from JSON or YAML** and are unchanged are copied as they came: their fields keep their order, and absent ones stay absent instead of becoming null. That needs the reader's schema, and no pretty printing, compression or always-suppress. A record is not copied if this service has a format for one of its dates or times, or if the reader's schema renamed a field, filled in a default or converted a value such as "7" to 7. To write every record alike, set Serialized JSON Input Handling to DISABLED.`
+**Records that came from JSON or YAML** and are unchanged are copied as they came: their fields keep their order, and absent ones stay absent instead of becoming null. That needs the reader's schema, and no pretty printing or compression. A record is not copied if it has a null in it, if this service has a format for one of its dates or times, or if the reader's schema renamed a field, filled in a default or converted a value such as "7" to 7. To write every record alike, set Serialized JSON Input Handling to DISABLED.`
 )
 
 type writerFactory struct {
@@ -117,7 +117,7 @@ func (f *writerFactory) newWriter() *writer {
 		codec: codec.Named(f.compression.Get()), level: f.level.Get() + levels[f.compression.Get()],
 	}
 	w.formats.Typed = true
-	w.copies = f.sourceUse.Get() == copyInput && !w.Pretty && w.codec == nil && w.writesNull
+	w.copies = f.sourceUse.Get() == copyInput && !w.Pretty && w.codec == nil
 	if f.grouping.Get() == asLines {
 		w.separator = '\n'
 	}

@@ -17,10 +17,10 @@ tests:
   - name: infers NiFi's types
     services:
       in: {type: JsonTreeReader, properties: {Date Format: yyyy-MM-dd}}
-      out: {type: JsonRecordSetWriter, properties: {Schema Write Strategy: full-schema-attribute}}
+      out: {type: JsonRecordSetWriter, properties: {Schema Write Strategy: full-schema-attribute, Date Format: dd.MM.yyyy}}
     in: '{"i":1,"l":3000000000,"d":1.0,"s":"7","on":"2024-05-06","z":null,"a":[true]}'
     out:
-      success: '[{"i":1,"l":3000000000,"d":1.0,"s":"7","on":"2024-05-06","z":null,"a":[true]}]'
+      success: '[{"i":1,"l":3000000000,"d":1.0,"s":"7","on":"06.05.2024","z":null,"a":[true]}]'
 
   - name: applies a schema
     services:

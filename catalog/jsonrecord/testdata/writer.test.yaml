@@ -9,14 +9,14 @@ services:
   in: {type: JsonTreeReader}
 
 tests:
-  - name: copies unchanged records as they came
+  - name: copies unchanged records that have no null
     services:
       out: {type: JsonRecordSetWriter}
-    in: [*mixed, "[]"]
+    in: ['{"b": 1.50, "a": "😀\u0041", "l": [{"k": 1}, {}]} {"t":true,"b":2} {"l":[{"j":1},{"k":null}]}', "[]"]
     out:
       success:
-        - content: '[{"b":1.5,"a":"é😀A/\n\u0001","o":{"x":[1,2],"y":{}},"l":[{"k":null},{}],"e":[]},{"a":null,"t":true}]'
-          attributes: {record.count: "2", mime.type: application/json}
+        - content: '[{"b":1.5,"a":"😀A","l":[{"k":1},{}]},{"t":true,"b":2},{"b":null,"a":null,"l":[{"j":1},{"k":null,"j":null}],"t":null}]'
+          attributes: {record.count: "3", mime.type: application/json}
         - "[]"
 
   - name: writes every field when it does not copy
@@ -58,14 +58,6 @@ tests:
     in: '{"a":null,"b":[null,1]}{"a":1}'
     out:
       success: '[{"b":[null,1]},{"a":1}]'
-
-  - name: suppresses nulls in records that it could copy
-    differs: NiFi copies the record, nulls and all.
-    services:
-      out: {type: JsonRecordSetWriter, properties: {Suppress Null Values: always-suppress}}
-    in: '{"a":null,"b":1}'
-    out:
-      success: '[{"b":1}]'
 
   - name: spells numbers out
     services:
