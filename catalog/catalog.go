@@ -15,6 +15,7 @@ import (
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/query"
+	"runnel.example/runnel/catalog/recordedit"
 	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/recordswitch"
 	"runnel.example/runnel/catalog/schemas"
@@ -24,4 +25,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, files.All, jsondoc.All, jsonrecord.All, packing.All, query.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, files.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
