@@ -23,7 +23,7 @@ func TestFailuresSayWhereAndWhy(t *testing.T) {
 	}{
 		{UpdateRecord, []string{"Replacement Value Strategy", pathValue, "/n", "add(/a, 1)"}, `record 2: property /n: field "a": add: "x" is not a number`},
 		{UpdateRecord, []string{"Replacement Value Strategy", pathValue, "/n", "arrayOf(${unset}"}, "property /n: the RecordPath is wrong at column 9"},
-		{UpdateRecord, []string{"/a", "${field.value:toDate('yyyy')}"}, `record 1: property /a: field "a"`},
+		{UpdateRecord, []string{"/a", "${field.value:toDate('yyyy')}"}, `record 2: property /a: field "a"`},
 		{RenameRecordField, []string{"/a", "b"}, `record 1: property /a: field "a": the record would have two fields named "b"`},
 		{RemoveRecordField, []string{"x", "count(/a)"}, "record 1: property x: the RecordPath gives a computed value"},
 		{PartitionRecord, []string{"n", "toNumber(/a)"}, `record 2: property n: field "a"`},

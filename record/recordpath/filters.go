@@ -52,7 +52,7 @@ func (e *Evaluator) equal(a, b record.Value) bool {
 	case x.IsNumber() && y.IsNumber():
 		order, ok := compareNumbers(a, b)
 		return ok && order == 0
-	case x == record.KindTimestamp && x == y:
+	case x == record.KindTimestamp && y == record.KindTimestamp:
 		zone := e.formats().Location()
 		return a.Time(zone).Equal(b.Time(zone))
 	case x == y || holdsOthers(a) || holdsOthers(b):
