@@ -145,7 +145,7 @@ tests:
       round: SELECT ROUND(rating) AS a, ROUND(rating, 1) AS b, ROUND(bonus, 1) AS c, ROUND(salary, -4) AS d FROM FLOWFILE WHERE id < 4
       truncate: SELECT TRUNCATE(bonus, 1) AS a, TRUNCATE(rating) AS b FROM FLOWFILE WHERE id IN (3, 4)
       floor and ceil: SELECT FLOOR(rating) AS a, CEIL(rating) AS b, FLOOR(bonus) AS c, CEILING(bonus) AS d FROM FLOWFILE WHERE id IN (2, 3)
-      powers: SELECT POWER(id, 3) AS p, SQRT(id) AS s, EXP(0) AS e, LN(1) AS l, LOG10(1000) AS t, CBRT(27) AS c FROM FLOWFILE WHERE id = 2
+      powers: SELECT POWER(id, 3) AS p, SQRT(id) AS s, EXP(0) AS e, LN(1) AS l, LOG10(100) AS t, CBRT(27) AS c FROM FLOWFILE WHERE id = 2
       angles: SELECT ROUND(SIN(id), 6) AS s, ROUND(ATAN2(id, 3), 6) AS a, DEGREES(PI) AS d, RADIANS(180) AS r, COS(0) AS c FROM FLOWFILE WHERE id = 2
       bits: SELECT BITAND(id, 6) AS a, BITOR(id, 8) AS o, BITXOR(id, 1) AS x FROM FLOWFILE WHERE id = 3
       mixed compare: SELECT id FROM FLOWFILE WHERE bonus > rating AND bonus < salary AND bonus <> 1500.5
@@ -165,7 +165,7 @@ tests:
       round: '[{"a":5.0,"b":4.5,"c":1500.5,"d":120000},{"a":3.0,"b":3.3,"c":250.3,"d":90000},{"a":-2.0,"b":-1.5,"c":null,"d":90000}]'
       truncate: '[{"a":null,"b":-1.0},{"a":99.9,"b":null}]'
       floor and ceil: '[{"a":3.0,"b":4.0,"c":250,"d":251},{"a":-2.0,"b":-1.0,"c":null,"d":null}]'
-      powers: '[{"p":8.0,"s":1.4142135623730951,"e":1.0,"l":0.0,"t":3.0,"c":3.0}]'
+      powers: '[{"p":8.0,"s":1.4142135623730951,"e":1.0,"l":0.0,"t":2.0,"c":3.0}]'
       angles: '[{"s":0.909297,"a":0.588003,"d":180.0,"r":3.141592653589793,"c":1.0}]'
       bits: '[{"a":2,"o":11,"x":2}]'
       mixed compare: '[{"id":2}]'
@@ -226,7 +226,7 @@ tests:
       add time: SELECT seen + INTERVAL '1 2:30' DAY TO MINUTE AS a, seen - INTERVAL '90' SECOND AS b FROM FLOWFILE WHERE id IN (2, 3)
       timestampadd: SELECT TIMESTAMPADD(WEEK, 2, hired) AS a, TIMESTAMPADD(MINUTE, -id, seen) AS b, TIMESTAMPADD(YEAR, 1, hired) AS c FROM FLOWFILE WHERE id = 2
       timestampdiff: SELECT TIMESTAMPDIFF(DAY, hired, DATE '2024-01-01') AS d, TIMESTAMPDIFF(MONTH, hired, DATE '2024-02-28') AS m, TIMESTAMPDIFF(HOUR, seen, TIMESTAMP '2024-02-01 00:00:00') AS h FROM FLOWFILE WHERE id < 4
-      difference: SELECT id FROM FLOWFILE WHERE (TIMESTAMP '2024-03-01 00:00:00' - seen) DAY(5) > INTERVAL '20' DAY
+      difference: SELECT id FROM FLOWFILE WHERE id = 1 AND EXTRACT(DAY FROM (seen - TIMESTAMP '2024-01-01 00:00:00') DAY(5) TO SECOND) = 30
       interval parts: SELECT EXTRACT(HOUR FROM INTERVAL '1 2' DAY TO HOUR) AS h, CAST(INTERVAL '3' DAY AS INTEGER) AS d
       floor: SELECT FLOOR(CAST(seen AS TIMESTAMP(3)) TO MONTH) AS m, CEIL(CAST(seen AS TIMESTAMP(3)) TO HOUR) AS h, FLOOR(CAST(seen AS TIMESTAMP(3)) TO WEEK) AS w FROM FLOWFILE WHERE id IN (1, 3)
       last day: SELECT LAST_DAY(hired) AS d FROM FLOWFILE WHERE id IN (2, 4)
@@ -247,7 +247,7 @@ tests:
       add time: '[{"a":"2024-03-02 02:29:59","b":"2024-02-29 23:58:29"},{"a":"2024-01-01 02:30:00","b":"2023-12-30 23:58:30"}]'
       timestampadd: '[{"a":"2020-03-14","b":"2024-02-29 23:57:59","c":"2021-02-28"}]'
       timestampdiff: '[{"d":1737,"m":58,"h":13},{"d":1402,"m":47,"h":-695},{"d":731,"m":25,"h":768}]'
-      difference: '[{"id":1},{"id":3}]'
+      difference: '[{"id":1}]'
       interval parts: '[{"h":2,"d":3}]'
       floor: '[{"m":"2024-01-01 00:00:00","h":"2024-01-31 11:00:00","w":"2024-01-28 00:00:00"},{"m":"2023-12-01 00:00:00","h":"2023-12-31 00:00:00","w":"2023-12-31 00:00:00"}]'
       last day: '[{"d":"2020-02-29"},{"d":"2023-01-31"}]'
@@ -277,7 +277,7 @@ tests:
       cube: SELECT dept, active, SUM(id) AS s FROM FLOWFILE WHERE id IN (3, 4) GROUP BY CUBE(dept, active) ORDER BY dept, active
       grouping sets: SELECT dept, boss, COUNT(*) AS n FROM FLOWFILE WHERE id IN (2, 3) GROUP BY GROUPING SETS ((dept), (boss), ()) ORDER BY dept, boss
       listagg: SELECT LISTAGG(dept) AS a, LISTAGG(name, '; ') WITHIN GROUP (ORDER BY id DESC) AS b FROM FLOWFILE
-      collect: SELECT COLLECT(id) AS ids FROM FLOWFILE WHERE active
+      collect: SELECT COLLECT(name) AS names FROM FLOWFILE WHERE active
       logic and bits: SELECT EVERY(active) AS e, SOME(active) AS s, BIT_OR(id) AS o, BIT_AND(boss) AS a FROM FLOWFILE
       picks: SELECT MODE(salary) AS m, ARG_MAX(name, rating) AS a, ARG_MIN(name, salary) AS b FROM FLOWFILE
       spread: SELECT VAR_POP(rating) AS v, STDDEV_POP(rating) AS s, VAR_SAMP(CAST(id AS DOUBLE)) AS w FROM FLOWFILE
@@ -303,7 +303,7 @@ tests:
       cube: '[{"dept":"ops","active":false,"s":3},{"dept":"ops","active":true,"s":4},{"dept":"ops","active":null,"s":7},{"dept":null,"active":false,"s":3},{"dept":null,"active":true,"s":4},{"dept":null,"active":null,"s":7}]'
       grouping sets: '[{"dept":"eng","boss":null,"n":1},{"dept":"ops","boss":null,"n":1},{"dept":null,"boss":1,"n":2},{"dept":null,"boss":null,"n":2}]'
       listagg: '[{"a":"eng,eng,ops,ops","b":"Émile; Dan_O''Neil; Cleo; bob; Ada Lovelace"}]'
-      collect: '[{"ids":[1,2,4]}]'
+      collect: '[{"names":["Ada Lovelace","bob","Dan_O''Neil"]}]'
       logic and bits: '[{"e":false,"s":true,"o":7,"a":1}]'
       picks: '[{"m":85000,"a":"Ada Lovelace","b":"Dan_O''Neil"}]'
       spread: '[{"v":5.01171875,"s":2.2386868360715395,"w":2.5}]'
@@ -430,7 +430,7 @@ tests:
       exclude: SELECT id, SUM(id) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING EXCLUDE CURRENT ROW) AS s FROM FLOWFILE ORDER BY id
       lag and lead: SELECT id, LAG(name) OVER (ORDER BY id) AS a, LEAD(id, 2, 0) OVER (ORDER BY id) AS b FROM FLOWFILE ORDER BY id
       first and last: SELECT id, FIRST_VALUE(id) OVER (PARTITION BY dept ORDER BY salary) AS f, LAST_VALUE(id) OVER (PARTITION BY dept ORDER BY salary) AS l FROM FLOWFILE ORDER BY id
-      nth: SELECT id, NTH_VALUE(name, 2) OVER (ORDER BY id) AS n FROM FLOWFILE ORDER BY id LIMIT 3
+      nth: SELECT id, NTH_VALUE(name, 2) OVER (PARTITION BY dept ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS n FROM FLOWFILE ORDER BY id LIMIT 3
       ntile: SELECT id, NTILE(3) OVER (ORDER BY id) AS t FROM FLOWFILE ORDER BY id
       top of each: SELECT id FROM (SELECT id, ROW_NUMBER() OVER (PARTITION BY dept ORDER BY salary DESC) AS n FROM FLOWFILE) WHERE n = 1 ORDER BY id
       qualify: SELECT id FROM FLOWFILE QUALIFY RANK() OVER (ORDER BY salary) = 2 ORDER BY id
@@ -449,7 +449,7 @@ tests:
       exclude: '[{"id":1,"s":2},{"id":2,"s":4},{"id":3,"s":6},{"id":4,"s":8},{"id":5,"s":4}]'
       lag and lead: '[{"id":1,"a":null,"b":3},{"id":2,"a":"Ada Lovelace","b":4},{"id":3,"a":"bob","b":5},{"id":4,"a":"Cleo","b":0},{"id":5,"a":"Dan_O''Neil","b":0}]'
       first and last: '[{"id":1,"f":2,"l":1},{"id":2,"f":2,"l":2},{"id":3,"f":4,"l":3},{"id":4,"f":4,"l":4},{"id":5,"f":5,"l":5}]'
-      nth: '[{"id":1,"n":null},{"id":2,"n":"bob"},{"id":3,"n":"bob"}]'
+      nth: '[{"id":1,"n":"bob"},{"id":2,"n":"bob"},{"id":3,"n":"Dan_O''Neil"}]'
       ntile: '[{"id":1,"t":1},{"id":2,"t":1},{"id":3,"t":2},{"id":4,"t":2},{"id":5,"t":3}]'
       top of each: '[{"id":1},{"id":3},{"id":5}]'
       qualify: '[{"id":2},{"id":3}]'

@@ -78,7 +78,7 @@ func log10(x float64) float64 {
 	if power := math.Round(math.Log10(x)); math.Pow10(int(power)) == x {
 		return power
 	}
-	return math.Log10(x)
+	return math.Log(x) / math.Ln10
 }
 
 func sign(args []Arg) (Call, error) {

@@ -191,7 +191,7 @@ func appendDecimalKey(key []byte, text string) []byte {
 func appendTimestampKey(key []byte, v record.Value) []byte {
 	t := v.Time(time.Local)
 	if wall := Wall(v); v.IsLocal() && !Wall(record.Timestamp(t)).Equal(wall) {
-		change, _ := t.ZoneBounds()
+		change, _ := t.Local().ZoneBounds()
 		key = append(appendIntKey(key, change.Unix()-1), math.MaxUint8)
 		t = wall
 	}
