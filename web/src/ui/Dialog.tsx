@@ -54,7 +54,7 @@ export function Dialog({
       closeOnClickOutside={!submit}
       centered
     >
-      <Modal.Overlay backgroundOpacity={depth === 0 ? 0.4 : 0.2} />
+      <Modal.Overlay backgroundOpacity={depth === 0 ? 0.4 : 0.3} />
       <Modal.Content classNames={{ content: classes.dialog }} data-tall={tall || undefined} inert={!top} onFocus={rememberFocus}>
         <div className={classes.header}>
           <div className={classes.heading}>

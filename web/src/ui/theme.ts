@@ -21,10 +21,20 @@ export const theme: MantineThemeOverride = createTheme({
   respectReducedMotion: true,
   components: {
     Tooltip: {
-      defaultProps: { openDelay: 350, fz: "xs", multiline: true, maw: 420, events: { hover: true, focus: true, touch: false } },
+      defaultProps: {
+        ...instant,
+        openDelay: 350,
+        fz: "xs",
+        multiline: true,
+        maw: 420,
+        events: { hover: true, focus: true, touch: false },
+      },
     },
     Menu: { defaultProps: { shadow: "md", ...instant } },
+    Notifications: { defaultProps: { transitionDuration: 0 } },
     ModalRoot: { defaultProps: instant },
+    SegmentedControl: { defaultProps: { withItemsBorders: false } },
+    Switch: { defaultProps: { withThumbIndicator: false } },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
   },
 });
@@ -36,12 +46,18 @@ export const readableColours: CSSVariablesResolver = () => {
     "--mantine-color-error": "var(--danger)",
     "--mantine-color-anchor": "var(--accent)",
     "--mantine-color-cyan-filled-hover": "#095c6b",
+    // Its tinted grounds glare.
+    "--mantine-color-cyan-light": "var(--surface-selected)",
+    "--mantine-color-cyan-light-color": "var(--accent)",
+    "--mantine-color-yellow-light": "color-mix(in srgb, #fab005 11%, var(--surface))",
+    "--mantine-color-yellow-light-color": "var(--warning)",
+    "--mantine-color-red-light": "color-mix(in srgb, #fa5252 10%, var(--surface))",
+    "--mantine-color-red-light-color": "var(--danger)",
   };
   const both = { ...shared, "--mantine-color-placeholder": "var(--text-dimmed)" };
   return {
     variables: {},
     light: { ...both, "--mantine-color-text": "#1b232c" },
-    // Its dark ground for a warning is a glaring brown.
-    dark: { ...both, "--mantine-color-yellow-light": "#3a3120" },
+    dark: both,
   };
 };
