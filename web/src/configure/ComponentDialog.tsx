@@ -7,9 +7,9 @@ import type { Form, FormProblem } from "../api/schema";
 import { Conflicts } from "../ui/Conflicts";
 import { Dialog } from "../ui/Dialog";
 import { DialogLevel } from "../ui/dialogs";
-import { plural } from "../ui/format";
 import { links } from "../ui/location";
 import { Opening } from "../ui/Opening";
+import { TabCount } from "../ui/TabCount";
 import { useAction } from "../ui/useAction";
 import classes from "./configure.module.css";
 import { labelOf } from "./fields";
@@ -118,13 +118,7 @@ function Editing({ noun, tabsOf, firstTab, onClose, read, form }: Props & { read
 function Count({ tab, problems }: { tab: Tab; problems: FormProblem[] }): ReactNode {
   const faults = problems.filter((problem) => tabOf(problem) === tab.id).length;
   const count = faults || tab.count;
-  if (!count) return null;
-  return (
-    <span className={classes.count} data-problems={faults > 0 || undefined}>
-      <span aria-hidden={faults > 0}>{count}</span>
-      {faults > 0 && <span className="unseen">{plural(faults, "problem")}</span>}
-    </span>
-  );
+  return count ? <TabCount count={count} problems={faults > 0} /> : null;
 }
 
 function conflictText({ form, draft }: Editor, field: string, value: unknown): string | undefined {

@@ -44,7 +44,7 @@ export function SettingsTab({ editor }: { editor: Editor }): ReactNode {
           </div>
         )}
       </Row>
-      <Row label="Id" readOnly>
+      <Row label="ID" readOnly>
         {() => (
           <div className={classes.fact}>
             {component.id} <CopyButton label="Copy the id" text={component.id} />

@@ -5,6 +5,7 @@ import { type Column, DataTable } from "../ui/DataTable";
 import { Empty } from "../ui/Empty";
 import { formatTime } from "../ui/format";
 import { links } from "../ui/location";
+import { levelOf, Mark } from "../ui/marks";
 import classes from "./configure.module.css";
 import { LeaveLink } from "./LeaveLink";
 import { Standing } from "./Standing";
@@ -50,7 +51,7 @@ export function BulletinsTab({ form }: { form: Form }): ReactNode {
       {bulletins.map(({ id, level, timestampIso, message }) => (
         <div key={id} className={classes.bulletin}>
           <time>{formatTime(timestampIso)}</time>
-          <b data-level={level}>{level}</b>
+          <Mark look={levelOf(level)} />
           <span className="user-text">{message}</span>
         </div>
       ))}

@@ -65,8 +65,8 @@ export function EditPanel({ number, first, linkTo }: Props): ReactNode {
                 Restore to here
               </Button>
             </Group>
-            {mention("It took back", edit.reverts)}
-            {mention("It was taken back by", edit.revertedBy)}
+            {mention("It undid", edit.reverts)}
+            {mention("It was undone by", edit.revertedBy)}
             {edit.kind === "operation" ? (
               <Text size="sm" c="dimmed">
                 An operation leaves the flow's definition alone, and cannot be undone.

@@ -39,7 +39,7 @@ function columnsOf(linkTo: (edit: Edit) => string): Column<Edit>[] {
           </Text>
           {(edit.revertedBy || edit.kind === "operation") && (
             <Badge variant="default" tt="none" fw={500} flex="none">
-              {edit.revertedBy ? "Taken back" : "Operation"}
+              {edit.revertedBy ? "Undone" : "Operation"}
             </Badge>
           )}
         </Group>

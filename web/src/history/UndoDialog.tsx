@@ -18,7 +18,7 @@ export function UndoDialog({ edit: { number, kind, summary }, onClose }: { edit:
   const trial = useRead(route, { body: { edit: number, dryRun: true } }, { enabled: !busy });
   return (
     <Dialog
-      title={`Take back edit ${number}`}
+      title={kind === "undo" ? `Redo what edit ${number} undid` : `Undo edit ${number}`}
       subtitle={summary}
       error={!trial.error && error}
       submit={{ label: verb, run, busy, disabled: !isCurrent(trial) }}

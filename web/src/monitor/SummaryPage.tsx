@@ -10,6 +10,7 @@ import { formatCount } from "../ui/format";
 import { Loading } from "../ui/Loaded";
 import { go, links, setQuery, usePlace } from "../ui/location";
 import { Page } from "../ui/Page";
+import { TabCount } from "../ui/TabCount";
 import classes from "./monitor.module.css";
 import { columnsOf, type Measure } from "./summaryColumns";
 import { census, rowsOf, type SummaryRow, stateFilters } from "./summaryRows";
@@ -44,7 +45,7 @@ export function SummaryPage({ tab }: { tab: string }): ReactNode {
         <Tabs.List>
           {tabs.map(({ id, title, kind }) => (
             <Tabs.Tab key={id} value={id}>
-              {title} {counts && <span className={classes.faint}>{formatCount(counts.get(kind))}</span>}
+              {title} {counts && <TabCount count={counts.get(kind)} />}
             </Tabs.Tab>
           ))}
         </Tabs.List>

@@ -1,5 +1,5 @@
 import { useViewportSize } from "@mantine/hooks";
-import { IconFocusCentered, IconZoomIn, IconZoomOut } from "@tabler/icons-react";
+import { IconMaximize, IconMinus, IconPlus } from "@tabler/icons-react";
 import { type FocusEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { IconButton } from "../ui/IconButton";
 import { attachPanZoom, type PanZoom } from "../ui/panZoom";
@@ -67,13 +67,9 @@ export function LineageGraph(props: DrawingProps): ReactNode {
         </div>
       </div>
       <div className={classes.zoom}>
-        <IconButton label="Zoom in" icon={IconZoomIn} onClick={() => panZoom.current?.scaleBy(zoomStep)} />
-        <IconButton label="Zoom out" icon={IconZoomOut} onClick={() => panZoom.current?.scaleBy(1 / zoomStep)} />
-        <IconButton
-          label="Fit"
-          icon={IconFocusCentered}
-          onClick={() => show(undefined, (fitting) => Math.max(fitting, leastZoom))}
-        />
+        <IconButton label="Zoom in" icon={IconPlus} onClick={() => panZoom.current?.scaleBy(zoomStep)} />
+        <IconButton label="Zoom out" icon={IconMinus} onClick={() => panZoom.current?.scaleBy(1 / zoomStep)} />
+        <IconButton label="Fit" icon={IconMaximize} onClick={() => show(undefined, (fitting) => Math.max(fitting, leastZoom))} />
       </div>
     </div>
   );

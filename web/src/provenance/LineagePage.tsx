@@ -61,7 +61,12 @@ export function LineagePage({ uuid: typed }: { uuid: string }): ReactNode {
       actions={
         <>
           {seen.length > 0 && (
-            <Switch label="Downloads" mr="xs" checked={withDownloads} onChange={({ target }) => setDownloads(target.checked)} />
+            <Switch
+              label="Show downloads"
+              mr="xs"
+              checked={withDownloads}
+              onChange={({ target }) => setDownloads(target.checked)}
+            />
           )}
           {roots.length > 1 && (
             <Button variant="default" onClick={() => setRoots([uuid])}>

@@ -51,7 +51,7 @@ export function Users({ title, users, empty, plain, withProblems }: Props): Reac
                     {name}
                   </Anchor>
                 )}
-                <Text size="xs" c="dimmed" flex={1} truncate>
+                <Text inherit c="dimmed" flex={1} truncate>
                   {detail}
                 </Text>
                 <RunState state={state} problems={problems} />

@@ -4,7 +4,7 @@ import {
   IconDatabase,
   IconHash,
   IconHistory,
-  IconNote,
+  IconMessageExclamation,
   IconPlug,
   IconTimeline,
 } from "@tabler/icons-react";
@@ -53,7 +53,7 @@ export function inspectCommands(scene: Scene): CanvasCommand[] {
     {
       id: "bulletins",
       title: "View bulletins",
-      icon: IconNote,
+      icon: IconMessageExclamation,
       ...on(subjectOf(scene, "processor", "group", ...ports), ({ id }) =>
         go(links.bulletins(group ? { groupId: id } : { sourceId: id })),
       ),
