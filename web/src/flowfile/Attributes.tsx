@@ -1,5 +1,5 @@
 import { Anchor, Button, Checkbox, Group, Text } from "@mantine/core";
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { type CSSProperties, Fragment, memo, type ReactNode, useMemo, useState } from "react";
 import { CopyButton } from "../ui/CopyButton";
 import { Empty } from "../ui/Empty";
 import { FilterInput } from "../ui/FilterInput";
@@ -14,6 +14,7 @@ interface Props {
 }
 
 const rowsAtOnce = 200;
+const longestPlainName = 120;
 const longestShown = 100_000;
 
 /** A FlowFile's attributes. Given `before`, it marks what was added, changed and removed. It scrolls if its column is short. */
@@ -25,6 +26,7 @@ export function Attributes({ attributes, before, label = "Attributes" }: Props):
   const changes = useMemo(() => all.filter(({ change }) => change), [all]);
   const pool = before && onlyChanges ? changes : all;
   const rows = useMemo(() => (filter ? pool.filter((row) => rowHas(row, filter)) : pool), [pool, filter]);
+  const longestName = useMemo(() => all.reduce((most, { name }) => Math.max(most, name.length), 0), [all]);
   const asJson = () => JSON.stringify(Object.fromEntries(rows.map(({ name, value }) => [name, value])), null, 2);
   return (
     <div className={classes.attributes}>
@@ -34,7 +36,7 @@ export function Attributes({ attributes, before, label = "Attributes" }: Props):
           flex={1}
           maw={260}
           aria-label={`Filter ${label.toLowerCase()}`}
-          placeholder={`Filter ${plural(all.length, "attribute")}`}
+          placeholder={before ? "Filter" : `Filter ${plural(all.length, "attribute")}`}
           value={filter}
           onChange={setFilter}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
@@ -52,7 +54,7 @@ export function Attributes({ attributes, before, label = "Attributes" }: Props):
         </Group>
       </Group>
       <div className={classes.scroller}>
-        <table className={classes.table} aria-label={label}>
+        <table className={classes.table} aria-label={label} style={{ "--longest-name": longestName } as CSSProperties}>
           <tbody>
             {rows.slice(0, limit).map((row) => (
               <Row key={row.name} row={row} />
@@ -87,7 +89,7 @@ const Row = memo(function Row({ row: { name, value, was, change } }: { row: Attr
   return (
     <tr data-change={change}>
       <th scope="row" className="user-text">
-        <Value text={name} />
+        {name.trim() && name.length <= longestPlainName ? <Name text={name} /> : <Value text={name} />}
       </th>
       <td className="user-text">
         {change && <span className={classes.change}>{change}</span>}
@@ -105,6 +107,16 @@ const Row = memo(function Row({ row: { name, value, was, change } }: { row: Attr
     </tr>
   );
 });
+
+/** Wraps between the parts of a name such as file.creationTime. */
+function Name({ text }: { text: string }): ReactNode {
+  return text.split(/(?<=[._])/).map((part, place) => (
+    <Fragment key={place}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
+}
 
 /** Shows the start of a long text, and more on request. */
 function Value({ text }: { text: string }): ReactNode {

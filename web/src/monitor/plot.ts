@@ -15,7 +15,8 @@ interface Setup {
 
 const powers = (count: number) => Array.from({ length: count }, (_, power) => power);
 const wholeSteps = powers(16).flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
-const byteSteps = powers(6).flatMap((power) => wholeSteps.slice(0, 9).map((step) => step * 1024 ** power));
+// Steps near the next unit divide it, or an axis would read 500 KB, 0.977 MB, 1.46 MB.
+const byteSteps = powers(6).flatMap((power) => [1, 2, 5, 10, 20, 50, 128, 256, 512].map((step) => step * 1024 ** power));
 const timeSteps = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60);
 const leastDragPixels = 6;
 

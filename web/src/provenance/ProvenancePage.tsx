@@ -39,7 +39,7 @@ type Row = Awaited<ReturnType<typeof readPage>>["rows"][number];
 function columnsOf(linkTo: (event: string) => string, narrow: boolean): Column<Row>[] {
   const spare: Column<Row>[] = [
     { title: "Component type", value: (row) => row.componentType, width: 170 },
-    { title: "FlowFile UUID", value: (row) => row.flowFileUuid, width: 150 },
+    { title: "FlowFile UUID", value: (row) => row.flowFileUuid },
     { title: "Size", value: (row) => row.fileSizeBytes, cell: (row) => formatBytes(row.fileSizeBytes), numeric: true, width: 90 },
   ];
   return [
