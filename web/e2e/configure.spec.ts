@@ -1,6 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are NiFi's expressions
 import { readdirSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
+import { component } from "./support/canvas";
+import { button } from "./support/controls";
 import { admin, type Server } from "./support/server";
 import { expect, look, signIn, test } from "./support/test";
 
@@ -16,7 +18,7 @@ processors:
 async function configure(page: Page, server: Server, name: string) {
   const { id } = await server.find(name);
   if (page.url() === "about:blank") await page.goto("");
-  await page.locator(`[data-component="${id}"]`).dblclick();
+  await component(page, id).dblclick();
   const dialog = page.getByRole("dialog", { name, exact: true });
   await expect(dialog.getByRole("tab", { name: "Properties" })).toBeFocused();
   return dialog;
@@ -29,7 +31,6 @@ async function saved(server: Server, name: string) {
 const field = (dialog: Locator, name: string) => dialog.getByLabel(name, { exact: true }).filter({ visible: true }).first();
 const row = (dialog: Locator, name: string) => dialog.locator(`[data-field="${name}"]`);
 const tab = (dialog: Locator, name: string) => dialog.getByRole("tab", { name });
-const button = (scope: Locator, name: string) => scope.getByRole("button", { name, exact: true });
 
 async function type(input: Locator, text: string) {
   await input.click();
@@ -347,7 +348,7 @@ test("every type opens, and one that Runnel lacks", async ({ page, server }) => 
   for (const name of Object.keys(processors)) {
     const { id, groupId } = await server.find(name);
     await page.goto(`#/process-groups/${groupId}/Processor/${id}`);
-    await page.locator(`[data-component="${id}"]`).dblclick();
+    await component(page, id).dblclick();
     await visit(name);
   }
   await page.goto("#/process-groups/root/controller-services");

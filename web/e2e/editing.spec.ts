@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import {
@@ -14,6 +14,7 @@ import {
   shape,
   surface,
 } from "./support/canvas";
+import { button, downloaded } from "./support/controls";
 import { Server } from "./support/server";
 import { expect, look, signIn, test } from "./support/test";
 
@@ -27,7 +28,6 @@ processors:
 `;
 
 const note = (page: Page, text: string | RegExp) => page.getByRole("status").filter({ hasText: text });
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const item = (page: Page, name: string) => page.getByRole("menuitem", { name, exact: true });
 
 async function queues(server: Server) {
@@ -284,11 +284,8 @@ test("imports a dropped file, tells what will not run, and downloads it", async 
   await page.keyboard.press("Escape");
 
   await openMenu(shape(page, "Night orders"), "Download flow definition");
-  const downloading = page.waitForEvent("download");
-  await item(page, "Download as JSON").click();
-  const download = await downloading;
-  expect(download.suggestedFilename()).toBe("Night_orders.json");
-  const text = readFileSync(await download.path(), "utf8");
+  const { name, text } = await downloaded(item(page, "Download as JSON"));
+  expect(name).toBe("Night_orders.json");
   expect(JSON.parse(text).flowContents.processors).toHaveLength(5);
   expect(text).not.toContain("swordfish");
   await expect(note(page, "leaves out 1 sensitive value")).toBeVisible();

@@ -1,4 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
+import { choose, row } from "./support/controls";
 import { expect, look, test } from "./support/test";
 
 const jammed = `
@@ -16,18 +17,8 @@ groups:
       "<b>Store</b>": {type: PutFile}
 `;
 
-function row(page: Page, name: string): Locator {
-  return page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
-}
-
 function column(page: Page, index = 1): Locator {
   return page.locator(`tbody tr[aria-rowindex] > td:nth-child(${index})`);
-}
-
-async function choose(page: Page, label: string, option: string) {
-  await page.getByRole("combobox", { name: label }).click();
-  await page.getByRole("option", { name: option, exact: true }).click();
-  await page.mouse.move(0, 0); // rows keep their places under the pointer
 }
 
 test("the summary shows where a flow jams, and leads there", async ({ page, server }) => {

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
+import { dragBetween, pointOn } from "./support/canvas";
+import { downloaded } from "./support/controls";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
 
@@ -33,11 +35,6 @@ const rewrite = `
 const orders = { "acme.json": '{"order": 1, "state": "pending"}', "globex.json": '{"order": 2, "state": "pending"}' };
 const rowsOf = (page: Page, table: string) => page.getByRole("table", { name: table }).locator("tbody tr[aria-rowindex]");
 
-async function downloaded(page: Page, button: ReturnType<Page["locator"]>) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return readFileSync(await download.path(), "utf8");
-}
-
 test("follows a lineage and replays", async ({ page, server }) => {
   const output = await run(server, orders, rewrite);
   await expect.poll(() => countEvents(server, "Write", "DROP")).toBe(2);
@@ -60,7 +57,15 @@ test("follows a lineage and replays", async ({ page, server }) => {
   await expect(graph.getByRole("button").last()).toHaveAccessibleName("ATTRIBUTES_MODIFIED First");
   await page.keyboard.press("End");
 
-  await graph.getByRole("button", { name: "RECEIVE Read" }).press("Enter");
+  const first = graph.getByRole("button", { name: "RECEIVE Read" });
+  const start = await pointOn(first);
+  await dragBetween(page, start, { x: start.x + 80, y: start.y });
+  await expect.poll(async () => Math.round((await pointOn(first)).x - start.x)).toBe(80);
+  await page.mouse.wheel(0, 4000);
+  await expect(first).not.toBeInViewport();
+  await page.getByRole("button", { name: "Fit" }).click();
+  await expect(first).toBeInViewport();
+  await first.press("Enter");
   await expect(event).toContainText("Cannot be replayed");
   await expect(event.getByRole("button", { name: "Replay" })).toBeDisabled();
 
@@ -70,7 +75,7 @@ test("follows a lineage and replays", async ({ page, server }) => {
   await expect(event.getByLabel("Content after")).toContainText("shipped");
   await look(page, "lineage-difference");
   await event.getByText("Input", { exact: true }).click();
-  expect(await downloaded(page, event.getByRole("button", { name: "Download" }))).toBe(orders["acme.json"]);
+  expect((await downloaded(event.getByRole("button", { name: "Download" }))).text).toBe(orders["acme.json"]);
 
   rmSync(join(output, "acme.json"));
   await event.getByRole("button", { name: "Replay" }).click();
@@ -81,7 +86,7 @@ test("follows a lineage and replays", async ({ page, server }) => {
   await expect(graph.getByRole("button", { name: "SEND Write" })).toHaveCount(2);
   await look(page, "lineage-replayed");
 
-  const image = await downloaded(page, page.getByRole("button", { name: "Download image" }));
+  const image = (await downloaded(page.getByRole("button", { name: "Download image" }))).text;
   expect(image).toMatch(/^<svg xmlns="http:\/\/www.w3.org\/2000\/svg".*REPLAY/s);
   expect(image).not.toContain("var(");
   await event.getByRole("link", { name: "Follow the copy" }).click();

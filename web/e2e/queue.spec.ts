@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { openMenu } from "./support/canvas";
+import { component, openMenu } from "./support/canvas";
+import { button, downloaded } from "./support/controls";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
 
@@ -107,8 +108,7 @@ test("inspects a queue, and empties it", async ({ page, server, context }) => {
   await expect(list.getByRole("cell", { name: "1,200" })).toBeVisible();
   await expect(panel.getByRole("link", { name: "Lineage" })).toHaveAttribute("href", `#/provenance/lineage/${last}`);
   await expect(text).toBeVisible();
-  const [download] = await Promise.all([page.waitForEvent("download"), press("Download")]);
-  expect(readFileSync(await download.path(), "utf8")).toBe(properties["Custom Text"]);
+  expect((await downloaded(button(panel, "Download"))).text).toBe(properties["Custom Text"]);
 
   await page.getByRole("button", { name: "Empty queue" }).click();
   const dialog = page.getByRole("dialog", { name: "Empty queue" });
@@ -152,7 +152,7 @@ groups:
   await expect(panel.getByRole("row")).toContainText(["value 9999"]);
 
   await page.goto("#/");
-  await openMenu(page.locator(`[data-component="${group.id}"]`), /^Empty/);
+  await openMenu(component(page, group.id), /^Empty/);
   const dialog = page.getByRole("dialog", { name: "Empty all queues" });
   await expect(dialog).toContainText("This drops 1 FlowFile (0 B) from the connections of this group");
   await dialog.getByRole("button", { name: "Empty all queues" }).click();

@@ -1,3 +1,4 @@
+import { component, selected } from "./support/canvas";
 import { expect, look, test } from "./support/test";
 
 test("an empty canvas offers examples, and each runs", async ({ page, server }) => {
@@ -27,7 +28,7 @@ test("the palette finds components and runs commands, and a link leads to any co
   await server.apply(`groups: {Inner: {processors: {"<b>Deep</b>": {type: LogMessage, properties: {Log Message: needle}}}}}`);
   const { id, groupId } = await server.find("<b>Deep</b>");
   await page.goto("");
-  await expect(page.locator(`[data-component="${groupId}"]`)).toBeVisible();
+  await expect(component(page, groupId)).toBeVisible();
   await page.keyboard.press("Control+k");
   await expect(page.getByRole("combobox")).toBeFocused();
   await look(page, "palette");
@@ -35,7 +36,13 @@ test("the palette finds components and runs commands, and a link leads to any co
   await expect(page.getByRole("option")).toContainText("<b>Deep</b>");
   await look(page, "palette-search");
   await page.keyboard.press("Enter");
-  await expect(page.locator(`[data-component="${id}"]`)).toBeInViewport();
+  await expect(component(page, id)).toBeInViewport();
+
+  await page.getByRole("button", { name: "Zoom in" }).hover();
+  await expect(page.getByRole("tooltip")).toContainText("Zoom in");
+  await expect(selected(page)).toHaveCount(1);
+  await page.keyboard.press("Escape");
+  await expect(selected(page)).toHaveCount(0);
 
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Search or run a command");
@@ -48,7 +55,7 @@ test("the palette finds components and runs commands, and a link leads to any co
   await expect(page.getByRole("heading", { name: "Counters" })).toBeVisible();
 
   await page.goto(`#/components/${id}`);
-  await expect(page.locator(`[data-component="${id}"]`)).toBeInViewport();
+  await expect(component(page, id)).toBeInViewport();
   await page.goto("#/components/none");
   await expect(page.getByText("The flow has no component with the id none")).toBeVisible();
 });
@@ -63,7 +70,7 @@ test("a lost server is shown, and the page catches up when it is back", async ({
   await look(page, "lost");
   await server.start();
   await server.apply("processors: {First: {type: LogMessage}, Second: {type: LogMessage}}");
-  await expect(page.locator(`[data-component="${(await server.find("Second")).id}"]`)).toBeAttached();
+  await expect(component(page, (await server.find("Second")).id)).toBeAttached();
   await expect(lost).toBeHidden();
 });
 

@@ -15,6 +15,11 @@ export function shape(page: Page, name: string) {
   return page.locator("[data-component]").and(page.getByRole("group", { name, exact: true }));
 }
 
+/** A shape or a connection's tag, by its id. */
+export function component(page: Page, id: string) {
+  return page.locator(`[data-component="${id}"]`);
+}
+
 /** The tag of the connection between two shapes. */
 export function connection(page: Page, from: string, to: string) {
   return shape(page, `Connection from ${from} to ${to}`);

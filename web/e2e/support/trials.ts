@@ -1,6 +1,7 @@
 // What the tests of expressions, previews and rules share.
 
 import type { Page } from "@playwright/test";
+import { component } from "./canvas";
 import type { Server } from "./server";
 import { expect } from "./test";
 
@@ -19,7 +20,7 @@ export async function runOnce(server: Server, name: string, consumer: string, re
 
 export async function configure(page: Page, server: Server, name: string, tab?: string) {
   const { id } = await server.find(name);
-  await page.locator(`[data-component="${id}"]`).dblclick();
+  await component(page, id).dblclick();
   const dialog = page.getByRole("dialog", { name, exact: true });
   await dialog.getByRole("tab", { name: tab ?? "Properties" }).click();
   return { dialog, saved: async () => (await server.call(`GET /nifi-api/processors/${id}`)).component.config };
