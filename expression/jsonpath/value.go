@@ -158,6 +158,9 @@ func (v Value) text() string {
 // String returns what [Value.AppendText] appends, in memory of its own.
 func (v Value) String() string { return strings.Clone(v.text()) }
 
+// View is [Value.String] without the copy: it may share the memory of the input.
+func (v Value) View() string { return v.text() }
+
 // AppendText appends v as NiFi puts a result into an attribute or content: a
 // string without quotes or escapes, and anything else, null too, as JSON.
 func (v Value) AppendText(dst []byte) []byte {
