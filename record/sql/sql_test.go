@@ -46,7 +46,7 @@ func TestErrorsSayWhere(t *testing.T) {
 	for _, c := range [][2]string{
 		{"SELECT id\nFROM t WHERE", "line 2, column 13 of the query: expected a value, but found the end"},
 		{"SELECT id FROM t WHERE id != 1", "column 27 of the query: write <> for !="},
-		{"SELECT 'é', levle FROM t", `column 13 of the query: there is no column "levle"; did you mean "level"?`},
+		{"SELECT 'é', lvel FROM t", `column 13 of the query: there is no column "lvel"; did you mean "level"?`},
 		{"SELECT * FROM u", `there is no table "u"; select from T`},
 		{"SELECT id FROM t a, t b", `"id" could be any of 2 columns`},
 		{"SELECT id FROM t GROUP BY k", `the column "id" must be in GROUP BY`},

@@ -21,7 +21,11 @@ func (e *Env) index(input Operator, keys []Key, widen func(Row) Row) (*spill.Ind
 	if err == nil {
 		err = index.Seal()
 	}
-	return index, err
+	if err != nil {
+		index.Close()
+		return nil, err
+	}
+	return index, nil
 }
 
 // Join pairs the rows of Left, in their order, with those of Right that have the same keys and meet
@@ -46,10 +50,10 @@ func (j *Join) Run(e *Env, emit Emit) error {
 	if !j.Lateral {
 		var err error
 		index, err = e.index(j.Right, j.RightKeys, func(row Row) Row { copy(right, row); return joined })
-		defer index.Close()
 		if err != nil {
 			return err
 		}
+		defer index.Close()
 		if j.KeepRight {
 			rightPaired = make([]bool, index.Len())
 		}

@@ -97,7 +97,11 @@ func eachAggregate(q *syntax.Query, visit func(*syntax.Expr)) {
 }
 
 func (b *binder) aggregate(s *scope, e *syntax.Expr) exec.Call {
-	args := b.exprs(s, e.Args)
+	var args []expr
+	if used := s.track(func() { args = b.exprs(s, e.Args) }); used.outer && len(used.columns) == 0 && e.Over == nil {
+		// The standard makes it an aggregate of the outer query.
+		panic(e.NotSupported("an aggregate of nothing but an outer query's columns"))
+	}
 	a, err := function.Aggregates[e.Op].Resolve(argsOf(args))
 	check(e.Pos, e.Op, err)
 	coerceAll(e.Pos, args, a.Params)

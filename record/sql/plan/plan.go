@@ -100,18 +100,21 @@ var elsewhere = map[string]string{
 
 // CheckCall finds what is wrong with a call whatever the types of its arguments are. Its error is a [*syntax.Error].
 func CheckCall(e *syntax.Expr) error {
-	_, aggregates := function.Aggregates[e.Op]
+	aggregate, aggregates := function.Aggregates[e.Op]
 	window, windows := windowFunctions[e.Op]
+	scalar, isScalar := function.Scalars[e.Op]
+	special, isSpecial := specialForms[e.Op]
 	var err error
-	if d, ok := function.Scalars[e.Op]; ok {
-		err = d.CheckCount(len(e.Args))
-	} else if d, ok := specialForms[e.Op]; ok {
-		err = d.CheckCount(len(e.Args))
-	} else if aggregates {
-		err = function.Aggregates[e.Op].CheckCount(len(e.Args))
-	} else if windows {
+	switch {
+	case isScalar:
+		err = scalar.CheckCount(len(e.Args))
+	case isSpecial:
+		err = special.CheckCount(len(e.Args))
+	case aggregates:
+		err = aggregate.CheckCount(len(e.Args))
+	case windows:
 		err = window.CheckCount(len(e.Args))
-	} else {
+	default:
 		unknown := e.NotSupported("the function " + e.Op)
 		hint := didYouMean(e.Op, slices.Concat(slices.Sorted(maps.Keys(function.Scalars)), slices.Sorted(maps.Keys(function.Aggregates))))
 		if instead := elsewhere[e.Op]; instead != "" {

@@ -21,6 +21,8 @@ func Coercion(from, to Type) (Converter, error) {
 		return nil, nil
 	case from.Kind == to.Kind && (to.Kind != record.KindDecimal || to.Scale <= from.Scale) && (!to.Padded || to.Precision <= from.Precision):
 		return nil, nil
+	case from.Kind.IsInteger() && to.Kind.IsInteger() && from.Kind < to.Kind:
+		return func(v record.Value) (record.Value, error) { return record.Integer(to.Kind, v.Int()), nil }, nil
 	}
 	return conversion(from, to, false)
 }
