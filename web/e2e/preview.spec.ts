@@ -38,6 +38,10 @@ test("a preview follows the draft and the sample, and changes nothing", async ({
   await field(page, "Replacement Value").fill("${filename}");
   await expect(after).toContainText("green paints.txt");
   await look(page, "preview");
+  await expect(preview.getByRole("table")).toHaveCount(0);
+  await preview.getByRole("button", { name: "Show the attributes" }).click();
+  await expect(preview.getByRole("table", { name: "Attributes after" })).toContainText("paints.txt");
+  await preview.getByRole("button", { name: "Hide the attributes" }).click();
   await preview.getByRole("checkbox", { name: "Mark the content's differences" }).check();
   await expect(preview.locator(".cm-mergeView")).toContainText("green paints.txt");
   await look(page, "preview-differences");
@@ -77,13 +81,16 @@ test("a preview shows several outputs, state, a source, and why there is none", 
   await expect(preview.getByRole("row", { name: /fragment.index/ })).toContainText("added2");
   await look(page, "preview-splits");
   await preview.getByRole("button", { name: "original 1" }).click();
-  await expect(after).toContainText("blue color");
+  await expect(preview.getByText("The content is the same")).toBeVisible();
   await close();
 
   await configure(page, server, "Count", "Preview");
   await expect(preview.getByRole("region", { name: "State" })).toContainText("→ 1");
   await expect(preview.getByRole("note")).toContainText("set state fail");
   await look(page, "preview-state");
+  await expect(after).toBeHidden();
+  await preview.getByRole("button", { name: "Show the content" }).click();
+  await expect(after).toContainText("blue color");
   await field(page, "seen").fill("${fileSize:divide(0)}");
   await expect(preview.getByText("The input would stay in its queue.")).toBeVisible();
   await expect(preview.getByRole("region", { name: "Log" })).toContainText("divide");

@@ -1,4 +1,4 @@
-import { Badge, Checkbox, Group, Text } from "@mantine/core";
+import { Anchor, Badge, Checkbox, Group, Text } from "@mantine/core";
 import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { FlowFileExcerpt, Preview } from "../api/schema";
@@ -6,6 +6,7 @@ import { ContentDiff } from "../content/ContentDiff";
 import { ContentViewer } from "../content/ContentViewer";
 import { excerptSource } from "../content/source";
 import { Attributes } from "../flowfile/Attributes";
+import { attributeRows } from "../flowfile/changes";
 import { Empty } from "../ui/Empty";
 import { formatBytes, formatCount, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -15,11 +16,19 @@ function sameContent(a: FlowFileExcerpt, b: FlowFileExcerpt): boolean {
   return a.size === b.size && a.text === b.text && a.base64 === b.base64;
 }
 
+/** If only one part of a FlowFile changed, this is the other, which gives up its room. */
+function unchangedPart(input: FlowFileExcerpt, output: FlowFileExcerpt): "attributes" | "content" | undefined {
+  const sameAttributes = !attributeRows(output.attributes, input.attributes).some(({ change }) => change);
+  if (sameAttributes === sameContent(input, output)) return undefined;
+  return sameAttributes ? "attributes" : "content";
+}
+
 /** The input beside one of the outputs. */
 export function Comparison({ preview: { inputs, outputs, relationships, kept } }: { preview: Preview }): ReactNode {
   // The choice holds from run to run, for as long as there is such an output.
   const [chosen, setChosen] = useState({ name: "", at: 0 });
   const [diff, setDiff] = useState(false);
+  const [unfolded, setUnfolded] = useState(false);
   const used = relationships.filter(({ count }) => count > 0);
   const route =
     used.find(({ name }) => name === chosen.name) ?? used.find(({ name }) => name.toLowerCase() !== "original") ?? used[0];
@@ -29,6 +38,8 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
   const before = useMemo(() => input && excerptSource(input), [input]);
   const after = useMemo(() => output && excerptSource(output), [output]);
   const same = input && output && sameContent(input, output);
+  const foldable = input && output && unchangedPart(input, output);
+  const folded = unfolded ? undefined : foldable;
 
   return (
     <>
@@ -57,7 +68,7 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
           <Checkbox size="xs" ml="auto" label="Mark the content's differences" checked={diff} onChange={() => setDiff(!diff)} />
         )}
       </Group>
-      <div className={classes.sides} data-alone={!input || undefined}>
+      <div className={classes.sides} data-alone={!input || undefined} data-folded={folded}>
         {input && (
           <div className={classes.heading}>
             <h3>Before</h3>
@@ -68,6 +79,18 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
           <h3>{input ? "After" : "Output"}</h3>
           {output && <span>{formatBytes(output.size)}</span>}
           {same && <span>{output.truncated ? "The content starts the same" : "The content is the same"}</span>}
+          {foldable === "attributes" && <span>The attributes are the same</span>}
+          {foldable && (
+            <Anchor
+              component="button"
+              type="button"
+              inherit
+              aria-label={`${unfolded ? "Hide" : "Show"} the ${foldable}`}
+              onClick={() => setUnfolded(!unfolded)}
+            >
+              {unfolded ? "Hide" : "Show"}
+            </Anchor>
+          )}
           {output?.penalized && (
             <Badge size="sm" variant="default" tt="none">
               Penalized
@@ -77,9 +100,11 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
             <Pager at={at} listed={listed.length} count={route.count} onGo={(to) => setChosen({ name: route.name, at: to })} />
           )}
         </div>
-        {input && <Attributes label="Attributes before" attributes={input.attributes} />}
+        {input && folded !== "attributes" && <Attributes label="Attributes before" attributes={input.attributes} />}
         {output ? (
-          <Attributes label="Attributes after" attributes={output.attributes} before={input?.attributes} />
+          folded !== "attributes" && (
+            <Attributes label="Attributes after" attributes={output.attributes} before={input?.attributes} />
+          )
         ) : (
           <div className={classes.nothing}>
             <Empty>{whyNothing(used.length > 0, kept > 0, input !== undefined)}</Empty>
@@ -90,10 +115,12 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
             <ContentDiff before={before} after={after} />
           </div>
         ) : (
-          <>
-            {before && <ContentViewer label="Content before" source={before} />}
-            {after && <ContentViewer label="Content after" source={after} />}
-          </>
+          folded !== "content" && (
+            <>
+              {before && <ContentViewer label="Content before" source={before} />}
+              {after && <ContentViewer label="Content after" source={after} />}
+            </>
+          )
         )}
       </div>
     </>
