@@ -2,10 +2,9 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { shape } from "./support/canvas";
+import { downloaded, row } from "./support/controls";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
-
-const row = (page: Page, name: string) => page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
 
 async function edit(page: Page, button: string, value: string) {
   await page.getByRole("button", { name: button }).click();
@@ -113,9 +112,7 @@ test("a context is made, inherits, holds secrets and assets, and is deleted", as
   const choosing = page.waitForEvent("filechooser");
   await page.getByRole("button", { name: "Upload" }).click();
   await (await choosing).setFiles({ name: "clés.pem", mimeType: "text/plain", buffer: Buffer.from("certificate") });
-  const downloading = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Download clés.pem" }).click();
-  expect(readFileSync(await (await downloading).path(), "utf8")).toBe("certificate");
+  expect((await downloaded(page.getByRole("button", { name: "Download clés.pem" }))).text).toBe("certificate");
   await look(page, "assets");
   await page.getByRole("button", { name: "Make a parameter of clés.pem" }).click();
   await dialog.getByLabel("Name").fill("host");

@@ -1,5 +1,5 @@
-import type { Page } from "@playwright/test";
-import { connect, shape } from "./support/canvas";
+import { component, connect, shape } from "./support/canvas";
+import { choose } from "./support/controls";
 import type { Server } from "./support/server";
 import { expect, look, test } from "./support/test";
 
@@ -22,12 +22,6 @@ labels:
 `;
 
 const drawingOf = (server: Server, group = "root") => server.call(`GET /runnel-api/process-groups/${group}/drawing`);
-const component = (page: Page, id: string) => page.locator(`[data-component="${id}"]`);
-
-async function choose(page: Page, label: string, option: string) {
-  await page.getByRole("combobox", { name: label }).click();
-  await page.getByRole("option", { name: option, exact: true }).click();
-}
 
 test("a new connection asks for relationships and ports, and mostly needs only Enter", async ({ page, server }) => {
   await server.apply(flow, { start: true });
