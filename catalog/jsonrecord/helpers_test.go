@@ -13,8 +13,8 @@ import (
 var ctx = context.Background()
 
 // fields returns the properties for a schema with some fields, written in Avro.
-func fields(list string, more ...string) []string {
-	return append(more, "Schema Access Strategy", "schema-text-property", "Schema Text", `{"type":"record","name":"r","fields":[`+list+`]}`)
+func fields(list string) []string {
+	return []string{"Schema Access Strategy", "schema-text-property", "Schema Text", `{"type":"record","name":"r","fields":[` + list + `]}`}
 }
 
 // convert reads content and writes it again, batch by batch.

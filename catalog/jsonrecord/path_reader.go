@@ -14,6 +14,8 @@ import (
 )
 
 // JsonPathReader makes a record of what some paths find in each JSON object.
+//
+//nolint:revive // NiFi's spelling
 var JsonPathReader = component.Service("org.apache.nifi.json.JsonPathReader",
 	"Reads JSON objects, and makes a record of what some JSONPaths find in each.", func(s *component.Spec) record.ReaderFactory {
 		s.Tags("json", "jsonpath", "record", "reader")

@@ -37,6 +37,7 @@ func TestBadContentIsLocated(t *testing.T) {
 		{"cut in a string", `[{"a":"x`, nil, `record 1, line 1: field "a": expected the closing quote of a string, but the content ends`},
 		{"cut after a record", `[{}`, nil, `line 1: expected ',' or ']', but the content ends`},
 		{"cut after a comma", `[{},`, nil, `record 2, line 1: expected a value, but the content ends`},
+		{"comma at the end", `{"a":1, }`, nil, `record 1, line 1: expected a name in double quotes, found '}'; for a comma at the end, set Parsing Strategy to LENIENT`},
 		{"scalar", `[{},"x"]`, nil, `record 2, line 1: a record must be an object, and this is "x"`},
 		{"deep", strings.Repeat(`[`, 1001), nil, `line 1: ` + errTooDeep.Error()},
 		{"huge exponent", `{"a":1e999999}`, nil, `record 1, line 1: field "a": it has more than 10000 digits`},

@@ -17,7 +17,7 @@ func TestRoundTrip(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			recordtest.RoundTrip(t, recordtest.Shape{}, func(s *record.Schema) (record.WriterFactory, record.ReaderFactory) {
-				reader := append(c.reader, "Schema Access Strategy", "schema-text-property", "Schema Text", avroschema.Text(s))
+				reader := append([]string{"Schema Access Strategy", "schema-text-property", "Schema Text", avroschema.Text(s)}, c.reader...)
 				return recordtest.Writer(t, JsonRecordSetWriter, append(c.writer, formats...)...), recordtest.Reader(t, JsonTreeReader, append(reader, formats...)...)
 			})
 		})

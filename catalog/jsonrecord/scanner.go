@@ -48,6 +48,8 @@ func (s *scanner) expected(at int, what string) int {
 	switch unsigned := strings.TrimPrefix(rest, "-"); {
 	case strings.HasPrefix(rest, "NaN"), strings.HasPrefix(unsigned, "Infinity"):
 		reason = "JSON has no NaN or Infinity; in quotes, they can be read as a double"
+	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(s.text[:at]), ",") && !s.lenient:
+		reason += "; for a comma at the end, set Parsing Strategy to LENIENT"
 	case strings.IndexAny(rest, "/#'") == 0 && !s.lenient:
 		reason += "; for comments and single quotes, set Parsing Strategy to LENIENT"
 	}

@@ -65,7 +65,7 @@ func (s *stream) fill() error {
 	for n < len(chunk) && !s.atEOF {
 		read, err := s.in.Read(chunk[n:])
 		n, s.left = n+read, s.left-int64(read)
-		if s.atEOF = err == io.EOF; err != nil && !s.atEOF { //nolint:errorlint // a wrapped one is a failure
+		if s.atEOF = err == io.EOF; err != nil && !s.atEOF { // a wrapped one is a failure
 			return err
 		}
 	}

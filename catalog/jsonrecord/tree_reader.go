@@ -14,6 +14,8 @@ import (
 )
 
 // JsonTreeReader reads each object of JSON content as a record.
+//
+//nolint:revive // NiFi's spelling
 var JsonTreeReader = component.Service("org.apache.nifi.json.JsonTreeReader",
 	"Reads JSON objects as records: an array of them, one on each line, or a mix.", func(s *component.Spec) record.ReaderFactory {
 		s.Tags("json", "record", "reader", "json lines", "ndjson")

@@ -16,6 +16,8 @@ import (
 )
 
 // JsonRecordSetWriter writes records as JSON objects.
+//
+//nolint:revive // NiFi's spelling
 var JsonRecordSetWriter = component.Service("org.apache.nifi.json.JsonRecordSetWriter",
 	"Writes records as a JSON array, or as one object on each line.", declareWriter).In(bundle)
 

@@ -78,7 +78,8 @@ func (p *Printer) newLine() {
 
 // String writes a string, and reports whether it is UTF-8. If not, the output is no JSON.
 func (p *Printer) String(s string) bool {
-	out, copied := append(p.Out, '"'), 0
+	out, copied := p.Out, 0
+	out = append(out, '"')
 	for i := SkipPlain(s, 0); i < len(s); i = SkipPlain(s, i) {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
