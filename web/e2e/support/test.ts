@@ -65,13 +65,15 @@ export async function look(page: Page, name: string) {
       }
       await page.setViewportSize(size);
     }
-    // Only colours differ between the themes.
-    const check = new AxeBuilder({ page }).setLegacyMode();
-    const { violations } = await (colorScheme === "dark" ? check.withRules("color-contrast") : check).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const found = serious.flatMap(({ id, nodes }) =>
-      nodes.slice(0, 5).map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-    );
-    expect.soft(found, `${name} in the ${colorScheme} theme`).toEqual([]);
+    // What is fading in or out is too faint for a moment, while a real fault stays.
+    await expect.poll(() => seriousFaults(page, colorScheme === "dark"), `${name} in the ${colorScheme} theme`).toEqual([]);
   }
+}
+
+/** Only colours differ between the themes, so one of them needs no other check. */
+async function seriousFaults(page: Page, onlyColours: boolean) {
+  const check = new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await (onlyColours ? check.withRules("color-contrast") : check).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.flatMap(({ id, nodes }) => nodes.slice(0, 5).map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }

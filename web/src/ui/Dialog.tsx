@@ -78,7 +78,10 @@ export function Dialog({
             event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.defaultPrevented && trySubmit()
           }
         >
-          <div className={classes.body}>{children}</div>
+          {/* What is typed while it is being sent would be lost when it closes. */}
+          <div className={classes.body} onBeforeInputCapture={(event) => submit?.busy && event.preventDefault()}>
+            {children}
+          </div>
           {(submit || footer || asking || Boolean(error)) && (
             <div className={classes.footer}>
               <Failure error={error} />
