@@ -25,7 +25,7 @@ func toNumber(v Value) Value {
 	}
 	s = javastring.Trim(s)
 	if unsigned := strings.TrimLeft(s, "+-"); unsigned != "NaN" && unsigned != "Infinity" {
-		if s != "" && strings.Contains("dDfF", s[len(s)-1:]) {
+		if s != "" && strings.ContainsAny(s[len(s)-1:], "dDfF") {
 			s = s[:len(s)-1]
 		}
 		if strings.Trim(s, "0123456789+-.eE") != "" {

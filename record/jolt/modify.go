@@ -50,7 +50,7 @@ func (m mode) compile(spec *box) (step, error) {
 
 // cutMarks takes the mode and the question mark off a key.
 func cutMarks(key string, usual mode) (bare string, m mode, optional bool) {
-	if m = usual; key != "" && strings.Contains("+~_", key[:1]) {
+	if m = usual; strings.IndexAny(key, "+~_") == 0 {
 		m, key = mode(key[0]), key[1:]
 	}
 	if len(key) > 1 && !strings.HasSuffix(key, `\?`) {

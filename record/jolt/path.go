@@ -130,7 +130,8 @@ func (w *Workspace) fill(t *term, strict bool) (string, bool) {
 	if len(t.refs) == 1 && t.pieces[0] == "" && t.pieces[1] == "" {
 		return w.referred(t.refs[0], t, strict)
 	}
-	built := append(w.scratch[:0], t.pieces[0]...)
+	built := w.scratch[:0]
+	built = append(built, t.pieces[0]...)
 	for i, ref := range t.refs {
 		key, ok := w.referred(ref, t, strict)
 		if !ok {

@@ -63,3 +63,24 @@ tests:
     properties: {Jolt Specification: '{"a":"b"}'}
     in: '[{"a":1},{"a"'
     out: {failure: '[{"a":1},{"a"'}
+
+  - name: writes objects as the maps of a given schema
+    services:
+      out:
+        type: JsonRecordSetWriter
+        properties:
+          Schema Access Strategy: schema-text-property
+          Schema Text: '{"type":"record","name":"r","fields":[{"name":"id","type":"string"},{"name":"at","type":{"type":"map","values":"string"}}]}'
+    properties: {Jolt Specification: '{"*":"&"}'}
+    in: *people
+    out: {original: *people, success: '[{"id":"1","at":{"city":"Köln"}},{"id":"2","at":{"city":"Oslo"}}]'}
+
+  - name: keeps a field that first comes in a later batch
+    differs: NiFi drops it.
+    services: {csv: {type: CSVReader}}
+    properties: {Record Reader: csv, Jolt Specification: '{"k":{"*":{"#y":"in.&1"}}}'}
+    in:
+      content: "k\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\na\nb\n"
+    out:
+      original: {}
+      success: {matches: '\[(\{"in":\{"a":"y","b":null\}\},){300}\{"in":\{"a":null,"b":"y"\}\}\]'}
