@@ -78,6 +78,8 @@ test("fixes a running processor with no stop, and warns before halting it", asyn
 
   await configure(page, server, "Write");
   await act(dialog, "Directory", "Previous values");
+  await expect(page.getByRole("cell", { name: out, exact: true })).toBeVisible();
+  await look(page, "configure-previous");
   await button(page.getByRole("row").filter({ has: page.getByRole("cell", { name: out, exact: true }) }), "Use").click();
   await button(dialog, "Apply").click();
   await expect.poll(async () => (await server.find("Write")).state).toBe("running");
@@ -280,6 +282,8 @@ processors:
   await expect(row(dialog, "HTTP Method").getByRole("link", { name: "Go to parameter" })).toBeVisible();
   await act(dialog, "Response Cookie Strategy", "Use a parameter");
   await page.keyboard.type("meth");
+  await expect(page.getByRole("option", { name: "HTTP Method" })).toBeVisible();
+  await look(page, "configure-parameter");
   await page.getByRole("option", { name: "HTTP Method" }).click();
   await expect(row(dialog, "Response Cookie Strategy")).toContainText('"POST" is not one of');
 
@@ -309,6 +313,8 @@ processors:
   await tab(service, "Referencing components").click();
   await expect(service.getByRole("link", { name: "Call" })).toBeVisible();
   await look(page, "configure-service");
+  await page.getByRole("tab", { name: "Comments" }).last().click();
+  await look(page, "configure-comments");
 });
 
 test("previews the draft beside its properties, and pages a long list", async ({ page, server }) => {

@@ -194,7 +194,7 @@ test("diagnostics describe the process, and its history copes with no point and 
   await page.getByRole("button", { name: "Status history" }).click();
   await expect(page.getByRole("region", { name: "Used Heap" })).toContainText("Min3 MBMean3 MBMax3 MBLatest3 MB");
   await expect(page.getByRole("region", { name: "Processor Load Average" })).toContainText("Latest1.25");
-  await look(page, "history-one-point");
+  await look(page, "status-history-one-point");
 });
 
 test("status history has one cursor and one zoom for its charts, shows gaps, and reads as a table", async ({ page, server }) => {
@@ -211,7 +211,7 @@ test("status history has one cursor and one zoom for its charts, shows gaps, and
   const [taken, sent] = ["In", "Out"].map((way) => page.getByRole("region", { name: `FlowFiles ${way} (5 mins)` }));
   await expect(taken).toContainText("Min0Mean1,000Max2,000Latest2,000");
   await page.getByRole("checkbox", { name: "Bytes Read" }).check();
-  await look(page, "history");
+  await look(page, "status-history");
 
   const plot = taken.locator(".u-over");
   const at = async (share: number) => ({ position: { x: share * ((await plot.boundingBox())?.width ?? 0), y: 20 } });
@@ -224,7 +224,7 @@ test("status history has one cursor and one zoom for its charts, shows gaps, and
   await page.mouse.up();
   await expect(taken).toContainText("Min500Mean650Max800");
   await expect(page.getByRole("region", { name: "Bytes Read" })).toContainText("Min50 MBMean65 MBMax80 MB");
-  await look(page, "history-zoomed");
+  await look(page, "status-history-zoomed");
 
   await page.getByText("Table", { exact: true }).click();
   const points = page.getByRole("table", { name: "Points" });

@@ -220,6 +220,13 @@ groups:
   await expect(shape(page, "Alone")).toBeInViewport();
 });
 
+test("draws a remote group, and says why it does not run", async ({ page, server }) => {
+  await server.apply("remoteGroups: {Head office: {url: https://nifi.invalid/nifi}}");
+  await page.goto("");
+  await expect(shape(page, "Head office")).toContainText("not supported: remote process groups");
+  await look(page, "surface-remote");
+});
+
 test("mounts only what is in sight of 1,000 processors, and takes gestures from afar", async ({ page, server }) => {
   const cells = Array.from({ length: 1000 }, (_, i) => [
     `P${i}`,
