@@ -1,5 +1,5 @@
 import { Anchor, Button, Group } from "@mantine/core";
-import { IconArrowRight, IconEye, IconSettings, IconTrash } from "@tabler/icons-react";
+import { IconEye, IconSettings, IconTrash } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { Refusal } from "../api/client";
 import { useRead } from "../api/reads";
@@ -48,7 +48,7 @@ function Queue({ id, connection, error }: { id: string; connection: Connection; 
         <Group gap={6} className="user-text">
           <span>Queue from</span>
           <End end={connection.source} />
-          <IconArrowRight size={14} role="img" aria-label="to" />
+          <span>to</span>
           <End end={connection.destination} />·
           <Anchor inherit href={links.component(id)}>
             Show on canvas

@@ -80,7 +80,7 @@ export function TapDialog({ id, name, onClose }: { id: string; name: string } & 
   const Toggle = paused ? IconPlayerPlay : IconPlayerPause;
   const footer = (
     <>
-      <Badge role="status" tt="none" variant="dot" color={tap.state === "open" && !paused ? "green" : "gray"}>
+      <Badge role="status" tt="none" variant="dot" color={tap.state === "open" && !paused ? "var(--good)" : "var(--line-strong)"}>
         {paused ? "Paused" : badFilter ? "Waiting for a valid filter" : states[tap.state]}
       </Badge>
       <Text size="xs" c="dimmed" style={{ fontVariantNumeric: "tabular-nums" }}>

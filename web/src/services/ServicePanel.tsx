@@ -29,7 +29,7 @@ export function ServicePanel({ service, scope, onClose }: Props): ReactNode {
           Scope: scope,
           Provides: component?.controllerServiceApis?.map((api) => shortType(api.type)).join(", "),
           Comments: component?.comments,
-          Id: id,
+          ID: id,
         }}
       />
       {problems.length > 0 && (

@@ -101,7 +101,8 @@ export function ServicesPage({ groupId, selected }: { groupId: string; selected?
         </>
       }
     >
-      <Group gap="sm" align="flex-end">
+      <Group gap="sm">
+        <FilterInput placeholder="Filter services" value={filter} onChange={setFilter} />
         <SegmentedControl
           aria-label="Whose services"
           data={[
@@ -114,21 +115,20 @@ export function ServicesPage({ groupId, selected }: { groupId: string; selected?
         {inGroup && (
           <>
             <ComponentSelect
-              label="Group"
+              aria-label="Group"
+              placeholder="Group"
               flex="0 1 260px"
               kinds={groupsOnly}
               value={here}
               onChange={(id) => go(links.services(id))}
             />
             <Checkbox
-              mb={8}
               label="Include groups within"
               checked={within}
               onChange={(event) => setWithin(event.currentTarget.checked)}
             />
           </>
         )}
-        <FilterInput placeholder="Filter services" ml="auto" value={filter} onChange={setFilter} />
       </Group>
       <Failure error={action.error} />
       <Loaded read={inGroup ? ofGroup : ofController}>

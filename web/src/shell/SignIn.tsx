@@ -61,7 +61,9 @@ export function SignInPage(): ReactNode {
           <SignInForm />
         </Paper>
         <Text size="xs" c="dimmed" ta="center">
-          The server printed the password at its first start. <Code>runnel reset-password</Code> makes a new one.
+          The server printed the password at its first start.
+          <br />
+          <Code>runnel reset-password</Code> makes a new one.
         </Text>
       </Stack>
     </Center>

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import type { Kind } from "../api/kinds";
 import { useRead } from "../api/reads";
 
-type Props = Pick<SelectProps, "label" | "placeholder" | "description" | "flex" | "maw"> & {
+type Props = Pick<SelectProps, "label" | "aria-label" | "placeholder" | "description" | "flex" | "maw"> & {
   /** An id. It need not be in the flow any more. */
   value: string | undefined;
   kinds: readonly Kind[];
@@ -24,7 +24,7 @@ export function ComponentSelect({ value, kinds, onChange, ...props }: Props): Re
       searchable
       clearable
       selectFirstOptionOnChange
-      clearButtonProps={{ "aria-label": `Clear ${props.label}`, "aria-hidden": false, tabIndex: 0 }}
+      clearButtonProps={{ "aria-label": `Clear ${props.label ?? props["aria-label"]}`, "aria-hidden": false, tabIndex: 0 }}
       limit={100}
       nothingFoundMessage={error?.message ?? "No component matches."}
       comboboxProps={{ width: 420, position: "bottom-start" }}

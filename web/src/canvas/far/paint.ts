@@ -77,7 +77,7 @@ function paintTag(pen: Pen, { link, box: place }: LinkItem, glance: Glance, zoom
     return;
   }
   const size = Math.max(8, Math.round(4 + zoom * 12));
-  const title = titleOf(link) || link.destination.port || link.source.port;
+  const title = titleOf(link) || link.source.port || link.destination.port;
   const texts = (whole.height >= 2 * size ? [title, note] : [note ?? title]).flatMap((text) => text || []);
   if (texts.length === 0 && !chosen) return;
   const height = Math.ceil(Math.max(1, texts.length) * size * leading) + 3;

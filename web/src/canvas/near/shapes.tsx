@@ -67,7 +67,7 @@ function Group({ item }: Props): ReactNode {
   const status = useFigures(item.id);
   const recent = status?.recent ?? {};
   const remote = shape.kind === "remote group";
-  const [inputs, outputs] = [shape.inputs, shape.outputs].map((ports = []) => plural(ports.length, "port"));
+  const [inputs, outputs] = [shape.inputs, shape.outputs].map((ports = []) => ports.length > 0 && plural(ports.length, "port"));
   return (
     <Frame item={item} className={`${classes.card} ${classes.group}`} alarm={status?.bottleneck ? "bottleneck" : undefined}>
       <div className={classes.head}>
