@@ -159,7 +159,7 @@ func (f *faults) property(t *component.Type, p *component.Descriptor) {
 		}
 		for _, value := range dependency.Values {
 			allowed := slices.ContainsFunc(other.Choices, func(c component.Choice) bool { return c.Value == value })
-			f.unless(allowed || other.Choices == nil, "%s depends on %q being %q, which it cannot be", what, other.Name, value)
+			f.unless(allowed || other.Choices == nil || p.Unsupported != "", "%s depends on %q being %q, which it cannot be", what, other.Name, value)
 		}
 	}
 	if p.Default != nil {

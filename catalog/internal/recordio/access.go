@@ -69,10 +69,14 @@ func DeclareSchemaAccess(s *component.Spec, byDefault string, own ...component.C
 func DeclareSchemaAccessAmong(s *component.Spec, byDefault string, strategies ...component.Choice) *SchemaAccess {
 	strategy := component.Prop(s, "Schema Access Strategy", component.Choices(strategies...), "Where the schema comes from.").
 		Default(byDefault).Formerly("schema-access-strategy")
+	byReference, fromRegistry := slices.Contains(strategies, ByReference), []string{SchemaName}
+	if byReference {
+		fromRegistry = append(fromRegistry, SchemaReference)
+	}
 	a := &SchemaAccess{
 		strategy: strategy,
 		registry: component.Prop(s, "Schema Registry", service.SchemaRegistry, "The service that holds the schema.").
-			Optional().When(strategy, SchemaName, SchemaReference).Formerly("schema-registry"),
+			Optional().When(strategy, fromRegistry...).Formerly("schema-registry"),
 		name: component.Expr(s, "Schema Name", component.NonEmpty, "The schema's name in the registry.").
 			Default("${schema.name}").Optional().When(strategy, SchemaName).Formerly("schema-name"),
 		version: component.Expr(s, "Schema Version", optionalVersion, "The schema's version, in a registry that keeps versions. The default is the latest.").
@@ -84,8 +88,10 @@ func DeclareSchemaAccessAmong(s *component.Spec, byDefault string, strategies ..
 		reference: component.Prop(s, "Schema Reference Reader", service.SchemaReferenceReader, "The service that finds out which schema a FlowFile refers to.").
 			When(strategy, SchemaReference).Formerly("schema-reference-reader"),
 	}
-	if slices.Contains(strategies, ByReference) {
+	if byReference {
 		replaceValue(s, strategy, confluentEncoded, SchemaReference)
+	} else {
+		a.reference.Unsupported("NiFi's flows list it here, but no strategy of this service reads a reference")
 	}
 	s.Validate(a.validate)
 	return a
