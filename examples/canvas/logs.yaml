@@ -31,7 +31,7 @@ processors:
 
   Keep errors:
     type: RouteOnAttribute
-    position: [0, 720]
+    position: [960, 480]
     properties:
       error: ${level:equals('ERROR')}
     to: {error: Write as JSON}
@@ -39,19 +39,19 @@ processors:
 
   Write as JSON:
     type: AttributesToJSON
-    position: [640, 720]
+    position: [960, 240]
     properties: {Attributes List: "time,level,message", Destination: flowfile-content}
     to: {failure: Unreadable}
 
 funnels:
-  Unreadable: {position: [792, 400]}
-  Errors: {position: [792, 1000]}
+  Unreadable: {position: [632, 280]}
+  Errors: {position: [1112, 40]}
 
 connections:
   - {from: Write as JSON, to: Errors, expiration: 2 min}
 
 labels:
   - text: The errors stay in this queue for two minutes. Right-click it to list them.
-    position: [880, 990]
+    position: [824, 32]
     width: 260
     height: 70

@@ -22,38 +22,37 @@ processors:
 
   Read the fields:
     type: EvaluateJsonPath
-    position: [0, 240]
+    position: [0, 272]
     properties:
       Destination: flowfile-attribute
       id: $.id
       country: $.country
       total: $.total
-    to: {matched: Sort by size}
 
   Sort by size:
     type: RouteOnAttribute
-    position: [0, 480]
+    position: [768, 0]
     properties:
       large: "${total:gt(#{'review above'})}"
     to: {unmatched: Bundle by country}
 
   Log a bad order:
     type: LogMessage
-    position: [640, 240]
+    position: [0, 568]
     properties: {Log Level: warn, Log Message: "${filename}: ${failure.reason}"}
     terminate: success
 
   Review:
     type: UpdateAttribute
     comments: Slow on purpose. Set its run schedule to 0 sec, and the queue drains.
-    position: [640, 480]
+    position: [1024, 272]
     schedule: 3 sec
     properties: {reviewed: "${now():format('HH:mm:ss')}"}
     to: Deliver
 
   Bundle by country:
     type: MergeContent
-    position: [0, 768]
+    position: [512, 272]
     properties:
       Correlation Attribute Name: country
       Minimum Number of Entries: 20
@@ -63,13 +62,14 @@ processors:
     terminate: original
 
 connections:
+  - {from: Read the fields, relationships: matched, to: Sort by size, bends: [[432, 336], [432, 64], [600, 64]], labelIndex: 2}
   - {from: Sort by size, relationships: large, to: Review, backPressureCount: 1000, expiration: 5 min}
   - {from: Read the fields, relationships: [failure, unmatched], to: Log a bad order}
   - {from: Bundle by country, relationships: [merged, failure], to: Deliver}
 
 groups:
   Deliver:
-    position: [624, 744]
+    position: [752, 544]
     inputPorts:
       orders: {position: [56, 0], to: Compress}
     processors:
