@@ -46,7 +46,8 @@ export function Surface({ groupId, ...handlers }: SurfaceProps): ReactNode {
   const read = useRead("GET /runnel-api/process-groups/{id}/drawing", { id: groupId });
   const status = read.error instanceof Refusal ? read.error.status : undefined;
   // After any other failure the last drawing stays, since it may well be right.
-  const drawing = status === 404 || status === 403 ? undefined : read.data;
+  // One from an earlier visit is not shown meanwhile, since commands would act on what is no longer so.
+  const drawing = status === 404 || status === 403 || !read.isFetchedAfterMount ? undefined : read.data;
   const error = usePublished(drawing) ?? read.error;
   const shown = useCanvas((canvas) => drawing !== undefined && canvas.drawing?.id === drawing.id);
 
