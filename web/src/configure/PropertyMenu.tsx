@@ -2,10 +2,10 @@ import { Menu } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { open } from "../dialogs";
+import { choose } from "../ui/ChoiceDialog";
 import { showDialog } from "../ui/dialogs";
 import { IconButton } from "../ui/IconButton";
 import { mask, soleParameter } from "./fields";
-import { ParameterPicker } from "./ParameterPicker";
 import { PreviousValues } from "./PreviousValues";
 import type { Control } from "./PropertyControl";
 import type { PropertyRowProps } from "./PropertyRow";
@@ -43,7 +43,8 @@ function Items({ row, control, usual, onReplace, onWriteText }: Props): ReactNod
     open
       .newParameter({ groupId, name: name.replace(/[^\w. -]/g, "_"), value: isReference ? undefined : known, sensitive })
       .then(refer);
-  const pickParameter = () => showDialog(ParameterPicker, { name, parameters }).then(refer);
+  const pickParameter = () =>
+    choose({ title: "Use a parameter", subtitle: name, choices: parameters.map((id) => ({ id, title: id })) }).then(refer);
   const showPrevious = async () => {
     const previous = await showDialog(PreviousValues, { componentId, name, readOnly });
     if (previous !== undefined) onReplace(previous);

@@ -3,8 +3,8 @@ import { call } from "../../api/client";
 import { nameOf } from "../../api/kinds";
 import type { Link, LinkEnd } from "../../api/schema";
 import { select, useCanvas } from "../../canvas/store";
+import { choose } from "../../ui/ChoiceDialog";
 import { go, links } from "../../ui/location";
-import { choose } from "../ChoiceDialog";
 import { note } from "../notes";
 import { type CanvasCommand, inSection, on, type Scene, type Subject } from "../scene";
 

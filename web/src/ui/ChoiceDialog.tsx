@@ -3,11 +3,11 @@ import { IconSearch } from "@tabler/icons-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { nameOf, shortType } from "../api/kinds";
 import type { Shape } from "../api/schema";
-import { Dialog } from "../ui/Dialog";
-import { type Closable, showDialog } from "../ui/dialogs";
-import { Empty } from "../ui/Empty";
-import { formatCount } from "../ui/format";
-import classes from "./dialogs.module.css";
+import classes from "./ChoiceDialog.module.css";
+import { Dialog } from "./Dialog";
+import { type Closable, showDialog } from "./dialogs";
+import { Empty } from "./Empty";
+import { formatCount } from "./format";
 
 interface Choice {
   id: string;
