@@ -13,6 +13,8 @@ export default defineConfig({
     outDir: "dist/canvas",
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // The first script holds all that opening a group needs, so that this takes one round trip.
+    chunkSizeWarningLimit: 900,
     license: { fileName: "assets/licenses.txt" },
   },
   server: { host: "127.0.0.1", proxy: { "/nifi-api": { target: server }, "/runnel-api": { target: server } } },
