@@ -42,6 +42,7 @@ type specification struct {
 	text      *component.Expression[string]
 	cacheSize *component.Property[int]
 
+	previewed func() bool
 	operation string
 	// fixed is set if every FlowFile has the same specification, and cache if not.
 	fixed *jolt.Transform
@@ -54,7 +55,7 @@ func declareSpecification(s *component.Spec, former string) *specification {
 	for _, t := range transforms {
 		choices = append(choices, component.Choice{Value: t.value, Label: t.label, Doc: t.doc})
 	}
-	p := new(specification)
+	p := &specification{previewed: s.Previewed}
 	p.transform = component.Prop(s, "Jolt Transform", component.Choices(choices...), "The operation that the specification is for.").
 		Default(chainTransform).Formerly(former + "transform")
 	p.text = component.Expr(s, "Jolt Specification", component.NonEmpty, "The specification as JSON, or the path of a file that has it. Only Sort needs none.").
@@ -117,6 +118,9 @@ func (p *specification) transformFor(f component.FlowFile) (*jolt.Transform, err
 
 func (p *specification) compile(text string) (*jolt.Transform, error) {
 	if trimmed := strings.Trim(text, " \t\r\n\ufeff"); !startsAsJSON(trimmed) {
+		if p.previewed() {
+			return nil, errors.New("a preview reads no files; try the specification as text")
+		}
 		var err error
 		if text, err = readSpecFile(strings.TrimPrefix(trimmed, "file:")); err != nil {
 			return nil, err

@@ -75,10 +75,28 @@ func TestPreviewOfADraftChangesNothing(t *testing.T) {
 
 // A type that is missing here must be read for what it reaches on the machine before it is added.
 func TestEveryTypeFreeOfEffects(t *testing.T) {
+	r := newRig(t, `services: {JsonTreeReader: {state: ENABLED}, JsonRecordSetWriter: {state: ENABLED}}`).start()
+	reader, one := r.ID("JsonTreeReader"), []string{`{"a":1}`}
+	onJSON := func(name, value string) object {
+		return object{"Record Reader": reader, "Record Writer": r.ID("JsonRecordSetWriter"), name: value}
+	}
 	cases := map[string]struct {
 		properties   object
 		inputs, want []string
 	}{
+		"CalculateRecordStats": {object{"Record Reader": reader}, one, []string{`success: {"a":1}`}},
+		"ConvertRecord":        {onJSON("Include Zero Record FlowFiles", "true"), one, []string{`success: [{"a":1}]`}},
+		"ExtractAvroMetadata":  {nil, []string{"a"}, []string{"failure: a"}},
+		"ForkRecord":           {onJSON("each", "/a"), []string{"{"}, []string{"failure: {"}},
+		"JoltTransformJSON":    {object{"Jolt Transform": "jolt-transform-sort"}, []string{`{"b":1,"a":2}`}, []string{`success: {"a":2,"b":1}`}},
+		"JoltTransformRecord":  {onJSON("Jolt Transform", "jolt-transform-sort"), one, []string{`success: [{"a":1}]`, `original: {"a":1}`}},
+		"PartitionRecord":      {onJSON("a", "/a"), one, []string{`success: [{"a":1}]`, `original: {"a":1}`}},
+		"QueryRecord":          {onJSON("all", "SELECT a AS b FROM FLOWFILE"), one, []string{`all: [{"b":1}]`, `original: {"a":1}`}},
+		"RemoveRecordField":    {onJSON("gone", "/b"), []string{`{"a":1,"b":2}`}, []string{`success: [{"a":1}]`}},
+		"RenameRecordField":    {onJSON("/a", "b"), one, []string{`success: [{"b":1}]`}},
+		"SplitAvro":            {nil, []string{"a"}, []string{"failure: a"}},
+		"UpdateRecord":         {onJSON("/a", "2"), one, []string{`success: [{"a":2}]`}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
@@ -94,7 +112,6 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"UpdateAttribute":  {nil, []string{"a"}, []string{"success: a"}},
 		"UpdateCounter":    {object{"Counter Name": "c"}, []string{"a"}, []string{"success: a"}},
 	}
-	r := newRig(t, counting)
 	for _, kind := range catalog.All {
 		c, known := cases[kind.Name()]
 		switch d := kind.Describe(); {
@@ -147,6 +164,7 @@ func TestPreviewRevealsNothing(t *testing.T) {
 		`"leak":"********"`:            trying("Greet", object{"Password": "#{token}"}, "a"),
 		`"text":"is *****"`:            cut,
 		"only in a sensitive property": trying("UpdateAttribute", object{"a": "#{token}"}, "a"),
+		"the specification as text":    trying("JoltTransformJSON", object{"Jolt Specification": file}, "{}"),
 		"a preview reads no files":     trying("MergeContent", object{"Delimiter Strategy": "Filename", "Header": file}, "a"),
 	} {
 		if body := r.Do("POST", previews, request).Want(200, want).Body; strings.Contains(body, "hunte") {
