@@ -250,7 +250,10 @@ func (r *rig) editProcessor(name string, edit func(*flow.Processor)) {
 func TestARestartKeepsATimersDueTime(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		var failure error
-		r.poll = func(func(string, func()) error) error { r.note("%s", r.elapsed().Truncate(time.Minute)); return failure }
+		r.poll = func(func(string, func()) error) error {
+			r.note("%s", r.elapsed().Truncate(time.Minute))
+			return failure
+		}
 		r.run("{funnels: [Out], processors: {Poll: {schedule: 1 hour, to: Out}}}")
 		wait(time.Minute)
 		output := r.doc.Get(r.into("Out"))
