@@ -1,6 +1,7 @@
 package jolt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,7 +43,7 @@ type specification struct {
 	text      *component.Expression[string]
 	cacheSize *component.Property[int]
 
-	previewed func() bool
+	previewed bool
 	operation string
 	// fixed is set if every FlowFile has the same specification, and cache if not.
 	fixed *jolt.Transform
@@ -55,7 +56,7 @@ func declareSpecification(s *component.Spec, former string) *specification {
 	for _, t := range transforms {
 		choices = append(choices, component.Choice{Value: t.value, Label: t.label, Doc: t.doc})
 	}
-	p := &specification{previewed: s.Previewed}
+	p := new(specification)
 	p.transform = component.Prop(s, "Jolt Transform", component.Choices(choices...), "The operation that the specification is for.").
 		Default(chainTransform).Formerly(former + "transform")
 	p.text = component.Expr(s, "Jolt Specification", component.NonEmpty, "The specification as JSON, or the path of a file that has it. Only Sort needs none.").
@@ -68,6 +69,12 @@ func declareSpecification(s *component.Spec, former string) *specification {
 	p.cacheSize = component.Prop(s, "Transform Cache Size", component.PositiveInt, "How many compiled specifications are kept, if expressions give several.").
 		Default("1").Formerly(former + "transform-cache-size")
 	s.Validate(p.prepare)
+	s.OnStart(func(context.Context) error {
+		if p.previewed = s.Previewed(); p.previewed {
+			return p.prepare() // which now refuses a file
+		}
+		return nil
+	})
 	return p
 }
 
@@ -118,7 +125,7 @@ func (p *specification) transformFor(f component.FlowFile) (*jolt.Transform, err
 
 func (p *specification) compile(text string) (*jolt.Transform, error) {
 	if trimmed := strings.Trim(text, " \t\r\n\ufeff"); !startsAsJSON(trimmed) {
-		if p.previewed() {
+		if p.previewed {
 			return nil, errors.New("a preview reads no files; try the specification as text")
 		}
 		var err error

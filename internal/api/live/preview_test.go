@@ -164,7 +164,7 @@ func TestPreviewRevealsNothing(t *testing.T) {
 		`"leak":"********"`:            trying("Greet", object{"Password": "#{token}"}, "a"),
 		`"text":"is *****"`:            cut,
 		"only in a sensitive property": trying("UpdateAttribute", object{"a": "#{token}"}, "a"),
-		"the specification as text":    trying("JoltTransformJSON", object{"Jolt Specification": file}, "{}"),
+		"the specification as text":    trying("JoltTransformJSON", object{"Jolt Specification": "${literal('" + file + "')}${uuid:substring(0, 0)}"}, "{}"),
 		"a preview reads no files":     trying("MergeContent", object{"Delimiter Strategy": "Filename", "Header": file}, "a"),
 	} {
 		if body := r.Do("POST", previews, request).Want(200, want).Body; strings.Contains(body, "hunte") {
