@@ -3,10 +3,12 @@
 package compat
 
 import (
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"runnel.example/runnel/internal/compat/manifest"
@@ -109,6 +111,11 @@ func firstNamed(file string, types []string) string {
 
 func checkManifest(t *testing.T, client *nifi.Client, catalog *plan.Catalog, absent []string) {
 	data, err := client.RuntimeManifest(t.Context())
+	// NiFi fails this call while it is answering the same one, as for another package's tests.
+	for tries := 0; err != nil && tries < 10; tries++ {
+		time.Sleep(rand.N(2 * time.Second))
+		data, err = client.RuntimeManifest(t.Context())
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
