@@ -83,3 +83,8 @@ func propertyWith(x *plan.Extension, c flow.Configurable, ref string) string {
 	}
 	return ""
 }
+
+// Problems is all that keeps a component from running now: its own problems, and then its [Engine.ServiceProblems].
+func (e *Engine) Problems(p *plan.Plan, id string) []plan.Problem {
+	return slices.Concat(p.ProblemsOf(id), e.ServiceProblems(p, id))
+}

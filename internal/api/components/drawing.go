@@ -65,7 +65,7 @@ func shapeOf(v resource.View, c flow.Component) wire.Shape {
 		return s
 	}
 	s.Comments = m.Comments
-	for _, p := range slices.Concat(v.ProblemsOf(m.ID), v.Node.Engine.ServiceProblems(v.Plan, m.ID)) {
+	for _, p := range v.Node.Engine.Problems(v.Plan, m.ID) {
 		s.Problems = append(s.Problems, p.Message)
 	}
 	switch c := c.(type) {

@@ -43,7 +43,7 @@ func Outlined(v resource.View, c flow.Component) wire.OutlineItem {
 		item.Type = component.ShortName(x.Config().Type)
 		// A service that is merely disabled is no fault in what stands still, since a start enables it.
 		if flow.MeantToRun(c) {
-			problems = slices.Concat(problems, v.Node.Engine.ServiceProblems(v.Plan, m.ID))
+			problems = v.Node.Engine.Problems(v.Plan, m.ID)
 		}
 	}
 	for _, p := range problems {

@@ -3,7 +3,6 @@ package extension
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"runnel.example/runnel/internal/api/resource"
@@ -18,7 +17,7 @@ const (
 
 // Validation says whether a component could run now, and if not, why.
 func Validation(v resource.View, id string) (status string, errors []string) {
-	for _, problem := range slices.Concat(v.ProblemsOf(id), v.Node.Engine.ServiceProblems(v.Plan, id)) {
+	for _, problem := range v.Node.Engine.Problems(v.Plan, id) {
 		errors = append(errors, sentence(problem))
 	}
 	if len(errors) > 0 {

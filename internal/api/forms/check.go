@@ -29,7 +29,7 @@ func (h handlers) check(call *rest.Call, changes *wire.FormChanges) (*wire.FormC
 			return nil, err
 		}
 	}
-	for _, p := range slices.Concat(v.ProblemsOf(id), v.Node.Engine.ServiceProblems(v.Plan, id)) {
+	for _, p := range v.Node.Engine.Problems(v.Plan, id) {
 		problems = append(problems, extension.Placed(p))
 	}
 	out := &wire.FormCheck{

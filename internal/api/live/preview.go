@@ -59,7 +59,7 @@ func (h *handlers) preview(call *rest.Call, in *wire.PreviewRequest) (*wire.Prev
 	} else if err != nil {
 		return nil, err
 	}
-	for _, p := range problemsOf(v, drafted.Plan, id) {
+	for _, p := range v.Node.Engine.Problems(drafted.Plan, id) {
 		out.Problems = append(out.Problems, wire.ValidationProblem{Property: p.Property, Message: p.Message})
 	}
 	return out, nil

@@ -42,11 +42,6 @@ func reached(before, after *plan.Plan, edited string) (all []flow.Component) {
 	return all
 }
 
-// problemsOf adds to a plan's problems those that come of services being disabled.
-func problemsOf(v resource.View, p *plan.Plan, id string) []plan.Problem {
-	return slices.Concat(p.ProblemsOf(id), v.Node.Engine.ServiceProblems(p, id))
-}
-
 func messages(problems []plan.Problem) (texts []string) {
 	for _, p := range problems {
 		texts = append(texts, p.Message)
@@ -64,10 +59,10 @@ func checkKeepsRunning(before resource.View, after *plan.Plan, affected []flow.C
 		if readable {
 			name = after.Document.Describe(c)
 		}
-		switch problems := problemsOf(before, after, id); {
+		switch problems := before.Node.Engine.Problems(after, id); {
 		case len(problems) == 0 && c.Kind() == flow.KindProcessor && before.HasInput(id) && !after.HasInput(id):
 			return refusal.Conflict.Errorf("%s would lose its last incoming connection and go on by itself, as a source; stop it first", name)
-		case len(problems) == 0 || allowInvalid || len(problemsOf(before, before.Plan, id)) > 0:
+		case len(problems) == 0 || allowInvalid || len(before.Node.Engine.Problems(before.Plan, id)) > 0:
 		case readable:
 			faults = append(faults, name+": "+strings.Join(messages(problems), "; "))
 		default:
@@ -108,7 +103,7 @@ func describeChange(v resource.View, id string, affected []flow.Component, dryRu
 
 func resumption(v resource.View, c flow.Component, dryRun bool) wire.Resumption {
 	r := wire.Resumption{ID: c.Info().ID, Name: c.Info().Name}
-	switch now, problems := v.Node.Engine.Condition(r.ID), problemsOf(v, v.Plan, r.ID); {
+	switch now, problems := v.Node.Engine.Condition(r.ID), v.Node.Engine.Problems(v.Plan, r.ID); {
 	case len(problems) > 0:
 		r.State, r.Reasons = stateInvalid, messages(problems)
 	case dryRun:
