@@ -31,6 +31,7 @@ require (
 )
 
 require (
+	github.com/brianvoe/gofakeit/v7 v7.18.11 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	golang.org/x/crypto v0.62.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
