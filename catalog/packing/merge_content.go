@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/binning"
 	"runnel.example/runnel/catalog/internal/flowfilev3"
 	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
@@ -17,9 +18,6 @@ var MergeContent = component.Transform("org.apache.nifi.processors.standard.Merg
 	"Gathers FlowFiles and merges them into one: end to end, or as an archive, a FlowFile package or an Avro file.", declareMergeContent)
 
 const (
-	binPacking = "Bin-Packing Algorithm"
-	defragment = "Defragment"
-
 	formatTar    = "TAR"
 	formatZip    = "ZIP"
 	formatV3     = "FlowFile Stream, v3"
@@ -27,9 +25,6 @@ const (
 	formatV1     = "FlowFile Tar, v1"
 	formatConcat = "Binary Concatenation"
 	formatAvro   = "Avro"
-
-	keepCommon = "Keep Only Common Attributes"
-	keepUnique = "Keep All Unique Attributes"
 
 	delimitersInFiles = "Filename"
 	delimitersAsText  = "Text"
@@ -73,30 +68,31 @@ func declareMergeContent(s *component.Spec) component.TransformFunc {
 	s.Reads(permissionsAttr, "For TAR: the entry's permissions in octal, such as 640. The default is 644.")
 	s.Writes(filenameAttr, "That of a bin's only FlowFile, or else segment.original.filename, or else a new number; then .tar, .zip or .pkg. Avro keeps a name that all share.")
 	s.Writes(mimeTypeAttr, "The type of the format. Concatenation keeps a type that all share.")
-	s.Writes(countAttr, "How many FlowFiles were merged.")
-	s.Writes(ageAttr, "How many milliseconds the bin waited.")
-	s.Writes(mergedUUIDAttr, "On originals: the uuid of the merged FlowFile.")
+	s.Writes(binning.CountAttr, "How many FlowFiles were merged.")
+	s.Writes(binning.AgeAttr, "How many milliseconds the bin waited.")
+	s.Writes(binning.UUIDAttr, "On originals: the uuid of the merged FlowFile.")
 	s.Writes(reasonAttr, "Why the bin was merged.")
 
 	s.Validate(p.validate)
-	bins := &binSet{newBin: s.NewBin, groups: map[group][]*bin{}}
+	bins := binning.NewSet[struct{}](s.NewBin)
 	s.OnStart(func(context.Context) error {
 		if s.Previewed() && p.delimiters.Get() == delimitersInFiles {
 			return p.delimiters.Invalidf("a preview reads no files; try the delimiters as text")
 		}
-		bins.limits, m.format, m.keepUnique = p.limits(), p.newFormat(), p.attributes.Get() == keepUnique
+		bins.Limits, m.format, m.attributes = p.limits(), p.newFormat(), p.attributes.Get()
 		return nil
 	})
-	s.AfterBatch(func(_ context.Context, tick component.Tick) (time.Time, error) { return bins.mergeDue(tick, m.merge) })
+	s.AfterBatch(func(_ context.Context, tick component.Tick) (time.Time, error) { return bins.MergeDue(tick, m.merge) })
 	return func(_ context.Context, f component.FlowFile) (*component.Relationship, error) {
-		if bins.defragment {
-			return bins.addFragment(f)
+		if bins.Whole {
+			_, route, err := bins.AddFragment(f, true)
+			return route, err
 		}
 		key, termination, err := p.classify(f)
 		if err != nil {
 			return nil, err
 		}
-		return bins.pack(f, key, termination), nil
+		return bins.Pack(f, key, termination), nil
 	}
 }
 
@@ -112,10 +108,7 @@ type mergeProperties struct {
 
 func declareMergeProperties(s *component.Spec) *mergeProperties {
 	p := &mergeProperties{}
-	p.strategy = component.Prop(s, "Merge Strategy", component.Choices(
-		component.Choice{Value: binPacking, Doc: "Fills bins by count and size."},
-		component.Choice{Value: defragment, Doc: "Puts the pieces of a split together again, by their fragment attributes."},
-	), "Which FlowFiles go together.").Default(binPacking)
+	p.strategy = binning.DeclareStrategy(s)
 	p.format = component.Prop(s, "Merge Format", component.Choices(
 		component.Choice{Value: formatTar, Doc: "A tar file with an entry for each FlowFile."},
 		component.Choice{Value: formatZip, Doc: "A zip file with an entry for each FlowFile."},
@@ -125,12 +118,9 @@ func declareMergeProperties(s *component.Spec) *mergeProperties {
 		component.Choice{Value: formatConcat, Doc: "The contents, end to end."},
 		component.Choice{Value: formatAvro, Doc: "One Avro file with the records of all."},
 	), "How the contents are joined.").Default(formatConcat)
-	p.attributes = component.Prop(s, "Attribute Strategy", component.Choices(
-		component.Choice{Value: keepCommon, Doc: "Those that every FlowFile has, with one value."},
-		component.Choice{Value: keepUnique, Doc: "Those that any FlowFile has, unless two give different values."},
-	), "Which attributes the merged FlowFile gets.").Default(keepCommon)
+	p.attributes = binning.DeclareAttributeStrategy(s)
 	p.correlation = component.Expr(s, "Correlation Attribute Name", component.String,
-		"The name of an attribute. Only FlowFiles with the same value of it share a bin.").Optional().When(p.strategy, binPacking)
+		"The name of an attribute. Only FlowFiles with the same value of it share a bin.").Optional().When(p.strategy, binning.BinPacking)
 	p.metadata = component.Prop(s, "Metadata Strategy", component.Choices(
 		component.Choice{Value: firstMetadata, Doc: "Keeps that of the first file, and merges all."},
 		component.Choice{Value: commonMetadata, Doc: "Keeps that of the first file, and leaves out files that give one of its keys another value."},
@@ -138,20 +128,20 @@ func declareMergeProperties(s *component.Spec) *mergeProperties {
 		component.Choice{Value: sameMetadata, Doc: "Keeps that of the first file, and leaves out files that have any other key or value."},
 	), "What becomes of the custom metadata of Avro files.").Default(sameMetadata).When(p.format, formatAvro).Formerly("mergecontent-metadata-strategy")
 	p.minEntries = component.Prop(s, "Minimum Number of Entries", component.PositiveInt,
-		"A bin waits until it has this many FlowFiles.").Default("1").When(p.strategy, binPacking)
+		"A bin waits until it has this many FlowFiles.").Default("1").When(p.strategy, binning.BinPacking)
 	p.maxEntries = component.Prop(s, "Maximum Number of Entries", component.PositiveInt,
-		"The most FlowFiles in a bin.").Default("1000").When(p.strategy, binPacking)
+		"The most FlowFiles in a bin.").Default("1000").When(p.strategy, binning.BinPacking)
 	p.minSize = component.Prop(s, "Minimum Group Size", component.DataSize,
-		"A bin waits until it has this much content.").Default("0 B").When(p.strategy, binPacking)
+		"A bin waits until it has this much content.").Default("0 B").When(p.strategy, binning.BinPacking)
 	p.maxSize = component.Prop(s, "Maximum Group Size", component.DataSize,
-		"The most content in a bin. A larger FlowFile is merged alone.").Optional().When(p.strategy, binPacking)
+		"The most content in a bin. A larger FlowFile is merged alone.").Optional().When(p.strategy, binning.BinPacking)
 	p.terminates = component.Expr(s, "Bin Termination Check", component.String,
-		"A boolean expression. A FlowFile for which it is true ends its group's bin, whatever the minimums.").Optional().When(p.strategy, binPacking)
+		"A boolean expression. A FlowFile for which it is true ends its group's bin, whatever the minimums.").Optional().When(p.strategy, binning.BinPacking)
 	p.insertion = component.Prop(s, "FlowFile Insertion Strategy", component.Choices(
-		component.Choice{Value: lastInBin, Doc: "Last in the bin that it ends."},
-		component.Choice{Value: firstInNewBin, Doc: "First in the next bin."},
-		component.Choice{Value: isolated, Doc: "In a bin of its own."},
-	), "Where the FlowFile that ends a bin goes.").Default(lastInBin).When(p.terminates)
+		component.Choice{Value: binning.LastInBin, Doc: "Last in the bin that it ends."},
+		component.Choice{Value: binning.FirstInNewBin, Doc: "First in the next bin."},
+		component.Choice{Value: binning.Isolated, Doc: "In a bin of its own."},
+	), "Where the FlowFile that ends a bin goes.").Default(binning.LastInBin).When(p.terminates)
 	p.maxAge = component.Prop(s, "Max Bin Age", component.Duration, "How long a bin may wait to be filled. At least 1 second.").Optional()
 	p.maxBins = component.Prop(s, "Maximum Number of Bins", component.PositiveInt,
 		"How many bins may be waiting. Beyond that, the oldest is merged as it is.").Default("5").Formerly("Maximum number of Bins")
@@ -208,28 +198,29 @@ func (p *mergeProperties) validate() error {
 	return errors.Join(problems...)
 }
 
-func (p *mergeProperties) limits() limits {
-	l := limits{
-		defragment: p.strategy.Get() == defragment, maxBins: p.maxBins.Get(), maxAge: p.maxAge.Get(),
-		minEntries: p.minEntries.Get(), maxEntries: p.maxEntries.Get(), minSize: p.minSize.Get(), maxSize: math.MaxInt64,
+func (p *mergeProperties) limits() binning.Limits {
+	defragment := p.strategy.Get() == binning.Defragment
+	l := binning.Limits{
+		Whole: defragment, OutlastFlush: defragment, MaxBins: p.maxBins.Get(), MaxAge: p.maxAge.Get(),
+		MinEntries: int64(p.minEntries.Get()), MaxEntries: int64(p.maxEntries.Get()), MinSize: p.minSize.Get(), MaxSize: math.MaxInt64,
 	}
 	if p.maxSize.IsSet() {
-		l.maxSize = p.maxSize.Get()
+		l.MaxSize = p.maxSize.Get()
 	}
 	if p.format.Get() == formatV1 {
-		l.maxEntries = 1
+		l.MaxEntries = 1
 	}
 	return l
 }
 
 // classify returns a FlowFile's group and, if it ends a bin, where it goes itself.
-func (p *mergeProperties) classify(f component.FlowFile) (key group, termination string, err error) {
+func (p *mergeProperties) classify(f component.FlowFile) (key binning.Group, termination string, err error) {
 	if p.correlation.IsSet() {
 		name, err := p.correlation.Eval(f)
 		if err != nil {
 			return key, "", err
 		}
-		key.value, key.present = f.Attr(name)
+		key.Value, key.Present = f.Attr(name)
 	}
 	answer, err := p.terminates.Eval(f)
 	if answer == "true" {

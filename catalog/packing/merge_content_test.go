@@ -14,7 +14,6 @@ import (
 
 	"runnel.example/runnel/catalog/internal/flowfilev3"
 	"runnel.example/runnel/catalog/internal/fragment"
-	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
 
@@ -99,40 +98,6 @@ func TestPackingKeepsEveryFlowFileWithinTheLimits(t *testing.T) {
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("%d went in, and %d came out", len(want), len(got))
 	}
-}
-
-// fixedBin has members that the test only counts.
-type fixedBin struct {
-	component.Bin
-	members int
-}
-
-func (b fixedBin) Len() int    { return b.members }
-func (b fixedBin) Size() int64 { return 0 }
-
-func TestAgesAndErrors(t *testing.T) {
-	set := &binSet{
-		limits: limits{minEntries: 2, maxBins: 5, maxAge: time.Minute},
-		groups: map[group][]*bin{}, newBin: func() component.Bin { return fixedBin{members: 1} },
-	}
-	start := time.Unix(1000, 0)
-	for i := range 3 {
-		set.start(group{}).started = start.Add(time.Duration(i) * time.Second)
-	}
-	var merged []string
-	check := func(at time.Duration, failure error, wantMerged int, wantNext time.Duration) {
-		t.Helper()
-		next, err := set.mergeDue(component.Tick{Now: start.Add(at), Drained: true}, func(b *bin, _ time.Time) error {
-			merged = append(merged, b.reason)
-			return failure
-		})
-		if (err == nil) != (failure == nil) || !slices.Equal(merged, slices.Repeat([]string{timedOut}, wantMerged)) || next.Sub(start) != wantNext {
-			t.Errorf("at %v: merged %v, next at %v, error %v", at, merged, next.Sub(start), err)
-		}
-	}
-	check(59*time.Second, nil, 0, time.Minute)
-	check(61*time.Second, io.ErrClosedPipe, 1, 61*time.Second)
-	check(61*time.Second, nil, 2, 62*time.Second)
 }
 
 func TestTarEntries(t *testing.T) {

@@ -4,19 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/binning"
 	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
 )
 
-const (
-	countAttr      = "merge.count"
-	ageAttr        = "merge.bin.age"
-	reasonAttr     = "merge.reason"
-	mergedUUIDAttr = "merge.uuid"
-)
+const reasonAttr = "merge.reason"
+
+type bin = binning.Bin[struct{}]
 
 // format is one way of joining contents.
 type format struct {
@@ -29,37 +26,20 @@ type format struct {
 // merger makes one FlowFile of a bin.
 type merger struct {
 	format                    format
-	keepUnique                bool
+	attributes                string
 	merged, original, failure *component.Relationship
 	lastName                  int64
 }
 
 func (m *merger) merge(b *bin, now time.Time) error {
-	if err := b.checkFragments(); err != nil {
-		return b.Fail(err)
-	}
-	var uuid string
-	build := func(merged component.FlowFile) (*component.Relationship, error) {
-		if merged.Session().Connected(m.original) {
-			uuid = merged.UUID()
-		}
-		merged.Set(reasonAttr, b.reason)
-		merged.Set(ageAttr, strconv.FormatInt(now.Sub(b.started).Milliseconds(), 10))
+	return b.Complete(now, m.original, func(merged component.FlowFile) (*component.Relationship, error) {
+		merged.Set(reasonAttr, string(b.Reason))
 		return m.build(b, merged)
-	}
-	return b.Merge(build, func(member, _ component.FlowFile) *component.Relationship {
-		if uuid != "" {
-			member.Set(mergedUUIDAttr, uuid)
-		}
-		return m.original
 	})
 }
 
 func (m *merger) build(b *bin, merged component.FlowFile) (*component.Relationship, error) {
-	all := &members{bin: b, failure: m.failure}
-	if m.keepUnique {
-		all.attributes = map[string]*string{}
-	}
+	all := &members{bin: b, failure: m.failure, attributes: binning.UniqueFor(m.attributes)}
 	if err := m.format.write(merged.Write(), all); err != nil {
 		return nil, err
 	}
@@ -72,7 +52,7 @@ func (m *merger) build(b *bin, merged component.FlowFile) (*component.Relationsh
 	} else if _, shared := merged.Attr(mimeTypeAttr); !shared {
 		merged.Set(mimeTypeAttr, "application/octet-stream")
 	}
-	merged.Set(countAttr, strconv.Itoa(all.merged))
+	merged.Set(binning.CountAttr, strconv.Itoa(all.merged))
 	if m.format.mimeType != avroMIMEType {
 		if !all.named {
 			m.lastName = max(m.lastName+1, time.Now().UnixNano())
@@ -80,11 +60,7 @@ func (m *merger) build(b *bin, merged component.FlowFile) (*component.Relationsh
 		}
 		merged.Set(filenameAttr, all.name+m.format.extension)
 	}
-	for name, value := range all.attributes {
-		if _, has := merged.Attr(name); value != nil && !has {
-			merged.Set(name, *value)
-		}
-	}
+	all.attributes.SetOn(merged)
 	return m.merged, nil
 }
 
@@ -98,8 +74,7 @@ type members struct {
 	lastRefusal error
 	name        string
 	named       bool
-	// attributes has every name so far, with nil where values differ.
-	attributes map[string]*string
+	attributes  binning.Unique
 }
 
 // refusal is the error with which a format leaves out a member of which it has written nothing.
@@ -117,10 +92,7 @@ func (m *members) each(write func(member component.FlowFile) error) error {
 		} else if m.merged == 1 {
 			m.name, m.named = member.Attr(fragment.OriginalName)
 		}
-		if m.attributes == nil {
-			return nil
-		}
-		return m.gather(member)
+		return m.attributes.Add(member)
 	})
 }
 
@@ -132,18 +104,4 @@ func (m *members) leaveOut(member component.FlowFile, err error) error {
 	copied := member.Session().Clone(member)
 	copied.Set(component.FailureReason, "left out of the merge: "+err.Error())
 	return member.Session().Transfer(copied, m.failure)
-}
-
-func (m *members) gather(member component.FlowFile) error {
-	for name, value := range member.All() {
-		if earlier, seen := m.attributes[name]; !seen {
-			m.attributes[strings.Clone(name)] = new(strings.Clone(value))
-		} else if earlier != nil && *earlier != value {
-			m.attributes[name] = nil
-		}
-	}
-	if len(m.attributes) > component.MaxAttributes {
-		return fmt.Errorf("the FlowFiles have more than %d different attributes", component.MaxAttributes)
-	}
-	return nil
 }
