@@ -67,6 +67,17 @@ func DeclareSchemaAccess(s *component.Spec, byDefault string, own ...component.C
 
 // DeclareSchemaAccessAmong declares them with just the strategies given.
 func DeclareSchemaAccessAmong(s *component.Spec, byDefault string, strategies ...component.Choice) *SchemaAccess {
+	var text *component.Expression[*record.Schema]
+	a := declareAccess(s, byDefault, strategies, func(strategy component.Handle) {
+		text = component.Expr(s, "Schema Text", AvroSchema, "The schema, in Avro's schema language.").
+			Default("${avro.schema}").Optional().When(strategy, SchemaText).Formerly("schema-text")
+	})
+	a.text = text
+	return a
+}
+
+// declareAccess leaves Schema Text to its caller, since its language varies.
+func declareAccess(s *component.Spec, byDefault string, strategies []component.Choice, declareText func(strategy component.Handle)) *SchemaAccess {
 	strategy := component.Prop(s, "Schema Access Strategy", component.Choices(strategies...), "Where the schema comes from.").
 		Default(byDefault).Formerly("schema-access-strategy")
 	byReference, fromRegistry := slices.Contains(strategies, ByReference), []string{SchemaName}
@@ -83,11 +94,10 @@ func DeclareSchemaAccessAmong(s *component.Spec, byDefault string, strategies ..
 			Optional().When(strategy, SchemaName).Formerly("schema-version"),
 		branch: component.Expr(s, "Schema Branch", component.String, "The schema's branch, in a registry that keeps branches.").
 			Optional().When(strategy, SchemaName).Formerly("schema-branch"),
-		text: component.Expr(s, "Schema Text", AvroSchema, "The schema, in Avro's schema language.").
-			Default("${avro.schema}").Optional().When(strategy, SchemaText).Formerly("schema-text"),
-		reference: component.Prop(s, "Schema Reference Reader", service.SchemaReferenceReader, "The service that finds out which schema a FlowFile refers to.").
-			When(strategy, SchemaReference).Formerly("schema-reference-reader"),
 	}
+	declareText(strategy)
+	a.reference = component.Prop(s, "Schema Reference Reader", service.SchemaReferenceReader, "The service that finds out which schema a FlowFile refers to.").
+		When(strategy, SchemaReference).Formerly("schema-reference-reader")
 	if byReference {
 		replaceValue(s, strategy, confluentEncoded, SchemaReference)
 	} else {
