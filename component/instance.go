@@ -21,10 +21,11 @@ type Config struct {
 	// ParameterNames are offered when a reference is misspelled.
 	ParameterNames []string
 	// Services finds the service that a property value refers to.
-	Services  func(id string) (*Instance, error)
-	Log       *slog.Logger
-	Scheduled bool
-	NewBin    func() Bin
+	Services   func(id string) (*Instance, error)
+	Log        *slog.Logger
+	Scheduled  bool
+	ScratchDir string
+	NewBin     func() Bin
 }
 
 // Instance is a configured component, as the engine drives it.

@@ -177,6 +177,10 @@ func (s *Spec) Log() *slog.Logger { return s.config.Log }
 // If it does not, a limit on one pass is no limit on the rate, and only costs a commit.
 func (s *Spec) Scheduled() bool { return s.config.Scheduled }
 
+// ScratchDir is the directory to give [os.CreateTemp] for what does not fit in memory. Nothing
+// cleans it, so remove a file's name as soon as it is open.
+func (s *Spec) ScratchDir() string { return s.config.ScratchDir }
+
 // NewBin returns an empty bin. Only a running processor with an AfterBatch hook
 // may call it.
 func (s *Spec) NewBin() Bin { return s.config.NewBin() }

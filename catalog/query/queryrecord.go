@@ -17,7 +17,7 @@ var QueryRecord = component.Transform("org.apache.nifi.processors.standard.Query
 	"Runs SQL queries over the records of a FlowFile, and sends each result to a relationship of its own.", declareQueryRecord)
 
 const queryRecordDetails = "Each property that you add is a query over the table `FLOWFILE`, in [this SQL](../sql.md):\n\n" +
-	"```sql\nSELECT * FROM FLOWFILE WHERE level IN ('WARN', 'ERROR')\n```\n\n" + `All the queries share one read, and only the fields that they name are decoded. Filters and projections stream. Sorts, groups and joins hold about 64 MB for a FlowFile, and put the rest in the system's temporary directory.
+	"```sql\nSELECT * FROM FLOWFILE WHERE level IN ('WARN', 'ERROR')\n```\n\n" + `All the queries share one read, and only the fields that they name are decoded. Filters and projections stream. Sorts, groups and joins hold about 64 MB for a FlowFile, and put the rest in temporary files in the data folder.
 
 If any query fails, no result goes on. Validation finds mistakes of syntax and what is not supported. A wrong column or type shows only with a schema, and sends the FlowFile to failure.
 
@@ -30,6 +30,7 @@ type queryRecord struct {
 	precision, scale *component.Expression[int]
 	queries          *component.Dynamic[*component.Expression[*sql.Query]]
 	original         *component.Relationship
+	scratchDir       func() string
 	route            string
 }
 
@@ -39,8 +40,9 @@ func declareQueryRecord(s *component.Spec) component.TransformFunc {
 	s.FreeOfEffects()
 	s.Obsolete("cache-schema")
 	q := &queryRecord{
-		reader: recordio.DeclareReader(s, "Record Reader").Formerly("record-reader"),
-		writer: recordio.DeclareWriter(s, "Record Writer").Formerly("record-writer"),
+		scratchDir: s.ScratchDir,
+		reader:     recordio.DeclareReader(s, "Record Reader").Formerly("record-reader"),
+		writer:     recordio.DeclareWriter(s, "Record Writer").Formerly("record-writer"),
 		includeEmpty: component.Prop(s, "Include Zero Record FlowFiles", component.Bool, "Whether a result with no records goes on.").
 			Default("true").Formerly("include-zero-record-flowfiles"),
 		precision: component.Expr(s, "Default Decimal Precision", component.IntBetween(1, record.MaxDigits),
@@ -88,7 +90,7 @@ type result struct {
 }
 
 func (q *queryRecord) run(ctx context.Context, f component.FlowFile) (err error) {
-	var opts sql.Options
+	opts := sql.Options{Dir: q.scratchDir()}
 	if opts.Decimals.Precision, err = q.precision.Eval(f); err != nil {
 		return err
 	}

@@ -96,7 +96,7 @@ func (r *runner) run(catalog *plan.Catalog) error {
 		return err
 	}
 	r.warnOfStrayState(s, p.Document)
-	e := engine.New(s, engine.Options{Log: r.log, UntilIdle: r.untilIdle})
+	e := engine.New(s, engine.Options{Log: r.log, ScratchDir: r.storage.Dir, UntilIdle: r.untilIdle})
 	began := time.Now()
 	if err := e.Apply(ctx, p); err != nil {
 		e.Stop()

@@ -35,6 +35,8 @@ type Options struct {
 	// StatelessPenalty delays the input of a stateless group's failed run. The
 	// default is 30 seconds.
 	StatelessPenalty time.Duration
+	// ScratchDir is for components' temporary files. The default is the system's, which may be in memory.
+	ScratchDir string
 	// Notes, if set, is told what components log at their bulletin level or above. It must not block.
 	Notes func(Note)
 }

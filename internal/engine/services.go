@@ -90,6 +90,7 @@ func (e *Engine) newExtension(ctx context.Context, planned *plan.Extension, rt p
 			r.users.Done()
 		}
 	})}
+	rt.ScratchDir = e.opts.ScratchDir
 	rt.Service = func(s *plan.Service) *component.Instance { return used[s.ID].instance }
 	err := session.Guard(func() (err error) {
 		for _, s := range planned.AllServices() {

@@ -91,7 +91,7 @@ func (n *Node) open() (err error) {
 		return err
 	}
 	n.OnClose(func() error { n.Monitor.Close(); return nil })
-	n.Engine = engine.New(n.Data, engine.Options{Log: n.Log, Notes: n.Monitor.Board.Note})
+	n.Engine = engine.New(n.Data, engine.Options{Log: n.Log, ScratchDir: n.Store.Dir, Notes: n.Monitor.Board.Note})
 	n.OnClose(func() error { n.Engine.Stop(); return nil })
 	n.Control, err = control.Open(control.Options{
 		KV: n.KV, Keys: keys, Engine: n.Engine, Catalog: n.Catalog, Authorizer: n.Authorizer, Log: n.Monitor.Log, AssetDir: n.Assets.Dir,

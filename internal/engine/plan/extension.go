@@ -45,10 +45,11 @@ type Service struct {
 
 // Runtime is what a started component is given beyond its configuration.
 type Runtime struct {
-	Log       *slog.Logger
-	Scheduled bool
-	NewBin    func() component.Bin
-	Service   func(*Service) *component.Instance
+	Log        *slog.Logger
+	Scheduled  bool
+	ScratchDir string
+	NewBin     func() component.Bin
+	Service    func(*Service) *component.Instance
 	// Trial is set for a preview.
 	Trial *expression.Trial
 }
@@ -58,7 +59,7 @@ type Runtime struct {
 func (e *Extension) Instantiate(rt Runtime) (*component.Instance, error) {
 	config := e.config
 	config.Log, config.Scheduled, config.NewBin = rt.Log, rt.Scheduled, rt.NewBin
-	config.Expressions.Trial = rt.Trial
+	config.Expressions.Trial, config.ScratchDir = rt.Trial, rt.ScratchDir
 	config.Services = func(ref string) (*component.Instance, error) {
 		if service := e.Services[ref]; service != nil {
 			return rt.Service(service), nil
