@@ -81,6 +81,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"id,item,price\n1,C:\\temp\\new,1.5\n":                            "set Escape Character to the empty string",
 		"id,item,price\n1,C:\\dir\\,1.5\n":                                "set Escape Character to the empty string",
 		"id,item,price\n1,\"C:\\dir\\\",1.5\n":                            "set Escape Character to the empty string",
+		"id,item,price\n1,CORP\\tom,1.5\n":                                "set Escape Character to the empty string",
 		"id,item,price\n1,\\\\nas\\temp,1.5\n":                            "set Escape Character to the empty string",
 		"id,item,price\n1,docs\\notes.txt,1.5\n":                          "set Escape Character to the empty string",
 		"id,item,price\n1,CORP\\tom,1\n2,CORP\\ann,2\n":                   "set Escape Character to the empty string",

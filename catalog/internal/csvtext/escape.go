@@ -16,9 +16,9 @@ type backslashes struct {
 	idle, active bool
 }
 
-// windowsPath matches what has a drive, a server or a file's name. It has no match where the
+// windowsPath matches what has a drive, a server, a file's name or a domain's account. It has no match where the
 // backslashes of a path are doubled, and is applied only to cells that escapes would change.
-var windowsPath = regexp.MustCompile(`(^|[\s"'(=])[A-Za-z]:\\\w|^\s*\\\\[\w.-]+\\\w\w|^\s*\.\.?\\\w|[^\\]\\[nrtbf][\w-]*\.[A-Za-z]\w{1,3}\s*$`)
+var windowsPath = regexp.MustCompile(`(^|[\s"'(=])[A-Za-z]:\\\w|^\s*\\\\[\w.-]+\\\w\w|^\s*\.\.?\\\w|[^\\]\\[nrtbf][\w-]*\.[A-Za-z]\w{1,3}\s*$|^\s*[A-Z][A-Z0-9_-]+\\[nrtbf][a-z][a-z0-9._-]*\s*$`)
 
 // decode returns a cell without its escapes, and with doubled quotes single.
 func (s *Scanner) decode(raw, quote string) (string, error) {
@@ -60,7 +60,7 @@ func (s *Scanner) decode(raw, quote string) (string, error) {
 
 // mayBePath spares most cells the regular expression.
 func mayBePath(raw string) bool {
-	return strings.Contains(raw, `:\`) || strings.Contains(raw, `\\`) || strings.Contains(raw, ".")
+	return strings.Contains(raw, `:\`) || strings.Contains(raw, `\\`) || strings.Contains(raw, ".") || strings.Count(raw, `\`) == 1
 }
 
 func (d *Dialect) noEscapeAdvice() string {
