@@ -11,6 +11,7 @@ import (
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/files"
+	"runnel.example/runnel/catalog/generate"
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
@@ -26,4 +27,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, files.All, jolt.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)

@@ -16,7 +16,7 @@ import (
 const standard = "org.apache.nifi.processors.standard."
 
 // All lists the package's components.
-var All = []*component.Type{CalculateRecordStats, ForkRecord, PartitionRecord, RemoveRecordField, RenameRecordField, UpdateRecord}
+var All = []*component.Type{CalculateRecordStats, DeduplicateRecord, ForkRecord, PartitionRecord, RemoveRecordField, RenameRecordField, UpdateRecord}
 
 var errNoPaths = errors.New("add at least one property with a RecordPath")
 

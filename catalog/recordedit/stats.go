@@ -3,6 +3,7 @@ package recordedit
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,13 +14,16 @@ import (
 	"runnel.example/runnel/record/recordpath"
 )
 
-const statsPrefix = "recordStats."
+const (
+	statsPrefix      = "recordStats."
+	maxCountedValues = 10_000_000
+)
 
 // CalculateRecordStats counts records, and the values that RecordPaths select in them.
 var CalculateRecordStats = component.Transform(standard+"CalculateRecordStats", "Counts the records of a FlowFile, and how often each value occurs.",
 	func(s *component.Spec) component.TransformFunc {
 		s.Tags("record", "recordpath", "count", "stats", "metrics")
-		s.Details("The content is unchanged. Memory grows with the number of different values. See [RecordPath](../recordpath.md).")
+		s.Details("The content is unchanged. Memory grows with the number of different values, of which a category may have 10,000,000. See [RecordPath](../recordpath.md).")
 		s.FreeOfEffects()
 		reader := recordio.DeclareReader(s, "Record Reader").Formerly("record-stats-reader")
 		limit := component.Expr(s, "Record Stats Limit", component.NonNegativeInt,
@@ -118,9 +122,12 @@ func (c *category) count(w *workspace, r *record.Record) error {
 			text = w.Spelled(f.Value)
 			c.notNull++
 		}
-		if n := c.counts[text]; n != nil {
+		switch n := c.counts[text]; {
+		case n != nil:
 			*n++
-		} else {
+		case len(c.counts) == maxCountedValues:
+			return fmt.Errorf("there are more than %d different values; split the FlowFile first, or count with QueryRecord", maxCountedValues)
+		default:
 			c.counts[strings.Clone(text)] = new(int64(1))
 		}
 	}

@@ -88,6 +88,7 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"ConvertRecord":        {onJSON("Include Zero Record FlowFiles", "true"), one, []string{`success: [{"a":1}]`}},
 		"ExtractAvroMetadata":  {nil, []string{"a"}, []string{"failure: a"}},
 		"ForkRecord":           {onJSON("each", "/a"), []string{"{"}, []string{"failure: {"}},
+		"GenerateRecord":       {object{"Record Writer": r.ID("JsonRecordSetWriter"), "Number of Records": "1", "Null Value Percentage": "100", "a": "Name.name"}, nil, []string{`success: [{"a":null}]`}},
 		"JoltTransformJSON":    {object{"Jolt Transform": "jolt-transform-sort"}, []string{`{"b":1,"a":2}`}, []string{`success: {"a":2,"b":1}`}},
 		"JoltTransformRecord":  {onJSON("Jolt Transform", "jolt-transform-sort"), one, []string{`success: [{"a":1}]`, `original: {"a":1}`}},
 		"PartitionRecord":      {onJSON("a", "/a"), one, []string{`success: [{"a":1}]`, `original: {"a":1}`}},
