@@ -29,6 +29,17 @@ func (a *Aligner) Align(r Record) ([]Value, error) {
 	return a.align(r, f)
 }
 
+// Place is Align with no conversion.
+func (a *Aligner) Place(r Record) []Value {
+	values := a.gather(r)
+	for i := range values {
+		if values[i].kind == KindMissing {
+			values[i] = a.Schema.Fields[i].Default
+		}
+	}
+	return values
+}
+
 func (a *Aligner) align(r Record, f Formats) ([]Value, error) {
 	fields := a.Schema.Fields
 	out, shared := r.Values, r.Schema == a.Schema

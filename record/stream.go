@@ -60,6 +60,10 @@ func Batches(r Reader) iter.Seq2[[]Record, error] {
 type WriteOptions struct {
 	// Bare leaves out what surrounds a set of records, such as JSON's brackets. It is for a message of one record.
 	Bare bool
+	// Raw, unless it is nil, asks a format that has no types of its own to write records as they are:
+	// with no value converted and no field left out. It has the names of all their top-level fields,
+	// the writer's schema's first, for a format that needs columns. Avro and its like ignore it.
+	Raw *Schema
 }
 
 // WriterFactory is a controller service that writes a format. It is safe for concurrent use.

@@ -66,7 +66,7 @@ type writerFactory struct {
 	latest atomic.Pointer[csvtext.Printer]
 }
 
-func (f *writerFactory) NewWriter(ctx context.Context, out io.Writer, attributes expression.Attributes, s *record.Schema, _ record.WriteOptions) (record.Writer, error) {
+func (f *writerFactory) NewWriter(ctx context.Context, out io.Writer, attributes expression.Attributes, s *record.Schema, opts record.WriteOptions) (record.Writer, error) {
 	dialect, err := f.Dialect(attributes)
 	if err != nil {
 		return nil, err
@@ -84,6 +84,9 @@ func (f *writerFactory) NewWriter(ctx context.Context, out io.Writer, attributes
 		return nil, err
 	}
 	w := &writer{printer: printer, out: out, aligner: record.Aligner{Schema: s, Formats: f.formats.Get()}, header: f.header.Get()}
+	if w.raw = opts.Raw != nil; w.raw {
+		w.aligner.Schema = opts.Raw
+	}
 	w.written = record.Written{MIMEType: "text/csv", Attributes: described}
 	if characters := f.charset.Get(); !characters.Native {
 		w.encoder = characters.Writer(out)
@@ -98,6 +101,7 @@ type writer struct {
 	out     io.Writer
 	encoder io.WriteCloser
 	aligner record.Aligner
+	raw     bool
 	// header says that it is still to be written.
 	header  bool
 	written record.Written
@@ -118,7 +122,12 @@ func (w *writer) Write(batch []record.Record) (err error) {
 	}
 	for _, r := range batch {
 		w.written.Count++
-		values, err := w.aligner.Align(r)
+		var values []record.Value
+		if w.raw {
+			values = w.aligner.Place(r)
+		} else {
+			values, err = w.aligner.Align(r)
+		}
 		if err == nil {
 			err = w.appendRow(b, values)
 		}

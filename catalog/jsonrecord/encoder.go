@@ -20,6 +20,8 @@ type encoder struct {
 	writesNull, writesMissing bool
 	// copies says that a record's source may stand for it.
 	copies bool
+	// raw has records written with the fields and the values that they have, whatever the schema.
+	raw bool
 
 	layouts map[[2]*record.Schema]*layout
 	columns int
@@ -29,6 +31,9 @@ type encoder struct {
 }
 
 func (e *encoder) record(r *record.Record, schema *record.Schema) error {
+	if e.raw {
+		schema = r.Schema
+	}
 	l := e.last
 	if l == nil || l.from != r.Schema || l.to != schema {
 		l = e.layoutOf(r.Schema, schema)
@@ -46,7 +51,7 @@ func (e *encoder) record(r *record.Record, schema *record.Schema) error {
 		v := &c.field.Default
 		if c.source >= 0 && r.Values[c.source].Kind() != record.KindMissing {
 			v = &r.Values[c.source]
-		} else if v.IsNull() && !e.writesMissing {
+		} else if e.raw || v.IsNull() && !e.writesMissing {
 			continue
 		}
 		switch {
@@ -71,6 +76,9 @@ func (e *encoder) record(r *record.Record, schema *record.Schema) error {
 // value writes a value as one of a type, or as it is if that is nil.
 func (e *encoder) value(v *record.Value, t *record.Type) (err error) {
 	k := v.Kind()
+	if e.raw {
+		t = nil
+	}
 	if t != nil && (k != t.Kind || k == record.KindEnum) && !v.IsNull() {
 		var converted record.Value
 		if converted, t, err = e.convert(*v, t); err != nil {

@@ -15,7 +15,11 @@ func (e *encoder) copySource(source *record.Source, schema *record.Schema) error
 		return err
 	}
 	e.EscapePairs = false // NiFi escapes them only in what it writes from values
-	e.copyValue(e.doc.Root(), schema.Type())
+	t := schema.Type()
+	if e.raw {
+		t = nil
+	}
+	e.copyValue(e.doc.Root(), t)
 	e.EscapePairs = true
 	return nil
 }

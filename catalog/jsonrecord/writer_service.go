@@ -103,6 +103,7 @@ func (f *writerFactory) NewWriter(ctx context.Context, out io.Writer, _ expressi
 	if !ok {
 		w = f.newWriter()
 	}
+	w.raw = opts.Raw != nil
 	w.start(out, s, header, attributes, f.grouping.Get() == asArray && !opts.Bare)
 	return w, nil
 }

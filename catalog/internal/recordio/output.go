@@ -50,7 +50,12 @@ func NewOutput(ctx context.Context, factory record.WriterFactory, to component.F
 
 // NewOutputIn is NewOutput with other attributes, and a schema that SchemaFor has given already.
 func NewOutputIn(ctx context.Context, factory record.WriterFactory, to component.FlowFile, attributes expression.Attributes, s *record.Schema) (*Output, error) {
-	writer, err := factory.NewWriter(ctx, to.Write(), attributes, s, record.WriteOptions{})
+	return NewOutputWith(ctx, factory, to, attributes, s, record.WriteOptions{})
+}
+
+// NewOutputWith is NewOutputIn with options for the writer.
+func NewOutputWith(ctx context.Context, factory record.WriterFactory, to component.FlowFile, attributes expression.Attributes, s *record.Schema, opts record.WriteOptions) (*Output, error) {
+	writer, err := factory.NewWriter(ctx, to.Write(), attributes, s, opts)
 	if err != nil {
 		return nil, err
 	}
