@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -45,6 +46,21 @@ func newCharset(e encoding.Encoding) (*Charset, error) {
 		}
 	}
 	return c, nil
+}
+
+// Named returns the character set that some content names for itself.
+func Named(name string) (*Charset, error) {
+	e, err := component.ParseCharset(name)
+	if err != nil {
+		return nil, err
+	}
+	return newCharset(e)
+}
+
+// Name returns the name to put in such content, as in ISO-8859-1.
+func (c *Charset) Name() string {
+	name, _ := ianaindex.MIME.Name(c.encoding) // every set was found in that index
+	return name
 }
 
 // Reader returns a reader of UTF-8.
