@@ -14,7 +14,7 @@ import (
 var (
 	// yamlNumber leaves out leading zeros: 0731 is octal to some, decimal to others and a code to most.
 	yamlNumber = regexp.MustCompile(`^([-+]?)(0|[1-9][0-9_]*)?(\.[0-9_]*)?([eE][-+]?[0-9]+)?$`)
-	yamlRadix  = regexp.MustCompile(`^[-+]?0(x[0-9a-fA-F_]{1,1000}|o[0-7_]{1,1000}|b[01_]{1,1000})$`)
+	yamlRadix  = regexp.MustCompile(`^[-+]?0(x[0-9a-fA-F_]+|o[0-7_]+|b[01_]+)$`)
 	yamlFloats = map[string]string{".inf": "Infinity", "+.inf": "Infinity", "-.inf": "-Infinity", ".nan": "NaN"}
 )
 
@@ -52,7 +52,7 @@ func numberInJSON(text string) string {
 		return text
 	}
 	parts := yamlNumber.FindStringSubmatch(text)
-	if parts == nil && yamlRadix.MatchString(text) {
+	if parts == nil && len(text) <= maxRadixLength && yamlRadix.MatchString(text) {
 		if n, ok := new(big.Int).SetString(text, 0); ok {
 			return n.String()
 		}
@@ -80,3 +80,6 @@ func (y *yamlToJSON) binary(text string) error {
 	printBytes(&y.printer, string(data))
 	return nil
 }
+
+// maxRadixLength bounds a number in another base, whose conversion is not linear. A longer one is text.
+const maxRadixLength = 1000
