@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"runnel.example/runnel/catalog/internal/recordio"
+	"runnel.example/runnel/catalog/internal/sqlquery"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/record"
-	"runnel.example/runnel/record/lru"
 	"runnel.example/runnel/record/sql"
 )
 
@@ -24,14 +24,14 @@ If any query fails, no result goes on. Validation finds mistakes of syntax and w
 An attribute in a query becomes part of its text, so quote one that holds what others wrote: ` + "`'${name:replace(\"'\", \"''\")}'`."
 
 type queryRecord struct {
-	reader           *component.Property[record.ReaderFactory]
-	writer           *component.Property[record.WriterFactory]
-	includeEmpty     *component.Property[bool]
-	precision, scale *component.Expression[int]
-	queries          *component.Dynamic[*component.Expression[*sql.Query]]
-	original         *component.Relationship
-	scratchDir       func() string
-	route            string
+	reader       *component.Property[record.ReaderFactory]
+	writer       *component.Property[record.WriterFactory]
+	includeEmpty *component.Property[bool]
+	settings     sqlquery.Settings
+	queries      *component.Dynamic[*component.Expression[*sql.Query]]
+	original     *component.Relationship
+	scratchDir   func() string
+	route        string
 }
 
 func declareQueryRecord(s *component.Spec) component.TransformFunc {
@@ -45,11 +45,8 @@ func declareQueryRecord(s *component.Spec) component.TransformFunc {
 		writer:     recordio.DeclareWriter(s, "Record Writer").Formerly("record-writer"),
 		includeEmpty: component.Prop(s, "Include Zero Record FlowFiles", component.Bool, "Whether a result with no records goes on.").
 			Default("true").Formerly("include-zero-record-flowfiles"),
-		precision: component.Expr(s, "Default Decimal Precision", component.IntBetween(1, record.MaxDigits),
-			"The least precision that a decimal field has in the schema of a result.").Default("10").Formerly("dbf-default-precision"),
-		scale: component.Expr(s, "Default Decimal Scale", component.IntBetween(0, record.MaxDigits),
-			"The least scale that a decimal field has in the schema of a result.").Default("0").Formerly("dbf-default-scale"),
-		queries:  component.DynamicExpr(s, "Relationship name", queryKind(), "The query whose result goes there.").Routes(nil),
+		settings: sqlquery.DeclareSettings(s),
+		queries:  component.DynamicExpr(s, "Relationship name", sqlquery.Kind(), "The query whose result goes there.").Routes(nil),
 		original: s.Relationship("original", "The input, once every query has run."),
 		route:    s.Writes("QueryRecord.Route", "The relationship that the FlowFile went to."),
 	}
@@ -63,38 +60,14 @@ func declareQueryRecord(s *component.Spec) component.TransformFunc {
 	}
 }
 
-// keptQueries is how many texts one processor keeps parsed and planned, where expressions vary them.
-const keptQueries = 256
-
-func queryKind() component.Kind[*sql.Query] {
-	known := lru.New[string, *sql.Query](keptQueries)
-	return component.NewKind("SQL query", func(text string) (*sql.Query, error) {
-		if q, ok := known.Get(text); ok {
-			return q, nil
-		}
-		q, err := sql.Parse(text)
-		if fault, ok := errors.AsType[*sql.Error](err); ok && fault.Unsupported {
-			return nil, component.NotSupported("%v", err)
-		} else if err != nil {
-			return nil, err
-		}
-		// A tree and its plans are far larger than their text.
-		known.Put(text, q, 30*len(text))
-		return q, nil
-	})
-}
-
 type result struct {
 	flowFile component.FlowFile
 	out      *recordio.Output
 }
 
-func (q *queryRecord) run(ctx context.Context, f component.FlowFile) (err error) {
-	opts := sql.Options{Dir: q.scratchDir()}
-	if opts.Decimals.Precision, err = q.precision.Eval(f); err != nil {
-		return err
-	}
-	if opts.Decimals.Scale, err = q.scale.Eval(f); err != nil {
+func (q *queryRecord) run(ctx context.Context, f component.FlowFile) error {
+	opts, err := q.settings.Options(f)
+	if err != nil {
 		return err
 	}
 	queries, session := q.queries.All(), f.Session()
