@@ -30,7 +30,6 @@ type queryRecord struct {
 	settings     sqlquery.Settings
 	queries      *component.Dynamic[*component.Expression[*sql.Query]]
 	original     *component.Relationship
-	scratchDir   func() string
 	route        string
 }
 
@@ -40,9 +39,8 @@ func declareQueryRecord(s *component.Spec) component.TransformFunc {
 	s.FreeOfEffects()
 	s.Obsolete("cache-schema")
 	q := &queryRecord{
-		scratchDir: s.ScratchDir,
-		reader:     recordio.DeclareReader(s, "Record Reader").Formerly("record-reader"),
-		writer:     recordio.DeclareWriter(s, "Record Writer").Formerly("record-writer"),
+		reader: recordio.DeclareReader(s, "Record Reader").Formerly("record-reader"),
+		writer: recordio.DeclareWriter(s, "Record Writer").Formerly("record-writer"),
 		includeEmpty: component.Prop(s, "Include Zero Record FlowFiles", component.Bool, "Whether a result with no records goes on.").
 			Default("true").Formerly("include-zero-record-flowfiles"),
 		settings: sqlquery.DeclareSettings(s),
