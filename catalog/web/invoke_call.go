@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"runnel.example/runnel/catalog/internal/httpclient"
 	"runnel.example/runnel/component"
 )
 
@@ -76,7 +77,8 @@ type call struct {
 	input   component.FlowFile // may be nil
 	turn    turn
 
-	target *target
+	target *httpclient.Target
+	token  string
 	upload *upload
 	reply  *http.Response
 	status [][2]string
@@ -90,35 +92,41 @@ func (v *invoker) invoke(ctx context.Context, s component.Session, input compone
 
 	request, err := c.newRequest(ctx)
 	if err != nil {
-		return nil, v.failureOf("java.lang.IllegalArgumentException", err)
+		return nil, c.failureOf("java.lang.IllegalArgumentException", err)
 	}
 	if err := c.exchange(request); err != nil {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		return nil, v.failureOf(exceptionClass(err), fmt.Errorf("%s %s: %w", request.Method, c.target.shown, err))
+		return nil, c.failureOf(exceptionClass(err), fmt.Errorf("%s %s: %w", request.Method, c.target.Shown, err))
 	}
 	return c.route(), nil
 }
 
 func (c *call) exchange(request *http.Request) (err error) {
+	if c.token, err = httpclient.Authorize(request, c.tokens.Get()); err != nil {
+		return err
+	}
 	began := time.Now()
 	c.turn.yield(func() { c.reply, err = c.http.Do(request) }) //nolint:bodyclose // closed below
 	if err != nil {
 		return err
 	}
 	defer c.turn.yield(func() { _ = c.reply.Body.Close() }) // closing may wait for the upload
+	if c.refresh.Get() == refreshWhenRefused {
+		httpclient.DiscardIfRefused(c.reply, c.tokens.Get(), c.token)
+	}
 	message := ""
 	if c.reply.ProtoMajor < 2 {
 		_, message, _ = strings.Cut(c.reply.Status, " ")
 	}
 	c.status = [][2]string{
 		{attrStatusCode, strconv.Itoa(c.reply.StatusCode)}, {attrStatusMessage, c.scrub(message)},
-		{attrRequestURL, c.scrub(c.target.shown)}, {attrResponseURL, c.scrub(c.reply.Request.URL.String())},
+		{attrRequestURL, c.scrub(c.target.Shown)}, {attrResponseURL, c.scrub(c.reply.Request.URL.String())},
 		{attrDuration, strconv.FormatInt(time.Since(began).Milliseconds(), 10)}, {attrTransaction, uuid.NewString()},
 	}
 	if slices.Contains(bodyMethods, request.Method) {
-		c.input.Report(component.Event{Type: component.Send, URI: c.target.shown, Details: "status " + strconv.Itoa(c.reply.StatusCode)})
+		c.input.Report(component.Event{Type: component.Send, URI: c.target.Shown, Details: "status " + strconv.Itoa(c.reply.StatusCode)})
 	}
 	if err := c.receive(request.Method); err != nil {
 		return err
@@ -189,7 +197,7 @@ func (c *call) readStart(limit int) ([]byte, error) {
 	if c.bodyAttribute.IsSet() {
 		return io.ReadAll(io.LimitReader(c, int64(limit)))
 	}
-	start, err := io.ReadAll(io.LimitReader(c, int64(limit+secretSlack)))
+	start, err := io.ReadAll(io.LimitReader(c, int64(limit+secretSlack+len(c.token))))
 	if len(start) >= limit && !c.alwaysRespond.Get() {
 		return start, nil // what was wanted has come
 	}
@@ -198,14 +206,14 @@ func (c *call) readStart(limit int) ([]byte, error) {
 
 func (c *call) emitResponse(method string, body io.Reader) error {
 	var f component.FlowFile
-	event := component.Event{Type: component.Fetch, URI: c.target.shown}
+	event := component.Event{Type: component.Fetch, URI: c.target.Shown}
 	if c.input != nil {
 		f = c.session.Child(c.input)
 	} else {
 		f, event.Type = c.session.Create(), component.Receive
 	}
 	c.setHeaders(f, "")
-	if name := c.target.filename(); c.naming.Get() == nameByURL && method == http.MethodGet && name != "" {
+	if name := c.target.Filename(); c.naming.Get() == nameByURL && method == http.MethodGet && name != "" {
 		f.Set("filename", name)
 	}
 	if !c.ignoreBody.Get() {
@@ -264,7 +272,7 @@ func (c *call) route() *component.Relationship {
 		return c.original
 	}
 	if c.input == nil {
-		c.spec.Log().Warn(message, "url", c.target.shown, "status", c.reply.StatusCode)
+		c.spec.Log().Warn(message, "url", c.target.Shown, "status", c.reply.StatusCode)
 		c.session.Yield()
 		return nil
 	}
@@ -275,16 +283,18 @@ func (c *call) route() *component.Relationship {
 	if to == c.retry || c.penalizeNoRetry.Get() {
 		c.input.Penalize()
 	}
-	c.spec.Log().Warn(message, "url", c.target.shown, "status", c.reply.StatusCode, "route", to.Name,
+	c.spec.Log().Warn(message, "url", c.target.Shown, "status", c.reply.StatusCode, "route", to.Name,
 		"filename", c.input.Get("filename"), "uuid", c.input.UUID())
 	return to
 }
 
 // scrub hides secrets in what is quoted from the request or the server.
-func (v *invoker) scrub(text string) string { return v.spec.Scrub(v.encoded.Scrub(text)) }
+func (c *call) scrub(text string) string {
+	return c.spec.Scrub(c.encoded.Scrub(component.Secrets{c.token}.Scrub(text)))
+}
 
-func (v *invoker) failureOf(class string, err error) error {
-	return &component.Failure{Err: err, Attributes: map[string]string{attrExceptionClass: class, attrExceptionMessage: v.scrub(err.Error())}}
+func (c *call) failureOf(class string, err error) error {
+	return &component.Failure{Err: err, Attributes: map[string]string{attrExceptionClass: class, attrExceptionMessage: c.scrub(err.Error())}}
 }
 
 func isA[E error](err error) bool {
@@ -303,13 +313,13 @@ func exceptionClass(err error) string {
 		return "java.net.SocketTimeoutException"
 	case isA[x509.HostnameError](err):
 		return "javax.net.ssl.SSLPeerUnverifiedException"
-	case isA[handshakeError](err), operation != nil && operation.Op == "remote error":
+	case isA[httpclient.HandshakeError](err), operation != nil && operation.Op == "remote error":
 		return "javax.net.ssl.SSLHandshakeException"
 	case operation != nil && operation.Op == "dial":
 		return "java.net.ConnectException"
 	case operation != nil:
 		return "java.net.SocketException"
-	case isA[cutShortError](err), errors.Is(err, errRedirects):
+	case isA[httpclient.CutShortError](err), errors.Is(err, httpclient.ErrRedirects):
 		return "java.net.ProtocolException"
 	}
 	return "java.io.IOException"

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"runnel.example/runnel/catalog/internal/httpclient"
 )
 
 var bodyMethods = []string{http.MethodPatch, http.MethodPost, http.MethodPut}
@@ -20,39 +21,6 @@ var bodyMethods = []string{http.MethodPatch, http.MethodPost, http.MethodPut}
 var unsentAttributes = []string{
 	attrStatusCode, attrStatusMessage, attrResponseBody, attrRequestURL, attrResponseURL,
 	attrTransaction, attrRemoteDN, attrExceptionClass, attrExceptionMessage, "path",
-}
-
-// managedHeaders are those that net/http or this package look up by their usual
-// spelling. All others go out as the user wrote them.
-var managedHeaders = []string{
-	"Accept-Encoding", "Authorization", "Cache-Control", "Connection", "Content-Encoding", "Content-Length", "Content-Type", "Cookie", "Date", "Expect",
-	"Host", "If-Modified-Since", "If-None-Match", "Proxy-Authorization", "Range", "Referer", "Trailer", "Transfer-Encoding", "Upgrade", "User-Agent",
-}
-
-func isToken(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
-		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-	})
-}
-
-// checkHeader does not quote the value, which may be a secret.
-func checkHeader(name, value string) error {
-	if !isToken(name) {
-		return fmt.Errorf("%q is not a valid header name", name)
-	}
-	if at := strings.IndexFunc(value, func(r rune) bool { return r != '\t' && (r < ' ' || r > '~') }); at >= 0 {
-		return fmt.Errorf("the value of the header %q has a line break or another character that is not printable ASCII, at byte %d", name, at+1)
-	}
-	return nil
-}
-
-func addHeader(header http.Header, name, value string) error {
-	value = strings.TrimSpace(value)
-	if usual := http.CanonicalHeaderKey(name); slices.Contains(managedHeaders, usual) {
-		name = usual
-	}
-	header[name] = append(header[name], value)
-	return checkHeader(name, value)
 }
 
 // newRequest builds the request for c.input, which may be nil.
@@ -64,7 +32,7 @@ func (c *call) newRequest(ctx context.Context) (*http.Request, error) {
 	if c.target, err = c.url.Eval(c.input); err != nil {
 		return nil, err
 	}
-	request := (&http.Request{Method: method, URL: c.target.url, Header: http.Header{}}).WithContext(ctx)
+	request := (&http.Request{Method: method, URL: c.target.URL, Header: http.Header{}}).WithContext(ctx)
 	if err := c.addHeaders(request.Header); err != nil {
 		return nil, err
 	}
@@ -82,7 +50,7 @@ func (c *call) addHeaders(header http.Header) error {
 		}
 		value, err := entry.Value.Eval(c.input)
 		if err == nil {
-			err = addHeader(header, entry.Name, value)
+			err = httpclient.AddHeader(header, entry.Name, value)
 		}
 		if err != nil {
 			return err
@@ -93,7 +61,7 @@ func (c *call) addHeaders(header http.Header) error {
 			name = strings.TrimSpace(name)
 			matches, err := pattern.Matches(name)
 			if matches && !slices.Contains(unsentAttributes, name) {
-				err = addHeader(header, name, value)
+				err = httpclient.AddHeader(header, name, value)
 			}
 			if err != nil {
 				return err
@@ -109,7 +77,7 @@ func (c *call) addHeaders(header http.Header) error {
 	}
 	agent = cmp.Or(strings.TrimSpace(agent), header.Get("User-Agent"))
 	header.Set("User-Agent", agent) // an empty one keeps net/http from sending its own
-	return checkHeader("User-Agent", agent)
+	return httpclient.CheckHeader("User-Agent", agent)
 }
 
 func (c *call) addBody(request *http.Request) error {
@@ -118,7 +86,7 @@ func (c *call) addBody(request *http.Request) error {
 		return err
 	}
 	contentType = cmp.Or(strings.TrimSpace(contentType), "application/octet-stream")
-	if err := checkHeader("Content-Type", contentType); err != nil {
+	if err := httpclient.CheckHeader("Content-Type", contentType); err != nil {
 		return err
 	}
 	body := &upload{turn: &c.turn, gzip: c.encoding.Get() == "GZIP"}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"runnel.example/runnel/catalog/internal/httpclient"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression/javaregex"
@@ -41,9 +41,12 @@ type invoker struct {
 	spec *component.Spec
 
 	method                                                 *component.Expression[string]
-	url                                                    *component.Expression[*target]
+	url                                                    *component.Expression[*httpclient.Target]
 	onlyHTTP1                                              *component.Property[bool]
 	tls                                                    *component.Property[service.TLSProvider]
+	proxy                                                  *component.Property[service.ProxyProvider]
+	tokens                                                 *component.Property[service.TokenProvider]
+	refresh                                                *component.Property[string]
 	connectTimeout, readTimeout, writeTimeout, idleTimeout *component.Property[time.Duration]
 	idleConnections                                        *component.Property[int]
 
@@ -63,7 +66,7 @@ type invoker struct {
 
 	// passwordGiven is true even if the password is a parameter without a value, which reads as not set.
 	passwordGiven bool
-	// encoded is the password as basic authentication sends it, and as a server may quote it.
+	// encoded has the passwords as they are sent, and as a server or a proxy may quote them.
 	encoded component.Secrets
 
 	client
@@ -74,18 +77,10 @@ var (
 
 	httpMethod = component.Convert(component.String, func(text string) (string, error) {
 		method := strings.ToUpper(strings.TrimSpace(text))
-		if !isToken(method) {
+		if !httpclient.IsToken(method) {
 			return "", errors.New("must be one word, such as GET")
 		}
 		return method, nil
-	})
-
-	// credential is text that basic authentication can carry.
-	credential = component.Convert(component.NonEmpty, func(text string) (string, error) {
-		if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == 0x7f || r > unicode.MaxLatin1 }) {
-			return "", errors.New("must be printable ISO-8859-1 text")
-		}
-		return strings.TrimSpace(text), nil
 	})
 
 	// optionalPattern takes an empty value for none.
@@ -99,7 +94,7 @@ var (
 
 func (v *invoker) declareConnection(s *component.Spec) {
 	v.method = component.Expr(s, "HTTP Method", httpMethod, "Any method. POST, PUT and PATCH send the content.").Default("GET")
-	v.url = component.Expr(s, "HTTP URL", component.NewKind("URL", parseTarget), "An http or https URL. Characters that a URL may not hold are percent-encoded.").Formerly("Remote URL")
+	v.url = component.Expr(s, "HTTP URL", httpclient.URL, "An http or https URL. Characters that a URL may not hold are percent-encoded.").Formerly("Remote URL")
 	v.onlyHTTP1 = component.Prop(s, "HTTP/2 Disabled", capitalBool, "Uses HTTP/1.1 even where a TLS server offers HTTP/2.").Default("False").Formerly("disable-http2")
 	v.tls = component.Prop(s, "SSL Context Service", service.TLS, "The certificates to trust and to present. Without it, the system's authorities are trusted.").Optional()
 	v.connectTimeout = component.Prop(s, "Connection Timeout", component.Duration, "The longest wait for a connection. With 0 there is no limit, here and in the next two.").Default("5 secs")
@@ -108,16 +103,18 @@ func (v *invoker) declareConnection(s *component.Spec) {
 	v.writeTimeout = component.Prop(s, "Socket Write Timeout", component.Duration, "The longest wait for the server to take each piece of the request's body.").Default("15 secs")
 	v.idleTimeout = component.Prop(s, "Socket Idle Timeout", component.Duration, "How long an unused connection is kept open.").Default("5 mins").Formerly("idle-timeout")
 	v.idleConnections = component.Prop(s, "Socket Idle Connections", component.NonNegativeInt, "How many unused connections are kept open.").Default("5").Formerly("max-idle-connections")
-	laterService(s, proxyProperty, "org.apache.nifi.proxy.ProxyConfigurationService", "The proxy to go through.").Optional().Formerly("proxy-configuration-service")
-	oauth := laterService(s, "Request OAuth2 Access Token Provider", "org.apache.nifi.oauth2.OAuth2AccessTokenProvider", "Gives a bearer token for each request.").
+	v.proxy = httpclient.DeclareProxy(s)
+	v.tokens = component.Prop(s, "Request OAuth2 Access Token Provider", service.OAuth2, "Gives a bearer token for each request.").
 		Optional().Formerly("oauth2-access-token-provider")
-	component.Prop(s, "OAuth2 Access Token Refresh Strategy", component.OneOf("ON_TOKEN_EXPIRATION", "ON_UNAUTHORIZED_RESPONSE"), "When a new token is fetched.").
-		Optional().Default("ON_TOKEN_EXPIRATION").When(oauth).Unsupported("there is no OAuth2AccessTokenProvider service")
+	v.refresh = component.Prop(s, "OAuth2 Access Token Refresh Strategy", component.Choices(
+		component.Choice{Value: "ON_TOKEN_EXPIRATION", Doc: "When the token expires."},
+		component.Choice{Value: refreshWhenRefused, Doc: "Also after a 401. That request still goes to No Retry."},
+	), "When a new token is fetched.").Optional().Default("ON_TOKEN_EXPIRATION").When(v.tokens)
 }
 
 func (v *invoker) declareRequest(s *component.Spec) {
-	v.username = component.Prop(s, "Request Username", credential, "The user for basic or digest authentication.").Optional().Formerly("Basic Authentication Username")
-	v.password = component.Prop(s, "Request Password", credential, "That user's password.").Optional().Sensitive().Formerly("Basic Authentication Password")
+	v.username = component.Prop(s, "Request Username", httpclient.Credential, "The user for basic or digest authentication.").Optional().Formerly("Basic Authentication Username")
+	v.password = component.Prop(s, "Request Password", httpclient.Credential, "That user's password.").Optional().Sensitive().Formerly("Basic Authentication Password")
 	v.digest = component.Prop(s, "Request Digest Authentication Enabled", component.Bool, "Answers the server's digest challenge instead of sending the password.").
 		Default("false").When(v.username).Formerly("Digest Authentication")
 	v.penalizeNoRetry = component.Prop(s, "Request Failure Penalization Enabled", component.Bool, "Penalizes what goes to No Retry.").
@@ -176,16 +173,17 @@ func (v *invoker) declareRoutes(s *component.Spec) {
 }
 
 const (
-	proxyProperty, encodingProperty = "Proxy Configuration Service", "Request Content-Encoding"
-	acceptCookies, nameByURL        = "ACCEPT_ALL", "URL_PATH"
+	refreshWhenRefused             = "ON_UNAUTHORIZED_RESPONSE"
+	oldProxyHost, encodingProperty = "Proxy Host", "Request Content-Encoding"
+	acceptCookies, nameByURL       = "ACCEPT_ALL", "URL_PATH"
 )
 
 func migrateInvoke(properties map[string]string) {
-	// NiFi 2 turns these into a service. Dropping them would bypass the proxy.
-	if host := properties["Proxy Host"]; host != "" {
-		properties[proxyProperty] = host
+	// NiFi 2 turns these into a service. A host stays, to be refused: dropping it would bypass the proxy.
+	if properties[oldProxyHost] == "" {
+		delete(properties, oldProxyHost)
 	}
-	for _, name := range []string{"Proxy Host", "Proxy Port", "Proxy Type", "invokehttp-proxy-user", "invokehttp-proxy-password"} {
+	for _, name := range []string{"Proxy Port", "Proxy Type", "invokehttp-proxy-user", "invokehttp-proxy-password"} {
 		delete(properties, name)
 	}
 	// With any other value it is a header, for content that is compressed already.
@@ -203,6 +201,9 @@ func (v *invoker) validate() error {
 	if v.username.IsSet() && v.passwordGiven && !v.password.IsSet() {
 		problems = append(problems, v.password.Invalidf("is needed for %q", v.username.Name()))
 	}
+	if v.tokens.IsSet() && (v.username.IsSet() || v.password.IsSet()) {
+		problems = append(problems, v.tokens.Invalidf("cannot be used with %q or %q", v.username.Name(), v.password.Name()))
+	}
 	if v.idleTimeout.Get() < time.Millisecond {
 		problems = append(problems, v.idleTimeout.Invalidf("must be at least 1 ms"))
 	}
@@ -214,7 +215,10 @@ func (v *invoker) validate() error {
 	for _, entry := range v.dynamic.All() {
 		if strings.HasPrefix(entry.Name, formFieldPrefix) {
 			hasFields = true
-		} else if !isToken(entry.Name) {
+		} else if entry.Name == oldProxyHost {
+			problems = append(problems, &component.Problem{Kind: component.Unsupported, Property: oldProxyHost,
+				Message: "remove it, and set " + v.proxy.Name() + " to a StandardProxyConfigurationService"})
+		} else if !httpclient.IsToken(entry.Name) {
 			problems = append(problems, entry.Value.Invalidf("InvokeHTTP has no such property, and it is not a valid header name"))
 		}
 	}
@@ -258,13 +262,13 @@ Bodies are streamed both ways. A response may have 256 KB of headers and 100 GB 
 
 A header value must be printable ASCII, or the request goes to Failure unsent. Encode other text, as in ´${filename:urlEncode()}´.
 
-**Redirects.** 302 and 303 are followed with GET; 307 and 308 repeat the method and the body. A 301 in answer to POST, PUT or PATCH goes to No Retry, because following it would drop the content. Another scheme, host or port gets no password and none of your headers except ´Accept´, ´Accept-Encoding´, ´Accept-Language´, ´Cache-Control´, ´Range´ and ´User-Agent´, and a form with ´post:form:´ fields is not sent on to it. The step from http to https on the same host counts as staying.
+**Redirects.** 302 and 303 are followed with GET; 307 and 308 repeat the method and the body. A 301 in answer to POST, PUT or PATCH goes to No Retry, because following it would drop the content. Another scheme, host or port gets no password, no token and none of your headers except ´Accept´, ´Accept-Encoding´, ´Accept-Language´, ´Cache-Control´, ´Range´ and ´User-Agent´, and a form with ´post:form:´ fields is not sent on to it. The step from http to https on the same host counts as staying.
 
 **Diagnostics.** A request that goes to Retry or No Retry logs a warning, and a SEND event has the status in its details. Sensitive values are masked in the ´invokehttp.*´ attributes. The response's content and headers, and the attribute that Response Body Attribute Name names, are data and stay as they came.
 
 **Without input**, methods that send content cannot be used. A status other than 2xx is logged, and the processor yields.
 
-Proxy settings in the environment are not used.
+Only Proxy Configuration Service chooses a proxy; settings in the environment are not used.
 
 Tested against Go's HTTP/1.1 and HTTP/2 servers and against ListenHTTP.`))
 }

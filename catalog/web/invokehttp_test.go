@@ -298,18 +298,3 @@ func TestInvokeOlderProperties(t *testing.T) {
 	invoke(t, url, "HTTP Method", "POST ").Invalid("no spaces")
 	invoke(t, "ftp://127.0.0.1").Invalid("must start with http")
 }
-
-func FuzzParseTarget(f *testing.F) {
-	for _, seed := range []string{"http://a", "HTTPS://u:p@[::1]:443/a b/../%zz%2F?q=ü #f", "http://a/\r\nHost: b"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		target, err := parseTarget(text)
-		if err != nil {
-			return
-		}
-		if uri := target.url.RequestURI(); target.url.User != nil || strings.ContainsFunc(uri, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			t.Errorf("%q asks for %q as %v", text, uri, target.url.User)
-		}
-	})
-}

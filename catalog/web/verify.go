@@ -1,11 +1,9 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
-	"net"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -17,17 +15,14 @@ func (v *invoker) verify(ctx context.Context, attributes expression.Attributes) 
 	if err != nil {
 		return "", fmt.Errorf("with these attributes, %w", err)
 	}
-	w, found := v.newWire(), "Connected to %s. No request was sent."
-	dial := w.dial
-	if to.url.Scheme == "https" {
-		dial, found = w.dialTLS, "Connected to %s, and its certificate is trusted. No request was sent."
+	found := "Connected to %s. No request was sent."
+	if to.URL.Scheme == "https" {
+		found = "Connected to %s, and its certificate is trusted. No request was sent."
 	}
-	address := net.JoinHostPort(to.url.Hostname(), cmp.Or(to.url.Port(), defaultPorts[to.url.Scheme]))
-	conn, err := dial(ctx, "tcp", address)
+	address, err := v.newWire().Reach(ctx, to)
 	if err != nil {
 		return "", err
 	}
-	_ = conn.Close() // nothing was written
 	return fmt.Sprintf(found, address), nil
 }
 

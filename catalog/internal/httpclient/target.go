@@ -1,26 +1,32 @@
-package web
+package httpclient
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"runnel.example/runnel/component"
 )
 
-// target is the URL of a request. Nothing may change it, since requests share it.
-type target struct {
-	url *url.URL
-	// shown is the text as the user gave it, without a password.
-	shown string
+// URL is the kind of a property that holds a [Target].
+var URL = component.NewKind("URL", ParseTarget)
+
+// Target is the URL of a request. Nothing may change it, since requests share it.
+type Target struct {
+	URL *url.URL
+	// Shown is the text as the user gave it, without a password.
+	Shown string
 }
 
 // urlParts splits off the user and password, which are never sent.
 var urlParts = regexp.MustCompile(`(?is)^(https?://)(?:([^/?#:]*)(?::[^/?#]*)?@)?([^/?#]*)([^?#]*)(\?[^#]*)?`)
 
-// parseTarget is as lenient as a browser, because flows put attributes into URLs unescaped.
-func parseTarget(text string) (*target, error) {
+// ParseTarget is as lenient as a browser, because flows put attributes into URLs unescaped.
+func ParseTarget(text string) (*Target, error) {
 	text = strings.TrimSpace(text)
 	parts := urlParts.FindStringSubmatch(text)
 	if parts == nil {
@@ -39,9 +45,9 @@ func parseTarget(text string) (*target, error) {
 	if user != "" {
 		user += "@"
 	}
-	return &target{
-		url:   parsed.ResolveReference(parsed), // resolves . and ..
-		shown: scheme + user + host + path + query + text[len(parts[0]):],
+	return &Target{
+		URL:   parsed.ResolveReference(parsed), // resolves . and ..
+		Shown: scheme + user + host + path + query + text[len(parts[0]):],
 	}, nil
 }
 
@@ -64,9 +70,9 @@ func percentEncode(text, also string) string {
 	return out.String()
 }
 
-// filename is the last part of the path, still encoded, or "" if there is none.
-func (t *target) filename() string {
-	path := strings.TrimSuffix(t.url.EscapedPath(), "/")
+// Filename is the last part of the path, still encoded, or "" if there is none.
+func (t *Target) Filename() string {
+	path := strings.TrimSuffix(t.URL.EscapedPath(), "/")
 	return path[strings.LastIndexByte(path, '/')+1:]
 }
 
@@ -76,3 +82,11 @@ func sameOrigin(from, to *url.URL) bool {
 	a, b := endpoint(from), endpoint(to)
 	return strings.EqualFold(from.Hostname(), to.Hostname()) && (a == b || a == "http:80" && b == "https:443")
 }
+
+// Address is the host and the port.
+func (t *Target) Address() string {
+	return net.JoinHostPort(t.URL.Hostname(), cmp.Or(t.URL.Port(), defaultPorts[t.URL.Scheme]))
+}
+
+// Endpoint is a URL for messages. It lacks the query, where keys are often put.
+func Endpoint(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPath() }
