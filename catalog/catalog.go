@@ -10,6 +10,7 @@ import (
 	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
+	"runnel.example/runnel/catalog/enrich"
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/generate"
 	"runnel.example/runnel/catalog/jolt"
@@ -27,4 +28,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)

@@ -1,0 +1,228 @@
+package records
+
+import (
+	"slices"
+
+	"runnel.example/runnel/record"
+	"runnel.example/runnel/record/avroschema"
+)
+
+// validator checks the records of one input. It walks the Avro schema, if there is one, beside
+// the types, since only that says whether an array or a map may hold null.
+type validator struct {
+	findings
+	schema             *record.Schema
+	tree               *avroschema.Node
+	strict, allowExtra bool
+
+	matches map[[2]*record.Schema]*match
+	last    *match
+	tried   map[trial]bool
+}
+
+// match is how the fields of a record line up with those of a schema.
+type match struct {
+	have, want *record.Schema
+	// places has the record's index of each field of the schema, or -1, and extra its other indexes.
+	places, extra []int
+}
+
+func newValidator(s *record.Schema, strict, allowExtra bool) *validator {
+	v := &validator{schema: s, strict: strict, allowExtra: allowExtra}
+	if s.Avro != "" {
+		v.tree, _ = avroschema.Shared.Tree(s.Avro) // without it, null elements pass
+	}
+	return v
+}
+
+// check counts a record, and reports whether it is valid.
+func (v *validator) check(r *record.Record) bool {
+	v.records++
+	ok := v.record(r, v.schema, v.tree)
+	if !ok {
+		v.invalid++
+	}
+	return ok
+}
+
+func (v *validator) record(r *record.Record, s *record.Schema, node *avroschema.Node) bool {
+	var m *match
+	if r.Schema != s {
+		m = v.match(r.Schema, s)
+	}
+	ok := true
+	for i := range s.Fields {
+		field, value := &s.Fields[i], record.Value{}
+		if m == nil {
+			value = r.Values[i]
+		} else if at := m.places[i]; at >= 0 {
+			value = r.Values[at]
+		}
+		if k := value.Kind(); k == field.Type.Kind && alwaysFits>>k&1 != 0 || value.IsNull() && (field.Nullable || !field.Default.IsNull()) {
+			continue
+		}
+		var inner *avroschema.Node
+		if node != nil && len(node.Fields) == len(s.Fields) {
+			inner = node.Fields[i].Node
+		}
+		v.enter(field.Name)
+		if value.IsNull() {
+			ok = v.fault(missing, value, nil)
+		} else {
+			ok = v.value(value, field.Type, inner) && ok
+		}
+		v.leave()
+	}
+	if m == nil || v.allowExtra {
+		return ok
+	}
+	for _, at := range m.extra {
+		if r.Values[at].Kind() != record.KindMissing {
+			v.enter(r.Schema.Fields[at].Name)
+			ok = v.fault(extra, record.Value{}, nil)
+			v.leave()
+		}
+	}
+	return ok
+}
+
+// mostMatches bounds what is remembered, since each record may bring a schema of its own.
+const mostMatches = 256
+
+func (v *validator) match(have, want *record.Schema) *match {
+	if m := v.last; m != nil && m.have == have && m.want == want {
+		return m
+	}
+	pair := [2]*record.Schema{have, want}
+	if v.last = v.matches[pair]; v.last != nil {
+		return v.last
+	}
+	m := &match{have: have, want: want, places: make([]int, len(want.Fields))}
+	used := make([]bool, len(have.Fields))
+	for i, field := range want.Fields {
+		at := have.Index(field.Name)
+		for j := 0; at < 0 && j < len(field.Aliases); j++ {
+			at = have.Index(field.Aliases[j])
+		}
+		if m.places[i] = at; at >= 0 {
+			used[at] = true
+		}
+	}
+	for at, field := range have.Fields {
+		if !used[at] && want.Index(field.Name) < 0 {
+			m.extra = append(m.extra, at)
+		}
+	}
+	if v.matches == nil || len(v.matches) >= mostMatches {
+		v.matches = map[[2]*record.Schema]*match{}
+	}
+	v.matches[pair], v.last = m, m
+	return m
+}
+
+// value checks one that is not null.
+func (v *validator) value(value record.Value, t *record.Type, node *avroschema.Node) bool {
+	if t == nil {
+		return true
+	}
+	if t.Kind == record.KindChoice {
+		return v.choice(value, t, node)
+	}
+	if !holdsOthers(value, t) {
+		return fits(value, t, v.strict) || v.fault(unfit, value, t)
+	}
+	node = branchOf(node, t)
+	if t.Kind == record.KindRecord {
+		if value.Kind() == record.KindMap {
+			value, _ = record.Formats{}.Convert(value, record.KindRecord.Type()) // any map is a record
+		}
+		return t.Schema == nil || v.record(value.Record(), t.Schema, node)
+	}
+	if node != nil {
+		node = node.Elem
+	}
+	v.enter(anyElement)
+	defer v.leave()
+	ok := true
+	for _, element := range value.Array() {
+		ok = v.element(element, t.Elem, node) && ok
+	}
+	for _, entry := range value.Map() {
+		ok = v.element(entry.Value, t.Elem, node) && ok
+	}
+	if r := value.Record(); r != nil {
+		for _, member := range r.Values {
+			ok = (member.Kind() == record.KindMissing || v.element(member, t.Elem, node)) && ok
+		}
+	}
+	return ok
+}
+
+// holdsOthers reports whether a value and a type are both arrays, or both records or maps.
+func holdsOthers(value record.Value, t *record.Type) bool {
+	named := func(k record.Kind) bool { return k == record.KindRecord || k == record.KindMap }
+	return named(value.Kind()) && named(t.Kind) || value.Kind() == record.KindArray && t.Kind == record.KindArray
+}
+
+func (v *validator) element(value record.Value, t *record.Type, node *avroschema.Node) bool {
+	if value.IsNull() {
+		return node == nil || node.Nullable() || v.fault(missing, value, nil)
+	}
+	return v.value(value, t, node)
+}
+
+// choice is met by any alternative. If only one could hold such a value, its faults are the ones to tell.
+func (v *validator) choice(value record.Value, t *record.Type, node *avroschema.Node) bool {
+	var likely *record.Type
+	holders := 0
+	for _, each := range t.Choices {
+		if holdsOthers(value, each) {
+			likely, holders = each, holders+1
+		} else if fits(value, each, v.strict) {
+			return true
+		}
+	}
+	if holders == 1 {
+		return v.value(value, likely, node)
+	}
+	return v.tryEach(value, t, node) || v.fault(unfit, value, t)
+}
+
+// trial is a nested value against a choice.
+type trial struct {
+	record *record.Record
+	choice *record.Type
+}
+
+// tryEach remembers its verdicts on records while the outermost choice is tried, or choices
+// within choices would take time exponential in their depth.
+func (v *validator) tryEach(value record.Value, t *record.Type, node *avroschema.Node) bool {
+	key := trial{value.Record(), t}
+	if ok, known := v.tried[key]; known {
+		return ok
+	}
+	v.quiet++
+	ok := slices.ContainsFunc(t.Choices, func(each *record.Type) bool { return holdsOthers(value, each) && v.value(value, each, node) })
+	switch v.quiet--; {
+	case v.quiet == 0:
+		v.tried = nil
+	case key.record != nil && v.tried == nil:
+		v.tried = map[trial]bool{key: ok}
+	case key.record != nil:
+		v.tried[key] = ok
+	}
+	return ok
+}
+
+// branchOf returns the part of a union that stands for a record, an array or a map.
+func branchOf(node *avroschema.Node, t *record.Type) *avroschema.Node {
+	if node == nil || node.Kind != avroschema.Union {
+		return node
+	}
+	for _, branch := range node.Branches {
+		if b := branch.Type; b != nil && b.Kind == t.Kind && (t.Schema == nil || b.Schema.Name == t.Schema.Name && b.Schema.Namespace == t.Schema.Namespace) {
+			return branch
+		}
+	}
+	return nil
+}
