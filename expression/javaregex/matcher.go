@@ -28,9 +28,11 @@ type Matcher struct {
 
 	spans    []int // start and end of each group in bytes, or -1
 	found    bool
-	next     int  // where the last match ended: in runes, or bytes for plain text
+	next     int  // where the last match ended: in bytes, or in runes once decoded is set
 	wasEmpty bool // the last match was empty, so the next must start further on
 	keep     func(regexp2.MatchView) bool
+
+	directState
 }
 
 // Matcher returns a Matcher at the start of s. Either keep it and call
@@ -39,7 +41,7 @@ func (re *Regexp) Matcher(s string) *Matcher {
 	m, ok := re.matchers.Get().(*Matcher)
 	if !ok {
 		m = &Matcher{re: re, spans: make([]int, 2*len(re.names))}
-		m.keep = m.keepMatch
+		m.keep, m.direct, m.opened = m.keepMatch, re.direct(), make([]int, len(re.names))
 	}
 	m.Reset(s)
 	return m
@@ -65,6 +67,12 @@ func (m *Matcher) Find() (bool, error) {
 	if plain := m.re.plain; plain != "" {
 		i := strings.Index(m.text[m.next:], plain)
 		return m.keepPlain(i >= 0, m.next+i), nil
+	}
+	if m.direct != nil && !m.decoded && m.findDirect() {
+		return m.found, nil
+	}
+	if !m.decode() {
+		return false, nil
 	}
 	switch {
 	case !m.wasEmpty:
@@ -103,6 +111,12 @@ func (m *Matcher) Matches() (bool, error) {
 	if plain := m.re.plain; plain != "" {
 		return m.keepPlain(m.text == plain, 0), nil
 	}
+	if m.direct != nil && !m.decoded && m.matchDirect() {
+		return m.found, nil
+	}
+	if !m.decode() {
+		return false, nil
+	}
 	return m.search(wholeText, 0)
 }
 
@@ -134,12 +148,6 @@ func (m *Matcher) keepPlain(found bool, start int) bool {
 
 func (m *Matcher) search(how mode, from int) (bool, error) {
 	m.found = false
-	if !m.decoded {
-		if !strings.Contains(m.text, m.re.required) {
-			return false, nil
-		}
-		m.decode()
-	}
 	if from > len(m.runes) {
 		return false, nil
 	}
@@ -153,8 +161,12 @@ func (m *Matcher) search(how mode, from int) (bool, error) {
 	return m.found, nil
 }
 
-func (m *Matcher) decode() {
+// decode makes the text ready for the engine, unless it cannot hold a match.
+func (m *Matcher) decode() bool {
 	text := m.text
+	if m.found = false; m.decoded || !strings.Contains(text, m.re.required) {
+		return m.decoded
+	}
 	runes := slices.Grow(m.runes[:0], len(text))[:len(text)]
 	var bits byte
 	for i := range len(text) {
@@ -174,7 +186,8 @@ func (m *Matcher) decode() {
 	default:
 		m.alphabet = asciiWithoutCR
 	}
-	m.runes, m.decoded = runes, true
+	m.runes, m.decoded, m.next = runes, true, utf8.RuneCountInString(text[:m.next])
+	return true
 }
 
 // keepMatch copies a match out of the engine and tells it to stop.

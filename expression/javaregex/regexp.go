@@ -3,7 +3,9 @@
 // A pattern is parsed by Java's rules and written out again for the regexp2
 // engine in terms that mean the same in both: explicit code point ranges,
 // numbered groups and lookarounds. Patterns that are plain text never reach
-// the engine.
+// the engine. Neither do most others: without back references and a few rarer
+// things, a pattern becomes a chain of functions that works on the bytes of the
+// text (see direct.go), and the engine takes over only if that runs long.
 package javaregex
 
 import (
@@ -71,6 +73,7 @@ type Regexp struct {
 	outline
 	timeout  time.Duration
 	programs [numAlphabets][numModes]program
+	direct   func() *directProgram // which may give nil
 	matchers sync.Pool
 }
 
@@ -103,7 +106,8 @@ func Compile(pattern string, flags Flags) (*Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Regexp{pattern: pattern, flags: flags, outline: shape, timeout: Timeout}, nil
+	direct := sync.OnceValue(func() *directProgram { return compileDirect(shape.tree) })
+	return &Regexp{pattern: pattern, flags: flags, outline: shape, timeout: Timeout, direct: direct}, nil
 }
 
 // MustCompile is [Compile] for patterns known to be right. It panics on an error.

@@ -308,6 +308,7 @@ func FuzzCompile(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
+		re.direct()
 	})
 }
 

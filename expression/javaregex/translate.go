@@ -14,6 +14,7 @@ type outline struct {
 	required     string   // text that every match contains
 	plain        string   // the whole pattern, if it is just text
 	usesPrevious bool     // the pattern has a \G
+	tree         *node    // nil if only the engine can match the pattern
 }
 
 // A translator parses a Java pattern and writes it in the engine's syntax.
@@ -31,6 +32,7 @@ type atom struct {
 	source string
 	isSet  bool   // it matches one character of a set
 	text   string // the one character that it matches, if that is all it does
+	tree   *node  // nil if only the engine can match it
 }
 
 // survey checks a pattern and returns its outline.
@@ -50,11 +52,12 @@ func translate(pattern string, flags Flags, a alphabet, numGroups int) string {
 
 func (t *translator) run() string {
 	t.names = []string{""}
-	source := t.alternatives()
+	whole := t.alternatives()
 	if t.peek() == ')' {
 		t.fail(t.pos, ") closes no group")
 	}
-	return source
+	t.tree = whole.tree
+	return whole.source
 }
 
 // nest counts one level of nesting until the returned function is called.
@@ -65,19 +68,22 @@ func (t *translator) nest(start int) func() {
 	return func() { t.depth-- }
 }
 
-func (t *translator) alternatives() string {
-	branches := []string{t.sequence()}
-	for t.accept('|') {
-		branches = append(branches, t.sequence())
+func (t *translator) alternatives() atom {
+	var branches []string
+	var trees []*node
+	for more := true; more; more = t.accept('|') {
+		branch := t.sequence()
+		branches, trees = append(branches, branch.source), append(trees, branch.tree)
 	}
 	if t.depth == 0 && len(branches) > 1 {
 		t.required, t.plain = "", ""
 	}
-	return strings.Join(branches, "|")
+	return atom{source: strings.Join(branches, "|"), tree: join(choiceNode, trees)}
 }
 
-func (t *translator) sequence() string {
+func (t *translator) sequence() atom {
 	var source, run strings.Builder // run holds the latest stretch of plain text
+	var trees []*node
 	longest, allText := "", true
 	for r := t.peek(); r != '|' && r != ')' && r != endOfPattern; r = t.peek() {
 		a, ok := t.atom()
@@ -86,6 +92,7 @@ func (t *translator) sequence() string {
 		}
 		a = t.quantified(a)
 		source.WriteString(a.source)
+		trees = append(trees, a.tree)
 		if a.text == "" {
 			run.Reset()
 			allText = false
@@ -99,7 +106,7 @@ func (t *translator) sequence() string {
 			t.plain = longest
 		}
 	}
-	return source.String()
+	return atom{source: source.String(), tree: join(sequenceNode, trees)}
 }
 
 // atom reads the next atom. It returns false for a group that only sets flags.
@@ -107,16 +114,15 @@ func (t *translator) atom() (atom, bool) {
 	start := t.pos
 	switch r := t.ahead(0); {
 	case t.accept('('):
-		source, ok := t.group(start)
-		return atom{source: source}, ok
+		return t.group(start)
 	case t.accept('['):
 		return t.setAtom(t.class(start)), true
 	case t.accept('.'):
 		return t.setAtom(t.dot()), true
 	case t.accept('^'):
-		return atom{source: t.caret()}, true
+		return atom{source: t.caret(), tree: caretTree(t.flags)}, true
 	case t.accept('$'):
-		return atom{source: t.dollar(t.has(Multiline))}, true
+		return atom{source: t.dollar(t.has(Multiline)), tree: dollarTree(t.flags)}, true
 	case r == '{':
 		return atom{}, true // Java lets a count repeat the empty string
 	case r == '*' || r == '+' || r == '?':
@@ -124,7 +130,8 @@ func (t *translator) atom() (atom, bool) {
 		return atom{}, false
 	case r == '\\' && strings.ContainsRune("123456789ABGRXZbkz", t.ahead(1)):
 		t.pos++
-		return atom{source: t.specialEscape(start)}, true
+		tree := escapeTree(t.ahead(0), t.flags)
+		return atom{source: t.specialEscape(start), tree: tree}, true
 	}
 	set, ok := t.escapedClass()
 	if !ok {
@@ -135,7 +142,7 @@ func (t *translator) atom() (atom, bool) {
 }
 
 func (t *translator) setAtom(set charSet) atom {
-	a := atom{source: set.source(t.alphabet), isSet: true}
+	a := atom{source: set.source(t.alphabet), isSet: true, tree: &node{kind: setNode, set: set}}
 	// U+FFFD also matches invalid bytes, which a search for its text would miss.
 	if set.size() == 1 && utf8.ValidRune(set[0].first) && set[0].first != utf8.RuneError {
 		a.text = string(set[0].first)
@@ -192,10 +199,10 @@ func (t *translator) backReference(group int) string {
 
 // group reads what follows an opening parenthesis. Flags set inside a group
 // end with it; a group that only sets flags returns false.
-func (t *translator) group(start int) (string, bool) {
+func (t *translator) group(start int) (atom, bool) {
 	defer t.nest(start)()
 	outerFlags := t.flags
-	opening := "("
+	opening, number := "(", len(t.names)
 	switch {
 	case !t.accept('?'):
 		t.names = append(t.names, "")
@@ -203,7 +210,7 @@ func (t *translator) group(start int) (string, bool) {
 		opening = "(?" + string(t.take())
 	case !t.accept('<'):
 		if t.inlineFlags(); t.accept(')') {
-			return "", false
+			return atom{}, false
 		}
 		if !t.accept(':') {
 			t.fail(t.pos, "unknown inline flag or kind of group")
@@ -223,7 +230,7 @@ func (t *translator) group(start int) (string, bool) {
 		t.fail(start, "group has no closing )")
 	}
 	t.flags = outerFlags
-	return opening + body + ")", true
+	return atom{source: opening + body.source + ")", tree: groupTree(opening, number, body.tree)}, true
 }
 
 // groupName reads a name and the > after it.
@@ -260,17 +267,20 @@ func (t *translator) inlineFlags() {
 
 // quantified applies to a the quantifier that follows it, if there is one.
 func (t *translator) quantified(a atom) atom {
-	var quantifier string
-	switch t.peek() {
-	case '*', '+', '?':
-		quantifier = string(t.take())
-	case '{':
-		quantifier = t.count()
+	repeat := node{kind: repeatNode, most: noLimit}
+	switch {
+	case t.accept('*'):
+	case t.accept('+'):
+		repeat.least = 1
+	case t.accept('?'):
+		repeat.most = 1
+	case t.peek() == '{':
+		repeat.least, repeat.most = t.count()
 	default:
 		return a
 	}
-	possessive := t.accept('+')
-	if !possessive && t.accept('?') {
+	quantifier, possessive := fmt.Sprintf("{%d,%d}", repeat.least, repeat.most), t.accept('+')
+	if repeat.lazy = !possessive && t.accept('?'); repeat.lazy {
 		quantifier += "?"
 	}
 	round := a.source
@@ -284,15 +294,18 @@ func (t *translator) quantified(a atom) atom {
 	if possessive {
 		source = `(?>` + source + `)`
 	}
-	return atom{source: source}
+	return atom{source: source, tree: repeatTree(repeat, possessive, a.tree)}
 }
+
+// noLimit is the count that the engine reads as no limit.
+const noLimit = math.MaxInt32
 
 // keepLoopsApart always matches. Without it the engine merges a loop into an
 // atomic loop inside it, and (?:a++)?a no longer matches "a".
 const keepLoopsApart = `(?!\z\n)`
 
 // count reads {n}, {n,} or {n,m}.
-func (t *translator) count() string {
+func (t *translator) count() (int, int) {
 	start := t.pos
 	t.pos++
 	if !isDigit(t.ahead(0)) {
@@ -303,7 +316,7 @@ func (t *translator) count() string {
 	if t.accept(',') {
 		var digits int
 		if most, digits = t.number(10, math.MaxInt, math.MaxInt32); digits == 0 {
-			most = math.MaxInt32 // which the engine reads as no limit
+			most = noLimit
 		}
 	}
 	switch {
@@ -314,5 +327,5 @@ func (t *translator) count() string {
 	case most < least:
 		t.fail(start, "count runs backwards")
 	}
-	return fmt.Sprintf("{%d,%d}", least, most)
+	return int(least), int(most)
 }
