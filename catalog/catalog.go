@@ -16,6 +16,7 @@ import (
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
+	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/query"
 	"runnel.example/runnel/catalog/recordedit"
@@ -28,4 +29,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
