@@ -1,11 +1,12 @@
 package core
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"runnel.example/runnel/catalog/internal/xmltext"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
 )
@@ -26,83 +27,81 @@ type rule struct {
 	update     update
 }
 
-// criteriaXML is the form in which NiFi's rule editor saves the rules.
-type criteriaXML struct {
-	Policy string    `xml:"flowFilePolicy"`
-	Rules  []ruleXML `xml:"rules"`
+// savedText returns the text of an element's last child of a name, and whether it has one.
+func savedText(parent *xmltext.Node, name string) (text string, found bool) {
+	for child := range parent.Elements(name) {
+		text, found = child.Content(), true
+	}
+	return text, found
 }
 
-type ruleXML struct {
-	Name       string `xml:"name"`
-	Conditions []struct {
-		Expression string `xml:"expression"`
-	} `xml:"conditions"`
-	Actions []struct {
-		Attribute string  `xml:"attribute"`
-		Value     *string `xml:"value"`
-	} `xml:"actions"`
-}
-
-// parseRules reads the rules from the annotation data. The decoder knows only
-// XML's five own entities, so a document type can load and expand nothing.
+// parseRules reads the rules from the annotation data, in the XML that NiFi's rule editor saves.
 func parseRules(s *component.Spec) (set ruleSet, err error) {
-	if strings.TrimSpace(s.AnnotationData()) == "" {
+	text := strings.TrimSpace(strings.TrimPrefix(s.AnnotationData(), "\ufeff"))
+	if text == "" {
 		return set, nil
 	}
-	var criteria criteriaXML
-	if err := xml.Unmarshal([]byte(s.AnnotationData()), &criteria); err != nil {
+	// The byte order mark says that this is UTF-8 by now, whatever it declares.
+	document, err := xmltext.Parse(strings.NewReader("\ufeff"+text), 0)
+	if err != nil {
 		return set, fmt.Errorf("the advanced rules cannot be read: %w", err)
 	}
-	switch policy := strings.TrimSpace(criteria.Policy); policy {
+	policy, _ := savedText(document.Root(), "flowFilePolicy")
+	switch policy = strings.TrimSpace(policy); policy {
 	case "", "USE_CLONE":
 		set.cloning = true
 	case "USE_ORIGINAL":
 	default:
 		return set, fmt.Errorf("the advanced rules have the flowFilePolicy %q, which is neither USE_CLONE nor USE_ORIGINAL", policy)
 	}
-	for i, saved := range criteria.Rules {
-		if strings.TrimSpace(saved.Name) == "" {
+	for i, saved := range slices.Collect(document.Root().Elements("rules")) {
+		name, _ := savedText(saved, "name")
+		if strings.TrimSpace(name) == "" {
 			err = errors.Join(err, fmt.Errorf("advanced rule number %d has no name", i+1))
 			continue
 		}
-		r, ruleErr := compileRule(s, saved)
+		r, ruleErr := compileRule(s, name, saved)
 		if ruleErr != nil {
-			err = errors.Join(err, fmt.Errorf("advanced rule %q: %w", saved.Name, ruleErr))
+			err = errors.Join(err, fmt.Errorf("advanced rule %q: %w", name, ruleErr))
 		}
 		set.rules = append(set.rules, r)
 	}
 	return set, err
 }
 
-func compileRule(s *component.Spec, saved ruleXML) (r rule, _ error) {
-	if len(saved.Conditions) == 0 || len(saved.Actions) == 0 {
+func compileRule(s *component.Spec, ruleName string, saved *xmltext.Node) (r rule, _ error) {
+	conditions, actions := slices.Collect(saved.Elements("conditions")), slices.Collect(saved.Elements("actions"))
+	if len(conditions) == 0 || len(actions) == 0 {
 		return r, errors.New("needs at least one condition and one action")
 	}
-	r.name = saved.Name
-	for _, c := range saved.Conditions {
-		condition, err := s.Compile(strings.TrimSpace(c.Expression))
+	r.name = ruleName
+	for _, c := range conditions {
+		text, _ := savedText(c, "expression")
+		condition, err := s.Compile(strings.TrimSpace(text))
 		if err == nil && !condition.IsBoolean() {
 			err = errors.New(needsCondition)
 		}
 		if err != nil {
-			return r, fmt.Errorf("the condition %q: %w", c.Expression, err)
+			return r, fmt.Errorf("the condition %q: %w", text, err)
 		}
 		r.conditions = append(r.conditions, condition)
 	}
-	for _, a := range saved.Actions {
-		if strings.TrimSpace(a.Attribute) == "" || a.Value == nil {
+	for _, a := range actions {
+		attribute, _ := savedText(a, "attribute")
+		text, hasValue := savedText(a, "value")
+		if strings.TrimSpace(attribute) == "" || !hasValue {
 			return r, errors.New("each action needs an attribute and a value")
 		}
-		value, err := s.Compile(*a.Value)
+		value, err := s.Compile(text)
 		if err == nil {
-			err = r.update.add(a.Attribute, value)
+			err = r.update.add(attribute, value)
 		}
 		if err != nil {
-			return r, fmt.Errorf("the action on %q: %w", a.Attribute, err)
+			return r, fmt.Errorf("the action on %q: %w", attribute, err)
 		}
 	}
 	// NiFi evaluates the name as it does any other value.
-	name, err := s.Compile(saved.Name)
+	name, err := s.Compile(ruleName)
 	if err != nil {
 		return r, fmt.Errorf("its name: %w", err)
 	}

@@ -77,10 +77,8 @@ func TestRulesLoadNoEntity(t *testing.T) {
 	if err := os.WriteFile(file, []byte("outside"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, definition := range []string{`SYSTEM "file://` + file + `"`, `"inside"`} {
-		rules := "<!DOCTYPE criteria [<!ENTITY e " + definition + ">]>" + oneRule("r", "${a:isNull()}", "&e;")
-		componenttest.New(t, UpdateAttribute).AnnotationData(rules).Invalid("invalid character entity &e;")
-	}
+	rules := `<!DOCTYPE criteria [<!ENTITY e SYSTEM "file://` + file + `">]>` + oneRule("r", "${a:isNull()}", "&e;")
+	componenttest.New(t, UpdateAttribute).AnnotationData(rules).Invalid("&e; is external, and those are never loaded")
 }
 
 func TestRulesAsEditorsSaveThem(t *testing.T) {

@@ -10,7 +10,8 @@ import (
 	"iter"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"runnel.example/runnel/catalog/internal/xmltext"
 )
 
 // Version 1 is a tar file of these two entries. The first is a list of Java
@@ -58,9 +59,8 @@ func writeTar(out io.Writer, attributes iter.Seq2[string, string], size int64, c
 }
 
 func fitsXML(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool {
-		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
-	})
+	_, why := xmltext.Forbidden(text)
+	return why == nil
 }
 
 // readTarHeader leaves the stream at the first byte of the content.
@@ -101,34 +101,26 @@ func nextEntry(archive *tar.Reader, name string) (*tar.Header, error) {
 }
 
 func (r *Reader) parseProperties(text []byte) error {
-	decoder := xml.NewDecoder(bytes.NewReader(text))
-	for depth := 0; ; {
-		token, err := decoder.Token()
+	var s xmltext.Scanner
+	for s.Reset(bytes.NewReader(text), int64(len(text))); ; {
+		token, err := s.Next()
+		switch {
+		case err != nil:
+			return malformed("%s: %v", attributesEntry, err)
+		case token.Kind == xmltext.End:
+			return nil
+		case token.Kind != xmltext.Start, s.Depth() == 1 && token.Name.Local == "properties":
+			continue
+		case s.Depth() == 1:
+			return malformed("%s is not a list of properties", attributesEntry)
+		}
+		element, err := s.Element()
 		if err != nil {
 			return malformed("%s: %v", attributesEntry, err)
 		}
-		if _, closes := token.(xml.EndElement); closes {
-			return nil
-		}
-		element, opens := token.(xml.StartElement)
-		if !opens {
-			continue
-		}
-		if depth == 0 {
-			if depth++; element.Name.Local != "properties" {
-				return malformed("%s is not a list of properties", attributesEntry)
-			}
-			continue
-		}
-		var entry struct {
-			Key   string `xml:"key,attr"`
-			Value string `xml:",chardata"`
-		}
-		if err := decoder.DecodeElement(&entry, &element); err != nil {
-			return malformed("%s: %v", attributesEntry, err)
-		}
 		if element.Name.Local == "entry" {
-			r.header.Attributes = append(r.header.Attributes, Attribute{entry.Key, entry.Value})
+			key, _ := element.Attr("key")
+			r.header.Attributes = append(r.header.Attributes, Attribute{strings.Clone(key), element.Content()})
 		}
 		if len(r.header.Attributes) > maxAttributes {
 			return errTooManyAttributes

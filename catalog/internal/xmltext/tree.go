@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// MaxNodes is how many nodes and attributes a tree may have. Each takes about 170 bytes.
+const MaxNodes = 5_000_000
+
 // Node is a token with what it holds. An element has the kind Start.
 type Node struct {
 	Token
@@ -15,7 +18,7 @@ type Node struct {
 	Children []*Node
 }
 
-// Parse reads a whole document into memory, so the caller must bound its size. See [Scanner.Reset].
+// Parse reads a whole document into memory. For the size, see [Scanner.Reset].
 func Parse(in io.Reader, size int64) (*Node, error) {
 	var s Scanner
 	s.Reset(in, size)
@@ -33,15 +36,18 @@ func (s *Scanner) Element() (*Node, error) {
 }
 
 func (s *Scanner) readInto(top *Node) error {
-	for parent := top; parent != nil; {
+	for parent, nodes := top, 0; parent != nil; {
 		t, err := s.Next()
 		switch {
 		case err != nil:
 			return err
 		case t.Kind == End:
 			parent = parent.Parent
+		case nodes >= MaxNodes:
+			return s.errorAt(s.pos, "the tree has more nodes and attributes than the limit of %d", MaxNodes)
 		default:
 			n := newNode(t, parent)
+			nodes += 1 + len(n.Attrs) + len(n.Namespaces)
 			if parent.Children = append(parent.Children, n); t.Kind == Start {
 				parent = n
 			}
@@ -77,6 +83,16 @@ func (n *Node) Elements(local string) iter.Seq[*Node] {
 			}
 		}
 	}
+}
+
+// Attr returns the value of an attribute that is in no namespace, and whether there is one.
+func (n *Node) Attr(local string) (string, bool) {
+	for _, a := range n.Attrs {
+		if a.Local == local && a.Space == "" {
+			return a.Value, true
+		}
+	}
+	return "", false
 }
 
 // Content returns all the text within an element, that of its descendants included.

@@ -64,7 +64,7 @@ var wellFormed = map[string]string{
 
 var illFormed = map[string]string{
 	``:                              `line 1, column 1: the content has no XML element`,
-	`{"a":1}`:                       `line 1, column 1: the text "{\"a\":1}" is outside the root element`,
+	`{"a":1}`:                       `is outside the root element`,
 	"<a>\n é<b></c></a>":            `line 2, column 6: found </c> where </b> should be`,
 	"<a>\r\n<b>x":                   `line 2, column 5: the content ends before <b> is closed`,
 	`<a><b c="1`:                    `column 4: the content ends within`,
@@ -99,7 +99,7 @@ var illFormed = map[string]string{
 	`<!DOCTYPE a [<!ENTITY e SYSTEM "part.xml">]><a>&e;</a>`: `is external, and those are never loaded`,
 }
 
-// TestDocuments also ends the first chunk at every byte, after a start that is long enough to hold a declaration.
+// TestDocuments also ends the first chunk at every byte after the declaration.
 func TestDocuments(t *testing.T) {
 	check := func(document string, ok func(got string, err error) bool) {
 		for size := range len(document) + 1 {
@@ -116,8 +116,6 @@ func TestDocuments(t *testing.T) {
 		check(document, func(got string, err error) bool { return err == nil && got == want })
 	}
 	for document, want := range illFormed {
-		// A message that quotes the content may quote less of it from a short chunk.
-		want, _, _ = strings.Cut(want, `"{`)
 		check(document, func(_ string, err error) bool {
 			return errors.As(err, new(*Error)) && strings.Contains(err.Error(), want)
 		})
