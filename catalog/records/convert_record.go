@@ -5,7 +5,6 @@ import (
 
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
-	"runnel.example/runnel/record"
 )
 
 // ConvertRecord writes a FlowFile's records in another format or schema.
@@ -25,7 +24,7 @@ var ConvertRecord = component.Transform("org.apache.nifi.processors.standard.Con
 		success := s.Relationship("success", "The converted FlowFiles.")
 		s.Failure("failure", "FlowFiles that could not be converted, unchanged.")
 		return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
-			count, err := convertRecords(ctx, f, reader.Get(), writer.Get())
+			count, err := recordio.Convert(ctx, f, reader.Get(), writer.Get())
 			if err != nil {
 				return nil, &component.Failure{Err: err, Attributes: map[string]string{message: err.Error()}}
 			}
@@ -36,19 +35,3 @@ var ConvertRecord = component.Transform("org.apache.nifi.processors.standard.Con
 			return success, nil
 		}
 	})
-
-func convertRecords(ctx context.Context, f component.FlowFile, reader record.ReaderFactory, writer record.WriterFactory) (count int64, err error) {
-	in, err := reader.NewReader(ctx, f, record.ReadOptions{})
-	if err != nil {
-		return 0, err
-	}
-	defer in.Close()
-	out, err := recordio.NewOutput(ctx, writer, f, in.Schema())
-	if err != nil {
-		return 0, err
-	}
-	if err := out.Copy(ctx, in); err != nil {
-		return 0, err
-	}
-	return out.Finish()
-}

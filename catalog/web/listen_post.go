@@ -117,7 +117,13 @@ func (p *post) read(s component.Session) error {
 			return err
 		}
 		p.name(f)
-		return p.send(s, f, "")
+		p.describe(f, "")
+		if p.reader.IsSet() {
+			if err := p.convertRecords(f); err != nil {
+				return err
+			}
+		}
+		return s.Transfer(f, p.success)
 	}
 	if err == nil {
 		// Only its end shows that the body is whole and that its checksum holds.
@@ -147,9 +153,14 @@ func (p *post) name(f component.FlowFile) {
 	}
 }
 
-// send adds what is known of the request, last, so that no sender can forge it.
-// packagedUUID is the uuid that a package gave the FlowFile, if any.
 func (p *post) send(s component.Session, f component.FlowFile, packagedUUID string) error {
+	p.describe(f, packagedUUID)
+	return s.Transfer(f, p.success)
+}
+
+// describe adds what is known of the request, last, so that no sender can forge it.
+// packagedUUID is the uuid that a package gave the FlowFile, if any.
+func (p *post) describe(f component.FlowFile, packagedUUID string) {
 	for i := 0; i < len(p.captured); i += 2 {
 		f.Set(p.captured[i], p.captured[i+1])
 	}
@@ -162,7 +173,6 @@ func (p *post) send(s component.Session, f component.FlowFile, packagedUUID stri
 		event.SourceID = "urn:nifi:" + headerText(id[:min(len(id), maxSourceID)])
 	}
 	f.Report(event)
-	return s.Transfer(f, p.success)
 }
 
 // stallReader fails when a body stops arriving.

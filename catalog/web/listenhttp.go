@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression/javaregex"
+	"runnel.example/runnel/record"
 )
 
 // ListenHTTP turns POST requests into FlowFiles.
@@ -41,6 +43,8 @@ type listenSettings struct {
 	subjects, issuers, headers                *component.Property[*javaregex.Regexp]
 	holdTime                                  *component.Property[time.Duration]
 	headerSize, formSize, formBuffer          *component.Property[int64]
+	reader                                    *component.Property[record.ReaderFactory]
+	writer                                    *component.Property[record.WriterFactory]
 	success                                   *component.Relationship
 }
 
@@ -129,8 +133,8 @@ func declareListen(s *component.Spec) *listenSettings {
 		Default("512 KB").Formerly("multipart-read-buffer-size")
 	c.maxRequests = component.Prop(s, "Maximum Thread Pool Size", component.IntBetween(8, 1000), "How many posts are taken in at once. Others wait their turn.").
 		Default("200").Formerly("max-thread-pool-size")
-	reader := laterService(s, "Record Reader", "org.apache.nifi.serialization.RecordReaderFactory", "Reads each request as records.").Optional().Formerly("record-reader")
-	laterService(s, "Record Writer", "org.apache.nifi.serialization.RecordSetWriterFactory", "Writes those records.").When(reader).Formerly("record-writer")
+	c.reader = recordio.DeclareReader(s, "Record Reader").Optional().Formerly("record-reader")
+	c.writer = recordio.DeclareWriter(s, "Record Writer").When(c.reader).Formerly("record-writer")
 	c.address = component.Prop(s, "Listening Address", component.NonEmpty,
 		"The IP address or host name to listen on. If unset, that of the environment variable "+listenAddressVariable+", and without that every interface. NiFi lacks this property.").
 		Optional().Environment()
@@ -205,12 +209,15 @@ A request is stored whole or not at all: one that is cut short or malformed make
 
 | Status | Cause |
 | --- | --- |
-| 400 | The body is cut short or malformed. The answer says how. |
+| 400 | The body is cut short or malformed, or a record in it cannot be read or written. The answer says how and where. |
 | 403 | The client's certificate does not match the patterns. |
 | 408 | The body stalled for 30 seconds. Headers must arrive within 30 seconds too, and an idle connection is closed after as long. |
 | 413 | The body is over 100 GB, before or after decompression, or a form is over its size or has more than 1,000 parts. |
 | 431 | The headers are too large. |
+| 500 | The records' schema was not found, or their reader or writer failed for a reason other than the data. A bulletin has the cause. |
 | 503 | Back pressure, 1,000 open holds, or a store that cannot write. Send it again later. |
+
+With a Record Reader, the FlowFile has the body's records as the Record Writer writes them. Both services see its attributes, so a header can name the schema. The parts of a form and the FlowFiles of a package are stored as they came.
 
 To limit the rate, set back pressure on the outgoing connection. At a stop, requests in flight get 30 seconds to finish and open holds are discarded.
 
