@@ -37,6 +37,14 @@ var transforms = []struct{ value, label, operation, doc string }{
 	{"jolt-transform-modify-define", "Modify - Define", jolt.ModifyDefine, "Computes values where the input has none, but leaves null."},
 }
 
+// specificationKind only names the form's control. What the text must be depends on the operation.
+var specificationKind = component.NewKind("Jolt specification", func(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("must not be empty")
+	}
+	return text, nil
+})
+
 // specification is the properties that both processors have.
 type specification struct {
 	transform *component.Property[string]
@@ -59,7 +67,7 @@ func declareSpecification(s *component.Spec, former string) *specification {
 	p := new(specification)
 	p.transform = component.Prop(s, "Jolt Transform", component.Choices(choices...), "The operation that the specification is for.").
 		Default(chainTransform).Formerly(former + "transform")
-	p.text = component.Expr(s, "Jolt Specification", component.NonEmpty, "The specification as JSON, or the path of a file that has it. Only Sort needs none.").
+	p.text = component.Expr(s, "Jolt Specification", specificationKind, "The specification as JSON, or the path of a file that has it. Only Sort needs none.").
 		Optional().Formerly(former + "spec")
 	const noJava = "Runnel cannot load Java classes"
 	component.Expr(s, "Custom Transformation Class Name", component.NonEmpty, "The Java class of a custom transform.").

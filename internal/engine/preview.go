@@ -84,8 +84,8 @@ func (e *Engine) previewObstacle(p *plan.Processor) error {
 		return errors.New("its properties are not valid")
 	}
 	for _, s := range p.AllServices() {
-		if e.Condition(s.ID).Phase != Running {
-			return fmt.Errorf("the controller service %q is not enabled", s.Name)
+		if err := e.notEnabled(s); err != nil {
+			return err
 		}
 	}
 	return nil

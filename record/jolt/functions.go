@@ -2,6 +2,7 @@ package jolt
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,9 @@ var functions = map[string]function{
 	"now": ofList(now), "nowEpochMillis": nowEpochMillis, "fromEpochMilli": fromEpochMilli, "toEpochMilli": ofList(toEpochMilli),
 	"formatDate": ofList(formatDate), "dateAdd": ofList(moveDate(1)), "dateSubstract": ofList(moveDate(-1)),
 }
+
+// Functions returns the names of the functions of modify, in order.
+func Functions() []string { return slices.Sorted(maps.Keys(functions)) }
 
 // spread reads arguments as most functions do: several, or one array, are a list. One other value
 // is single. Null and an empty array are neither.

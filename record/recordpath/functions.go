@@ -72,6 +72,15 @@ var functions = map[string]function{
 	"not":           {"test", not, true},
 }
 
+// Functions returns the parameters of each function, by its name. Optional ones are in brackets.
+func Functions() map[string]string {
+	all := make(map[string]string, len(functions))
+	for name, f := range functions {
+		all[name] = f.params
+	}
+	return all
+}
+
 func (f function) accepts(n int) bool {
 	most := strings.Count(f.params, ",") + 1
 	switch {

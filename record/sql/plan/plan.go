@@ -3,6 +3,7 @@ package plan
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -88,6 +89,14 @@ var specialForms = map[string]function.Definition[struct{}]{
 	"CAST": {Min: 1, Max: 1}, "COALESCE": {Min: 1, Max: 10_000}, "NULLIF": {Min: 2, Max: 2}, "ROW": {Min: 1, Max: record.MaxFields},
 	"GROUPING": {Min: 1, Max: 62}, "GROUPING_ID": {Min: 1, Max: 62},
 	"CURRENT_DATE": {}, "CURRENT_TIME": {Max: 1}, "CURRENT_TIMESTAMP": {Max: 1}, "LOCALTIME": {Max: 1}, "LOCALTIMESTAMP": {Max: 1},
+}
+
+// Callable returns the names of all functions and operators, in no order.
+func Callable() (names []string) {
+	for _, each := range []iter.Seq[string]{maps.Keys(function.Scalars), maps.Keys(function.Aggregates), maps.Keys(windowFunctions), maps.Keys(specialForms)} {
+		names = slices.AppendSeq(names, each)
+	}
+	return names
 }
 
 // elsewhere has what to write for the functions that people know from other databases.
