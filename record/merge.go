@@ -16,6 +16,7 @@ var finerTypes = map[Kind][2]*Type{
 
 func typeOf(v Value) *Type {
 	var elem *Type
+	var nulls bool
 	switch v.kind {
 	case KindMissing, KindNull:
 		return nil
@@ -33,14 +34,14 @@ func typeOf(v Value) *Type {
 		return v.Record().Schema.Type()
 	case KindArray:
 		for _, element := range v.Array() {
-			elem = Merge(elem, typeOf(element))
+			elem, nulls = Merge(elem, typeOf(element)), nulls || element.IsNull()
 		}
-		return ArrayOf(elem)
+		return ArrayOf(elem).WithNullElems(nulls)
 	case KindMap:
 		for _, e := range v.Map() {
-			elem = Merge(elem, typeOf(e.Value))
+			elem, nulls = Merge(elem, typeOf(e.Value)), nulls || e.Value.IsNull()
 		}
-		return MapOf(elem)
+		return MapOf(elem).WithNullElems(nulls)
 	}
 	return v.kind.Type()
 }
@@ -101,9 +102,9 @@ func (m merger) widen(a, b *Type) *Type {
 		return b
 	}
 	if elem := m.types(a.Elem, b.Elem); elem != a.Elem {
-		return &Type{Kind: a.Kind, Elem: elem}
+		return &Type{Kind: a.Kind, Elem: elem, NullElems: a.NullElems || b.NullElems}
 	}
-	return a
+	return a.WithNullElems(b.NullElems)
 }
 
 var integerDigits = map[Kind]int{KindByte: 3, KindShort: 5, KindInt: 10, KindLong: 19}

@@ -174,7 +174,7 @@ func (s *Schema) derive(e edit) *Schema {
 // interchangeable is a quick [Type.Equal], to which records are equal only if they share a schema.
 func (t *Type) interchangeable(other *Type) bool {
 	return t == other || t != nil && other != nil && t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale &&
-		t.Unit == other.Unit && t.Schema == other.Schema && t.Elem.interchangeable(other.Elem) &&
+		t.Unit == other.Unit && t.NullElems == other.NullElems && t.Schema == other.Schema && t.Elem.interchangeable(other.Elem) &&
 		slices.Equal(t.Symbols, other.Symbols) && slices.EqualFunc(t.Choices, other.Choices, (*Type).interchangeable)
 }
 

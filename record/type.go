@@ -69,6 +69,8 @@ type Type struct {
 	Symbols []string
 	// Elem is the type of an array's elements or a map's values. It is nil while none has been seen.
 	Elem *Type
+	// NullElems says that some of those may be null, which Avro and Parquet must know beforehand.
+	NullElems bool
 	// Schema is a record's.
 	Schema *Schema
 	// Choices are a choice's, and none is itself one.
@@ -137,6 +139,14 @@ func ArrayOf(elem *Type) *Type { return containerOf(KindArray, &simpleArrays, el
 // MapOf returns the type of maps from text.
 func MapOf(elem *Type) *Type { return containerOf(KindMap, &simpleMaps, elem) }
 
+// WithNullElems returns the type of an array or a map with that set, if nulls is true.
+func (t *Type) WithNullElems(nulls bool) *Type {
+	if !nulls || t.NullElems {
+		return t
+	}
+	return &Type{Kind: t.Kind, Elem: t.Elem, NullElems: true}
+}
+
 // ChoiceOf returns the type of what has any of some types, each taken once and in the order given.
 func ChoiceOf(types ...*Type) *Type {
 	var flat []*Type
@@ -171,7 +181,7 @@ func (t *Type) equal(other *Type, open comparing) bool {
 	if t == other || t == nil || other == nil {
 		return t == other
 	}
-	return t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale && t.Unit == other.Unit &&
+	return t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale && t.Unit == other.Unit && t.NullElems == other.NullElems &&
 		slices.Equal(t.Symbols, other.Symbols) && t.Elem.equal(other.Elem, open) && t.Schema.equal(other.Schema, open) &&
 		slices.EqualFunc(t.Choices, other.Choices, func(a, b *Type) bool { return a.equal(b, open) })
 }

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
+	"runnel.example/runnel/catalog/internal/avrovalue"
 	"runnel.example/runnel/record"
 	"runnel.example/runnel/record/avroschema"
 )
@@ -18,9 +18,8 @@ var errNotUTF8 = errors.New("the text is not UTF-8")
 // decoder makes values of encoded data. Their text is a part of that data.
 type decoder struct {
 	cursor
-	arena record.Arena
-	// digits is the text of decimals. It is only added to, or replaced.
-	digits strings.Builder
+	arena    record.Arena
+	decimals avrovalue.Decimals
 }
 
 // fields decodes a record, leaving missing the fields that are marked in unwanted.
@@ -133,24 +132,10 @@ func isPlainUUID(text string) bool {
 }
 
 func (d *decoder) bytes(n *avroschema.Node, data string) record.Value {
-	switch {
-	case d.err != nil:
+	if d.err != nil {
 		return record.Value{}
-	case n.Type.Kind != record.KindDecimal || data == "" || len(data) > 8 || n.Type.Scale > maxQuickDigits:
-		return d.checked(n.FromBytes(data))
 	}
-	unscaled := int64(int8(data[0]))
-	for _, b := range []byte(data[1:]) {
-		unscaled = unscaled<<8 | int64(b)
-	}
-	var room [32]byte
-	text := appendDecimalText(room[:0], unscaled, n.Type.Scale)
-	if d.digits.Cap()-d.digits.Len() < len(text) {
-		d.digits.Reset()
-		d.digits.Grow(4 << 10)
-	}
-	d.digits.Write(text)
-	return record.Textual(record.KindDecimal, d.digits.String()[d.digits.Len()-len(text):])
+	return d.checked(d.decimals.FromBytes(n, data))
 }
 
 func (d *decoder) array(elem *avroschema.Node) record.Value {

@@ -59,6 +59,27 @@ func TestRoundTrip(t *testing.T) {
 	check("uncached and unbatched", bareWriter(t), bareReader(t, "Fast Reader Enabled", "false", "Cache Size", "0"))
 }
 
+func TestAnArrayOrAMapWithANullIsWrittenInItsOwnType(t *testing.T) {
+	list := record.Array([]record.Value{record.Int(1), record.Null()})
+	for _, v := range []record.Value{
+		list,
+		record.Array([]record.Value{record.Array([]record.Value{record.Long(1)}), list}),
+		record.Array([]record.Value{record.Int(1), record.String("x"), record.Null()}),
+		record.Map([]record.Entry{{Key: "a", Value: list}, {Key: "b", Value: record.Null()}}),
+	} {
+		s := record.NewSchema(record.Field{Name: "f", Type: record.TypeOf(v)})
+		want := []record.Record{{Schema: s, Values: []record.Value{v}}}
+		in, err := recordtest.WriteAll(recordtest.Writer(t, RecordSetWriter), s, want)
+		if err != nil {
+			t.Fatalf("%s: %v", v, err)
+		}
+		read, got, err := recordtest.ReadAll(recordtest.Reader(t, Reader), in, record.ReadOptions{})
+		if err != nil || recordtest.Lines(got) != recordtest.Lines(want) || !read.Equal(s) {
+			t.Errorf("%s came back as %s, %v", v, recordtest.Lines(got), err)
+		}
+	}
+}
+
 func TestBareRecordsLargerThanTheWindow(t *testing.T) {
 	text := strings.Repeat("é", 3*windowSize)
 	in := recordtest.NewInput(strings.Repeat("\x02a"+long(int64(len(text)))+text, 3), "avro.schema", ofType(`"string"`))

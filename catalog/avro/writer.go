@@ -113,7 +113,7 @@ func (w *writer) Write(batch []record.Record) error {
 	var sources []int
 	for i, r := range batch {
 		if i == 0 || r.Schema != batch[i-1].Schema {
-			sources = w.sourcesOf(w.node, r.Schema)
+			sources = w.Sources(w.node, r.Schema)
 		}
 		end := len(w.out)
 		if err := w.record(w.node, r.Values, sources, 0); err != nil {

@@ -48,6 +48,7 @@ func (o *observer) value(start, depth int, node *infer.Node) (i int) {
 		node.AddKind(record.KindBoolean)
 		return o.skip(start, depth)
 	case 'n':
+		node.AddNull()
 		return o.word(start, "null")
 	default:
 		return o.numeric(start, node)

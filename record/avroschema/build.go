@@ -64,12 +64,7 @@ func (b *builder) record(s *record.Schema, name, prefix string) *Node {
 		if legal := legalName(f.Name); legal != f.Name {
 			built.Name, built.Aliases = used.unique(legal), append([]string{f.Name}, f.Aliases...)
 		}
-		built.Node = b.node(f.Type, built.Name, prefix)
-		if null := (&Node{Kind: Null, Type: record.KindString.Type()}); f.Nullable && built.Node.Kind == Union {
-			built.Node.Branches = append(built.Node.Branches, null)
-		} else if f.Nullable {
-			built.Node = &Node{Kind: Union, Branches: []*Node{built.Node, null}}
-		}
+		built.Node = orNull(b.node(f.Type, built.Name, prefix), f.Nullable)
 		if value, ok := built.Node.defaultJSON(f.Default); ok && !f.Default.IsNull() {
 			built.rest = object{{"default", value}}
 		}
@@ -78,6 +73,18 @@ func (b *builder) record(s *record.Schema, name, prefix string) *Node {
 		}
 		n.Fields = append(n.Fields, built)
 	}
+	return n
+}
+
+// orNull adds null to a type that has just been made, if it is nullable.
+func orNull(n *Node, nullable bool) *Node {
+	if !nullable {
+		return n
+	}
+	if n.Kind != Union {
+		n = &Node{Kind: Union, Branches: []*Node{n}}
+	}
+	n.Branches = append(n.Branches, &Node{Kind: Null, Type: record.KindString.Type()})
 	return n
 }
 
@@ -116,14 +123,14 @@ func (b *builder) node(t *record.Type, field, prefix string) *Node {
 			field += "Type"
 		}
 		return &Node{Kind: Enum, Type: t, Name: b.names.unique(field), Namespace: builtNamespace, Symbols: t.Symbols, doc: object{{"doc", ""}}}
-	case k == record.KindArray && t.Elem != nil && t.Elem.Kind == record.KindByte:
+	case k == record.KindArray && t.Elem != nil && t.Elem.Kind == record.KindByte && !t.NullElems:
 		return b.node(record.KindBytes.Type(), field, prefix)
 	case k == record.KindArray:
-		return &Node{Kind: Array, Type: t, Elem: b.node(t.Elem, field, prefix)}
+		return &Node{Kind: Array, Type: t, Elem: orNull(b.node(t.Elem, field, prefix), t.NullElems)}
 	case k == record.KindRecord && t.Schema != nil:
 		return b.record(t.Schema, prefix+field+"Type", prefix+field+"_")
 	case k == record.KindMap, k == record.KindRecord:
-		return &Node{Kind: Map, Type: record.MapOf(t.Elem), Elem: b.node(t.Elem, field, prefix)}
+		return &Node{Kind: Map, Type: record.MapOf(t.Elem), Elem: orNull(b.node(t.Elem, field, prefix), t.NullElems || k == record.KindRecord)}
 	case k == record.KindChoice && len(t.Choices) > 0:
 		return b.union(t.Choices, field, prefix)
 	}

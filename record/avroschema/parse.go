@@ -139,7 +139,7 @@ func (p *parser) collection(k Kind, o object, namespace, key string, typeOf func
 	if err != nil {
 		return nil, err
 	}
-	return &Node{Kind: k, Elem: elem, Type: typeOf(elem.Type), extra: o.without("type", key, "doc", "name", "namespace", "aliases")}, nil
+	return &Node{Kind: k, Elem: elem, Type: typeOf(elem.Type).WithNullElems(elem.Nullable()), extra: o.without("type", key, "doc", "name", "namespace", "aliases")}, nil
 }
 
 // define starts a named type. body is the member that its kind adds.

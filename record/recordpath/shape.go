@@ -46,6 +46,8 @@ type valueShape struct {
 	settled           uint32
 	records           []*recordShape
 	elements, entries *valueShape
+	// null says that an element or an entry at this place was null.
+	null bool
 }
 
 // Add takes in some records.
@@ -144,6 +146,9 @@ func (shape *valueShape) declare(t *record.Type) {
 
 func (s *Shape) addValue(shape *valueShape, v record.Value) {
 	k := v.Kind()
+	if v.IsNull() && !shape.null {
+		shape.null, s.changed = true, true
+	}
 	if v.IsNull() || shape.settled>>k&1 != 0 {
 		return
 	}
@@ -287,8 +292,9 @@ func (shape *valueShape) typ() *record.Type {
 
 func (shape *valueShape) holding(k record.Kind, members *valueShape) *record.Type {
 	elem := members.typ()
-	if declared := alternative(shape.declared, k); declared != nil && declared.Elem == elem {
-		return declared
+	declared := alternative(shape.declared, k)
+	if declared != nil && declared.Elem == elem {
+		return declared.WithNullElems(members.null)
 	}
-	return &record.Type{Kind: k, Elem: elem}
+	return &record.Type{Kind: k, Elem: elem, NullElems: members.null || declared != nil && declared.NullElems}
 }

@@ -80,6 +80,16 @@ tests:
     out: {success: "\x0e"}
     differs: NiFi keeps only milliseconds.
 
+  - name: writes an inferred array that holds a null
+    differs: NiFi infers items that cannot be null, and then fails.
+    services: {reader: {type: JsonTreeReader}}
+    in: '{"a": [1, null], "b": [[null], []], "c": [1]}'
+    out:
+      success:
+        content: "\0\x04\0\x02\x02\0\0\x04\x02\x02\0\0\0\0\x02\x02\0"
+        attributes:
+          avro.schema: {matches: '.*"items":\["int","null"\].*"items":\["string","null"\].*"items":"int".*'}
+
   - name: keeps a null that has a default
     services: {reader: *given}
     in: {content: "\x02", attributes: {avro.schema: '{"type":"record","name":"r","fields":[{"name":"f","type":["int","null"],"default":5}]}'}}

@@ -20,6 +20,7 @@ type Node struct {
 	other   *record.Type
 	numbers numbers
 
+	hasNull  bool
 	isRecord bool
 	name     string
 	fields   []*Node
@@ -37,6 +38,9 @@ const maxPlaces = 5 * record.MaxFields
 // AddKind notes a value of a kind that is a whole type, such as long.
 func (n *Node) AddKind(k record.Kind) { n.kinds |= 1 << k }
 
+// AddNull notes a null, which matters only among the elements of an array.
+func (n *Node) AddNull() { n.hasNull = true }
+
 // Add notes a value of a type. Nil says nothing.
 func (n *Node) Add(t *record.Type) {
 	switch {
@@ -52,6 +56,7 @@ func (n *Node) Add(t *record.Type) {
 func (n *Node) AddValue(v record.Value) {
 	switch v.Kind() {
 	case record.KindMissing, record.KindNull:
+		n.AddNull()
 	case record.KindRecord:
 		n.AddRecord()
 		for i, member := range v.Record().Values {
@@ -149,7 +154,7 @@ func (n *Node) known() *record.Type {
 		t = record.Merge(t, n.schema().Type())
 	}
 	if n.elem != nil {
-		t = record.Merge(t, record.ArrayOf(n.elem.Type()))
+		t = record.Merge(t, record.ArrayOf(n.elem.Type()).WithNullElems(n.elem.hasNull))
 	}
 	return t
 }

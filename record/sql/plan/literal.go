@@ -134,7 +134,7 @@ func constructor(e *syntax.Expr, args []expr) expr {
 		for i := 0; i < len(args); i += 2 {
 			keys, values = append(keys, coerce(e.Pos, args[i], types.Varchar)), append(values, args[i+1])
 		}
-		t, build = types.Of(record.MapOf(unify(e.Pos, values).Record())), mapOfHalves
+		t, build = types.Of(record.MapOf(unify(e.Pos, values).Record()).WithNullElems(true)), mapOfHalves
 		args = append(keys, values...) //nolint:gocritic // the keys go first
 	}
 	evals := evalsOf(args)

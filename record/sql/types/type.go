@@ -64,7 +64,7 @@ func DecimalOf(precision, scale int) Type {
 func Char(length int) Type { return Type{Kind: record.KindString, Precision: length, Padded: true} }
 
 // ArrayOf returns the type of arrays.
-func ArrayOf(elem Type) Type { return Of(record.ArrayOf(elem.Record())) }
+func ArrayOf(elem Type) Type { return Of(record.ArrayOf(elem.Record()).WithNullElems(true)) }
 
 // Of returns the type of a field, which may be nil for one of which nothing is known.
 func Of(field *record.Type) Type {

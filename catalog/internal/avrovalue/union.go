@@ -1,4 +1,4 @@
-package avro
+package avrovalue
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"runnel.example/runnel/record/avroschema"
 )
 
-// branch picks the branch of a union for a value, and may convert the value to it.
-func (e *encoder) branch(n *avroschema.Node, v record.Value) (int, record.Value, error) {
+// Branch picks the branch of a union for a value, and may convert the value to it.
+func (f *Fitter) Branch(n *avroschema.Node, v record.Value) (int, record.Value, error) {
 	null, last := -1, -1
 	for i, b := range n.Branches {
 		if b.Kind == avroschema.Null {
@@ -22,7 +22,7 @@ func (e *encoder) branch(n *avroschema.Node, v record.Value) (int, record.Value,
 	switch {
 	case v.IsNull() || last < 0:
 	case n.Type.Kind == record.KindChoice:
-		last, v, err = e.choose(n, v)
+		last, v, err = f.choose(n, v)
 	case v.Kind() != n.Type.Kind:
 		v, err = convert(n.Branches[last], v)
 	}
@@ -54,13 +54,13 @@ func belongs(v record.Value, b *avroschema.Node) bool {
 	return true
 }
 
-func (e *encoder) choose(n *avroschema.Node, v record.Value) (int, record.Value, error) {
+func (f *Fitter) choose(n *avroschema.Node, v record.Value) (int, record.Value, error) {
 	t := n.Type
 	if r := v.Record(); r != nil {
 		// Choosing by type alone would overlook required fields.
 		var suited []*record.Type
 		for _, b := range n.Branches {
-			if b.Kind == avroschema.Record && e.suits(r, b) {
+			if b.Kind == avroschema.Record && f.suits(r, b) {
 				suited = append(suited, b.Type)
 			}
 		}
@@ -89,14 +89,14 @@ func branchOf(n *avroschema.Node, t *record.Type) int {
 }
 
 // suits reports whether an Avro record has a place for each value of a record, and needs no other.
-func (e *encoder) suits(r *record.Record, n *avroschema.Node) bool {
+func (f *Fitter) suits(r *record.Record, n *avroschema.Node) bool {
 	unplaced := 0
 	for _, v := range r.Values {
 		if !v.IsNull() {
 			unplaced++
 		}
 	}
-	for i, at := range e.sourcesOf(n, r.Schema) {
+	for i, at := range f.Sources(n, r.Schema) {
 		if field := &n.Type.Schema.Fields[i]; at >= 0 && !r.Values[at].IsNull() {
 			unplaced--
 		} else if !field.Nullable && field.Default.IsNull() {
