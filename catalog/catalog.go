@@ -12,6 +12,7 @@ import (
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/enrich"
 	"runnel.example/runnel/catalog/files"
+	"runnel.example/runnel/catalog/freeform"
 	"runnel.example/runnel/catalog/generate"
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
@@ -26,7 +27,8 @@ import (
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
 	"runnel.example/runnel/catalog/web"
+	"runnel.example/runnel/catalog/xml"
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)
