@@ -19,6 +19,7 @@ import (
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/packing"
+	"runnel.example/runnel/catalog/parquet"
 	"runnel.example/runnel/catalog/query"
 	"runnel.example/runnel/catalog/recordedit"
 	"runnel.example/runnel/catalog/records"
@@ -31,4 +32,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, parquet.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)
