@@ -26,6 +26,9 @@ type Config struct {
 	Scheduled  bool
 	ScratchDir string
 	NewBin     func() Bin
+	NewLine    func(pressing bool) Line
+	Wake       func()
+	Stateless  bool
 }
 
 // Instance is a configured component, as the engine drives it.

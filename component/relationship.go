@@ -22,6 +22,8 @@ var (
 	Drop = &Relationship{Name: "(drop)", Index: -1}
 	// Held is what [Bin.Hold] returns.
 	Held = &Relationship{Name: "(held)", Index: -1}
+	// Requeue returns an input to its place in its queue, with its edits and no penalty.
+	Requeue = &Relationship{Name: "(requeue)", Index: -1}
 )
 
 // Formerly gives names that the relationship had before.

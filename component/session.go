@@ -25,6 +25,8 @@ type Session interface {
 	HasRoom(r *Relationship) bool
 	// Connected reports whether the relationship has a connection.
 	Connected(r *Relationship) bool
+	// Loops reports whether a connection of the relationship leads straight back to the processor.
+	Loops(r *Relationship) bool
 
 	// Count adds to the counter of that name.
 	Count(name string, delta int64)

@@ -177,6 +177,10 @@ func (s *Spec) Log() *slog.Logger { return s.config.Log }
 // If it does not, a limit on one pass is no limit on the rate, and only costs a commit.
 func (s *Spec) Scheduled() bool { return s.config.Scheduled }
 
+// InStatelessGroup reports whether the processor runs in a stateless group. There a
+// run that fails is made again from the start, with new FlowFiles.
+func (s *Spec) InStatelessGroup() bool { return s.config.Stateless }
+
 // ScratchDir is the directory to give [os.CreateTemp] for what does not fit in memory. Nothing
 // cleans it, so remove a file's name as soon as it is open.
 func (s *Spec) ScratchDir() string { return s.config.ScratchDir }

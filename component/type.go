@@ -34,6 +34,8 @@ type Parcel struct {
 	FlowFile
 	Route *Relationship
 	Err   error
+	// Called is true if it comes from [Line.Call].
+	Called bool
 }
 
 // SourceFunc makes one pass over a source and emits what it finds. If it

@@ -51,7 +51,11 @@ func WatchGoroutines() (leaks func() error) {
 }
 
 func startAndStop(t *testing.T, typ *component.Type) {
-	instance, problems := typ.Configure(component.Config{})
+	var config component.Config
+	if d := typ.Describe(); d.Property("Listening Address") != nil && d.Property("Port") != nil { // a server must not take its real port
+		config.Properties = map[string]string{"Listening Address": "127.0.0.1", "Port": "0"}
+	}
+	instance, problems := typ.Configure(config)
 	switch d := typ.Describe(); {
 	case len(problems) > 0:
 	case d.Shape == component.ShapeService:

@@ -44,7 +44,7 @@ func (c *consumer) run() {
 		ready, penaltyEnds := c.waiting()
 		now := time.Now()
 		wake := earliest(earliest(penaltyEnds, c.binsDue), c.idleDue())
-		if ready == 0 && !c.flush.Load() && (wake.IsZero() || wake.After(now)) {
+		if ready == 0 && !c.flush.Load() && !c.woken.Load() && (wake.IsZero() || wake.After(now)) {
 			more = c.rest(wake, !penaltyEnds.IsZero())
 			continue
 		}
@@ -212,7 +212,7 @@ func (c *consumer) work() (err error) {
 		}
 	case len(c.from) == 0:
 	case in != nil && in.Sink != nil:
-		err = c.deliver()
+		err = c.deliver(0)
 	default:
 		err = c.transform()
 	}
@@ -225,8 +225,23 @@ func (c *consumer) work() (err error) {
 	ready, _ := c.waiting()
 	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from)}
 	tick.Flush = tick.Drained && c.flush.Swap(false)
-	c.binsDue, err = in.AfterBatch(c.ctx, tick)
-	return err
+	c.woken.Store(false)
+	if c.binsDue, err = in.AfterBatch(c.ctx, tick); err != nil || c.session.Inputs() == len(c.from) {
+		return err
+	}
+	return c.deliverCalled()
+}
+
+// deliverCalled gives a sink what its AfterBatch hook has called from its lines.
+func (c *consumer) deliverCalled() error {
+	first := len(c.from)
+	for i := first; i < c.session.Inputs(); i++ {
+		from := slices.IndexFunc(c.inputs, func(l *link) bool { return l.Queue == c.session.Input(i).Queue })
+		c.from = append(c.from, c.inputs[from])
+	}
+	c.session.Calling = true
+	defer func() { c.session.Calling = false }()
+	return c.deliver(first)
 }
 
 func (c *consumer) isExpired(i int) bool {
@@ -272,18 +287,17 @@ func (c *consumer) grow() {
 	}
 }
 
-func (c *consumer) deliver() error {
-	inputs := make([]int, len(c.from))
-	for i := range inputs {
-		inputs[i] = i
-		if c.isExpired(i) {
-			if err := c.session.Expire(i); err != nil {
-				return err
-			}
-			inputs[i] = -1
+// deliver runs a sink on the inputs from the first on.
+func (c *consumer) deliver(first int) error {
+	inputs := make([]int, 0, len(c.from)-first)
+	for i := first; i < len(c.from); i++ {
+		if !c.isExpired(i) {
+			inputs = append(inputs, i)
+		} else if err := c.session.Expire(i); err != nil {
+			return err
 		}
 	}
-	if inputs = slices.DeleteFunc(inputs, func(i int) bool { return i < 0 }); len(inputs) == 0 {
+	if len(inputs) == 0 {
 		return nil
 	}
 	err := c.session.Deliver(c.ctx, inputs, c.instance.Sink)

@@ -52,6 +52,8 @@ type worker struct {
 	yieldUntil  atomic.Int64
 	idleState
 	merger *session.Session // the one session of a processor with bins
+	// woken is set while its AfterBatch hook is owed a call.
+	woken atomic.Bool
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -163,6 +165,8 @@ func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*lin
 	}
 	// A stateless group's run is one pass, so there its size matters too.
 	rt := plan.Runtime{Log: k.wiring.Log, Scheduled: k.scheduled() || k.feeds, NewBin: func() component.Bin { return k.merger.NewBin() }}
+	rt.NewLine = func(pressing bool) component.Line { return k.merger.NewLine(pressing) }
+	rt.Wake, rt.Stateless = k.wake, k.group != nil
 	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, rt); err != nil {
 		return err
 	}
@@ -286,6 +290,11 @@ func (k *worker) stopping() bool {
 }
 
 func (k *worker) inputReady() { k.input.ring() }
+
+func (k *worker) wake() {
+	k.woken.Store(true)
+	k.input.ring()
+}
 
 func (k *worker) roomFreed() {
 	if k.blocked.Load() && k.blocked.Swap(false) {

@@ -12,13 +12,15 @@ type Bin struct {
 	store  *Store
 	shares []binShare
 	size   Size
+	// See [Store.NewLine].
+	isLine, pressing bool
 }
 
 // binShare is the members that came from one queue.
 type binShare struct {
 	queue   *Queue
 	members *lane.Lane
-	size    Size
+	size    Size // what counts as held
 }
 
 // NewBin returns an empty bin.
@@ -38,9 +40,10 @@ func (t *Txn) Hold(i int, b *Bin, rank int64) {
 	f.Rank, t.taken[i].File = rank, nil
 	share.members.Push(f)
 	share.members.Settle()
-	share.size.Add(f.Content.Length)
-	b.size.Add(f.Content.Length)
-	q.held.Add(f.Content.Length)
+	if b.size.Add(f.Content.Length); !b.pressing {
+		share.size.Add(f.Content.Length)
+		q.held.Add(f.Content.Length)
+	}
 	t.emptied = appendOnce(t.emptied, q)
 }
 
@@ -50,7 +53,11 @@ func (b *Bin) share(q *Queue) *binShare {
 			return &b.shares[i]
 		}
 	}
-	members := b.store.spool.NewLane(lane.ByRank)
+	order := lane.ByRank
+	if b.isLine {
+		order = q.waiting.ready.Order()
+	}
+	members := b.store.spool.NewLane(order)
 	q.bins[members] = struct{}{}
 	b.shares = append(b.shares, binShare{queue: q, members: members})
 	return &b.shares[len(b.shares)-1]
@@ -92,7 +99,7 @@ func (b *Bin) Release() {
 		b.store.steady.RUnlock()
 		q.notify(true, false)
 	}
-	*b = Bin{store: b.store}
+	b.shares, b.size = nil, Size{}
 }
 
 // consume forgets the members, which a commit has moved on.

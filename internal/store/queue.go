@@ -200,7 +200,7 @@ func (q *Queue) pardon(now int64, limit int) error {
 // unhold makes the members of a bin ready again.
 func (q *Queue) unhold(members *lane.Lane) error {
 	delete(q.bins, members)
-	if members.Order() != lane.ByRank { // they were doomed, and have no ranks to clear
+	if members.Order() != lane.ByRank { // they were doomed or in a line, and have no ranks to clear
 		return q.waiting.ready.Absorb(members)
 	}
 	return members.Drain(func(f *flowfile.FlowFile) {

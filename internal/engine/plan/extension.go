@@ -49,6 +49,9 @@ type Runtime struct {
 	Scheduled  bool
 	ScratchDir string
 	NewBin     func() component.Bin
+	NewLine    func(pressing bool) component.Line
+	Wake       func()
+	Stateless  bool
 	Service    func(*Service) *component.Instance
 	// Trial is set for a preview.
 	Trial *expression.Trial
@@ -59,6 +62,7 @@ type Runtime struct {
 func (e *Extension) Instantiate(rt Runtime) (*component.Instance, error) {
 	config := e.config
 	config.Log, config.Scheduled, config.NewBin = rt.Log, rt.Scheduled, rt.NewBin
+	config.NewLine, config.Wake, config.Stateless = rt.NewLine, rt.Wake, rt.Stateless
 	config.Expressions.Trial, config.ScratchDir = rt.Trial, rt.ScratchDir
 	config.Services = func(ref string) (*component.Instance, error) {
 		if service := e.Services[ref]; service != nil {

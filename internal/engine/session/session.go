@@ -26,6 +26,8 @@ type Session struct {
 	txn    *store.Txn
 	// err is a repository error. It ends the batch.
 	err error
+	// Calling is set while a sink is given what it has called from its lines.
+	Calling bool
 
 	ops    []store.Op
 	edits  []byte // what the operations' Edits point into
@@ -279,6 +281,12 @@ func (s *Session) HasRoom(r *component.Relationship) bool {
 func (s *Session) Connected(r *component.Relationship) bool {
 	route, err := s.route(r)
 	return err == nil && len(route.Outlets) > 0
+}
+
+// Loops implements [component.Session].
+func (s *Session) Loops(r *component.Relationship) bool {
+	route, err := s.route(r)
+	return err == nil && route.Loops
 }
 
 var nowhere = &Route{}

@@ -73,6 +73,10 @@ func (s *Session) unlist(f *flowFile) {
 
 // send makes the operations that take a FlowFile to a relationship.
 func (s *Session) send(f *flowFile, to *component.Relationship) error {
+	requeued := to == component.Requeue && f.taken != 0
+	if requeued {
+		to = component.Drop
+	}
 	route, err := s.route(to)
 	if err != nil {
 		return err
@@ -91,7 +95,11 @@ func (s *Session) send(f *flowFile, to *component.Relationship) error {
 	if route.Retried && f.linked && s.unit.mayRetry {
 		s.unit.retry = true
 	}
-	if !s.unit.retry { // or else the unit will be undone
+	switch {
+	case s.unit.retry: // the unit will be undone
+	case requeued:
+		s.putBack(f, 0)
+	default:
 		s.settle(f, route, to.Index)
 	}
 	return s.err

@@ -166,7 +166,7 @@ func (s *Session) Deliver(ctx context.Context, inputs []int, sink component.Sink
 	parcels, files := make([]component.Parcel, len(inputs)), make([]*flowFile, len(inputs))
 	for n, i := range inputs {
 		files[n] = s.input(s.Input(i), i+1)
-		parcels[n].FlowFile = files[n]
+		parcels[n].FlowFile, parcels[n].Called = files[n], s.Calling
 	}
 	s.unit.mayRetry = false
 	common := s.verdict(sink(ctx, parcels))
@@ -211,7 +211,9 @@ func (s *Session) conclude(ctx context.Context, f *flowFile, to *component.Relat
 		s.undo()
 		s.retry(f)
 	}
-	s.totals.In.Add(size)
+	if !s.Calling && to != component.Requeue { // or else it is counted at another turn
+		s.totals.In.Add(size)
+	}
 	s.recycle(f)
 	return s.finish()
 }

@@ -1,0 +1,23 @@
+package component
+
+// Line is FlowFiles of a sink that wait for something outside the flow, at no cost
+// until they are called. As in a [Bin], they stay durably queued, a long line is kept
+// on disk, and they wait in their queues again when the processor stops. They keep
+// the order of their queue, prioritizers included.
+type Line interface {
+	// Hold makes a parcel a member, without its edits, and returns the route to give
+	// it. Its Err must stay nil.
+	Hold(f FlowFile) *Relationship
+	Len() int
+	// Call, in a [Spec.AfterBatch] hook, takes the first n members out. Once the hook
+	// has returned, the sink gets all that it called as one batch, with [Parcel.Called] set.
+	Call(n int) error
+}
+
+// NewLine returns an empty line. Its members count toward back pressure if pressing
+// is true. Only a running sink with an AfterBatch hook may call it.
+func (s *Spec) NewLine(pressing bool) Line { return s.config.NewLine(pressing) }
+
+// Wake has the AfterBatch hook of a running processor called as soon as its schedule
+// allows. It is safe for concurrent use, and does not block.
+func (s *Spec) Wake() { s.config.Wake() }
