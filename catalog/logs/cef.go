@@ -10,7 +10,7 @@ import (
 	"runnel.example/runnel/record"
 )
 
-// cefFormats read and write the times of fields that the dictionary and the schema type differently.
+// cefFormats read the custom extensions that a schema makes dates or times.
 var cefFormats = record.Formats{
 	Date: javatime.MustCompile("MMM dd yyyy"), Time: javatime.MustCompile("HH:mm:ss"), Timestamp: javatime.MustCompile("MMM dd yyyy HH:mm:ss"),
 }
@@ -80,6 +80,8 @@ func (f *cefFormat) fill(out *record.Record, line string) (err error) {
 		default:
 			if v.Kind() == record.KindString && v.Text() == "" {
 				*v = record.Null()
+			} else if v.Kind() == record.KindTimestamp && field.Type.Kind == record.KindString {
+				*v = record.Long(v.Time(cefFormats.Location()).UnixMilli()) // as in NiFi
 			}
 			if *v, err = f.fit.Field(*v, field); err != nil {
 				return err

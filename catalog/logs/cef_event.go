@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"runnel.example/runnel/catalog/internal/cef"
 	"runnel.example/runnel/catalog/internal/infer"
@@ -21,6 +20,9 @@ type eventParser struct {
 	event      cef.Event
 	extensions []extension
 	keys       map[string]*extensionKey
+	// seen and fields are room for inferring.
+	seen   []*extensionKey
+	fields []record.Field
 	// inputs and events count those that the parser has begun.
 	inputs, events int64
 }
@@ -55,11 +57,9 @@ type keyInInput struct {
 // A parser with more keys than this is not kept.
 const maxPooledKeys = 1000
 
-var eventParsers sync.Pool
-
 func newEventParser(f *cefFactory) *eventParser {
-	p, ok := eventParsers.Get().(*eventParser)
-	if !ok || p.factory != f {
+	p, ok := f.parsers.Get().(*eventParser)
+	if !ok {
 		p = &eventParser{factory: f, keys: map[string]*extensionKey{}}
 	}
 	p.inputs++
@@ -67,8 +67,12 @@ func newEventParser(f *cefFactory) *eventParser {
 }
 
 func (p *eventParser) release() {
-	if len(p.keys) <= maxPooledKeys {
-		eventParsers.Put(p)
+	// Neither may keep a chunk of input alive.
+	p.event.Header = [len(p.event.Header)]string{}
+	clear(p.event.Extensions[:cap(p.event.Extensions)])
+	clear(p.extensions[:cap(p.extensions)])
+	if p.extensions = p.extensions[:0]; len(p.keys) <= maxPooledKeys {
+		p.factory.parsers.Put(p)
 	}
 }
 

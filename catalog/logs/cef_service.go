@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"runnel.example/runnel/catalog/internal/cef"
@@ -69,6 +70,7 @@ type cefFactory struct {
 	locale                 *component.Property[*cef.Locale]
 	cache                  infer.Cache
 	acceptEmpty            *component.Property[bool]
+	parsers                sync.Pool
 	// latest is the last schema inferred. Files that are alike share it, and so also what writers have prepared for it.
 	latest atomic.Pointer[record.Schema]
 }
@@ -95,7 +97,7 @@ func (f *cefFactory) keepsCustom() bool {
 func (f *cefFactory) infer(ctx context.Context, in record.Input) (*record.Schema, error) {
 	p, l := newEventParser(f), newLines(in.Open(), in.Size(), errNotUTF8)
 	defer p.release()
-	var seen []*extensionKey
+	p.seen = p.seen[:0]
 	for f.strategy.Get() != headersOnly {
 		line, err := l.nextFilled()
 		if errors.Is(err, io.EOF) {
@@ -115,7 +117,7 @@ func (f *cefFactory) infer(ctx context.Context, in record.Input) (*record.Schema
 		}
 		for _, x := range p.extensions {
 			if x.key.kind == record.KindMissing {
-				x.key.kind, seen = x.key.form.Kind(), append(seen, x.key)
+				x.key.kind, p.seen = x.key.form.Kind(), append(p.seen, x.key)
 			}
 			if x.key.form == cef.Custom && f.strategy.Get() == customInferred {
 				x.key.custom.AddText(x.value.Text(), record.Formats{})
@@ -124,23 +126,34 @@ func (f *cefFactory) infer(ctx context.Context, in record.Input) (*record.Schema
 			}
 		}
 	}
-	return f.schemaOf(seen), nil
+	return f.schemaOf(p), nil
 }
 
-func (f *cefFactory) schemaOf(keys []*extensionKey) *record.Schema {
-	fields := textFields(cef.HeaderNames[:]...)
-	fields[0].Type = record.KindInt.Type()
-	var custom []record.Field
-	for _, key := range keys {
-		if field := (record.Field{Name: key.name, Type: key.kind.Type(), Nullable: true}); key.form != cef.Custom {
-			fields = append(fields, field)
-		} else if f.keepsCustom() {
-			field.Type = key.custom.Type()
-			custom = append(custom, field)
+func (f *cefFactory) schemaOf(p *eventParser) *record.Schema {
+	fields := p.fields[:0]
+	add := func(name string, t *record.Type) {
+		fields = append(fields, record.Field{Name: name, Type: t, Nullable: true})
+	}
+	add(cef.HeaderNames[0], record.KindInt.Type())
+	for _, name := range cef.HeaderNames[1:] {
+		add(name, record.KindString.Type())
+	}
+	for _, key := range p.seen {
+		if key.form != cef.Custom {
+			add(key.name, key.kind.Type())
 		}
 	}
-	own := slices.DeleteFunc(slices.Compact([]string{f.raw.Get(), f.invalid.Get()}), func(name string) bool { return name == "" })
-	fields = slices.Concat(fields, custom, textFields(own...))
+	for _, key := range p.seen {
+		if key.form == cef.Custom && f.keepsCustom() {
+			add(key.name, key.custom.Type())
+		}
+	}
+	for _, name := range slices.Compact([]string{f.raw.Get(), f.invalid.Get()}) {
+		if name != "" {
+			add(name, record.KindString.Type())
+		}
+	}
+	p.fields = fields
 	s := f.latest.Load()
 	if s == nil || !slices.EqualFunc(s.Fields, fields, func(a, b record.Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) {
 		s = record.NewSchema(fields...)

@@ -120,7 +120,7 @@ func TestAppendingLosesNoLine(t *testing.T) {
 	})
 }
 
-func TestReadOptions(t *testing.T) {
+func TestAGivenSchema(t *testing.T) {
 	given := []string{"Schema Access Strategy", "schema-text-property", "Schema Text",
 		`{"type": "record", "name": "r", "fields": [{"name": "n", "type": "int"}, {"name": "msg", "type": "string", "aliases": ["text"]}]}`}
 	grok := recordtest.Reader(t, GrokReader, append(given, "Grok Expressions", "^%{WORD:text} %{WORD:extra} %{WORD:n}")...)
@@ -137,6 +137,9 @@ func TestReadOptions(t *testing.T) {
 		{cef, "CEF:0|||||||n=x msg=a", "msg=a", only},
 		{cef, "CEF:0|||||||n=x spt=1", "severity=, spt=1}", record.ReadOptions{KeepUnknown: true, KeepUnfit: true}},
 		{cef, "CEF:0|||||||n=7.9 msg=a", `record 1, line 1: field "n"`, record.ReadOptions{}},
+		{grok, "a b 1\n\na b x", `record 2, line 3: field "n"`, record.ReadOptions{}},
+		{cef, "CEF:0|||||||spt= n=1", `line 1: field "spt": it is empty; set Accept Empty Extensions`, record.ReadOptions{}},
+		{cef, "\nhello", "record 1, line 2: the line is no CEF event", record.ReadOptions{}},
 		{cef, "CEF:0|||||||n=7", `field "msg": it has no value`, record.ReadOptions{}},
 	} {
 		if got := read(t, c.f, c.content, c.opts); !strings.Contains(got, c.want) {

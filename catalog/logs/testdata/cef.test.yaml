@@ -57,10 +57,10 @@ tests:
         properties:
           Schema Access Strategy: 'schema-text-property'
           Schema Text: '{"type": "record", "name": "r", "fields": [{"name": "src", "type": ["null", "string"]}, {"name": "c6a1", "type": ["null", "string"]}, {"name": "smac", "type": ["null", "string"]}, {"name": "cn1", "type": ["null", "long"]}, {"name": "cfp1", "type": ["null", "float"]}, {"name": "dlat", "type": ["null", "double"]}, {"name": "rt", "type": ["null", {"type": "long", "logicalType": "timestamp-millis"}]}, {"name": "end", "type": ["null", {"type": "long", "logicalType": "timestamp-millis"}]}, {"name": "start", "type": ["null", {"type": "long", "logicalType": "timestamp-millis"}]}, {"name": "art", "type": ["null", "string"]}, {"name": "own", "type": ["null", "int"]}]}'
-    in: "CEF:0|V|P|1.0|42|Scan|High|src=10.0.0.1 c6a1=2001:DB8::1 smac=00-0D-60-AF-1B-61 cn1=5000000000 cfp1=1.1 dlat=-3.25 rt=1798898645250 end=Jan 02 2027 14:04:05.250 UTC start=Jan 02 2027 06:04:05 PST art=Jan 02 2027 14:04:05 own=7"
+    in: "CEF:0|V|P|1.0|42|Scan|High|src=10.0.0.1 c6a1=2001:DB8::1 smac=00-0D-60-AF-1B-61 cn1=5000000000 cfp1=1.1 dlat=-3.25 rt=1798898645250 end=Jan 02 2027 14:04:05.250 UTC start=Jan 02 2027 06:04:05 PST art=Jan 02 2027 14:04:05 GMT own=7"
     out:
       success: |-
-        {"src":"10.0.0.1","c6a1":"2001:db8:0:0:0:0:0:1","smac":"00:0d:60:af:1b:61","cn1":5000000000,"cfp1":1.1,"dlat":-3.25,"rt":1798898645250,"end":1798898645250,"start":1798898645000,"art":"Jan 02 2027 14:04:05","own":7}
+        {"src":"10.0.0.1","c6a1":"2001:db8:0:0:0:0:0:1","smac":"00:0d:60:af:1b:61","cn1":5000000000,"cfp1":1.1,"dlat":-3.25,"rt":1798898645250,"end":1798898645250,"start":1798898645000,"art":"1798898645000","own":7}
 
   - name: reads months in another language
     services:
@@ -87,20 +87,22 @@ tests:
         {"spt":null,"msg":""}
 
   - name: fails an empty number
+    varies: [record.error.message]
     services:
       reader:
         type: CEFReader
     in: "CEF:0|V|P|1.0|42|Scan|High|spt= msg=a"
     out:
-      failure: {content: "CEF:0|V|P|1.0|42|Scan|High|spt= msg=a", attributes: {failure.reason: {matches: '.*line 1: field "spt".*Accept Empty Extensions.*'}}}
+      failure: {content: "CEF:0|V|P|1.0|42|Scan|High|spt= msg=a"}
 
   - name: fails a line that is no event
+    varies: [record.error.message]
     services:
       reader:
         type: CEFReader
     in: "CEF:0|V|P|1.0|42|Scan|High|\nhello"
     out:
-      failure: {content: "CEF:0|V|P|1.0|42|Scan|High|\nhello", attributes: {failure.reason: {matches: '.*line 2: the line is no CEF event.*'}}}
+      failure: {content: "CEF:0|V|P|1.0|42|Scan|High|\nhello"}
 
   - name: keeps a line that is no event
     services:

@@ -142,6 +142,7 @@ tests:
         {"n":"XY","stackTrace":null,"_raw":"bXY"}
 
   - name: fails a value that does not fit
+    varies: [record.error.message]
     services:
       reader:
         type: GrokReader
@@ -151,7 +152,7 @@ tests:
           Schema Text: '{"type": "record", "name": "r", "fields": [{"name": "n", "type": ["null", "int"]}]}'
     in: "1\nx"
     out:
-      failure: {content: "1\nx", attributes: {failure.reason: {matches: '.*record 2, line 2: field "n".*'}}}
+      failure: {content: "1\nx"}
 
   - name: types a field as its reference says
     differs: NiFi makes fields named n:int and x:double, which are always null.

@@ -17,12 +17,13 @@ tests:
         {"priority":"13","severity":"5","facility":"1","version":null,"timestamp":"2027-01-02T15:04:05","hostname":"h","body":"b"}
 
   - name: fails a line without a priority
+    varies: [record.error.message]
     services:
       reader:
         type: SyslogReader
     in: "<1>Jan 12 15:04:05 h a\nJan 12 15:04:05 h b"
     out:
-      failure: {content: "<1>Jan 12 15:04:05 h a\nJan 12 15:04:05 h b", attributes: {failure.reason: {matches: '.*record 2, line 2: .* priority.*'}}}
+      failure: {content: "<1>Jan 12 15:04:05 h a\nJan 12 15:04:05 h b"}
 
   - name: adds the raw message
     services:

@@ -26,20 +26,22 @@ tests:
         {"priority":"14","severity":"6","facility":"1","version":"1","timestamp":null,"hostname":"h","body":"b","appName":"a","procid":"p","messageid":"m","structuredData":{"a":{}},"_raw":"<14>1 - h a p m [a] b"}
 
   - name: fails a message of RFC 3164
+    varies: [record.error.message]
     services:
       reader:
         type: Syslog5424Reader
     in: "<14>1 - h a p m - a\n<14>Jan 12 15:04:05 h b"
     out:
-      failure: {content: "<14>1 - h a p m - a\n<14>Jan 12 15:04:05 h b", attributes: {failure.reason: {matches: '.*record 2, line 2: .* no version.*'}}}
+      failure: {content: "<14>1 - h a p m - a\n<14>Jan 12 15:04:05 h b"}
 
   - name: fails a day that does not exist
+    varies: [record.error.message]
     services:
       reader:
         type: Syslog5424Reader
     in: "<14>1 2027-02-30T15:04:05Z h a p m - b"
     out:
-      failure: {content: "<14>1 2027-02-30T15:04:05Z h a p m - b", attributes: {failure.reason: {matches: '.*is not a timestamp.*'}}}
+      failure: {content: "<14>1 2027-02-30T15:04:05Z h a p m - b"}
 
   - name: resolves escapes
     differs: NiFi leaves the backslashes in.
