@@ -28,30 +28,58 @@ type Rewrite struct {
 // Run reads one FlowFile and replaces the content of another, or of the same. It returns
 // the numbers of records read and written.
 func (r *Rewrite) Run(ctx context.Context, from, to component.FlowFile) (read, written int64, err error) {
+	parts := []Part{{FlowFile: to, EvenEmpty: true}}
+	read, err = r.Divide(ctx, from, parts, nil)
+	return read, parts[0].Count, err
+}
+
+// Part is one output of [Rewrite.Divide].
+type Part struct {
+	// FlowFile, if it is nil, becomes a child of the input once there is something to write.
+	FlowFile component.FlowFile
+	// EvenEmpty writes the part though it has no records.
+	EvenEmpty bool
+	Count     int64
+
+	out  *Output
+	held []record.Record
+}
+
+// Divide is Run for several outputs, which get the same schema. partOf says where the record at
+// an index of what Edit is writing belongs. If it is nil, all belong in the first part.
+func (r *Rewrite) Divide(ctx context.Context, from component.FlowFile, parts []Part, partOf func(i int) int) (read int64, err error) {
 	content, size := from.Open(), from.Size()
-	p := rewriting{Rewrite: r, ctx: ctx, to: to}
+	p := rewriting{Rewrite: r, ctx: ctx, from: from, parts: parts, partOf: partOf}
 	read, err = p.pass(from)
 	if err == nil && p.outgrown {
-		p.out, p.outgrown = nil, false
+		for i := range parts {
+			parts[i].out = nil
+		}
+		p.first, p.outgrown = nil, false
 		read, err = p.pass(earlierContent{from, content, size})
 	}
 	if err == nil && p.outgrown {
 		err = errors.New("the edited records had other fields or types when they were read a second time; give the writer a schema")
 	}
-	if err == nil {
-		written, err = p.out.Finish()
+	for i := range parts {
+		if err == nil && parts[i].out != nil {
+			parts[i].Count, err = parts[i].out.Finish()
+		}
 	}
-	return read, written, err
+	return read, err
 }
 
 type rewriting struct {
 	*Rewrite
-	ctx   context.Context
-	to    component.FlowFile
-	shape recordpath.Shape
-	// own is the last schema of the records that the output is known to suit.
-	own      *record.Schema
-	out      *Output
+	ctx    context.Context
+	from   component.FlowFile
+	parts  []Part
+	partOf func(i int) int
+	shape  recordpath.Shape
+	// own is the last schema of the records that the outputs are known to suit.
+	own *record.Schema
+	// first is the output that was begun first, and whose schema the others take.
+	first    *Output
 	outgrown bool
 }
 
@@ -71,33 +99,67 @@ func (p *rewriting) pass(in record.Input) (read int64, err error) {
 		}
 		read += int64(len(batch))
 	}
-	if p.out == nil {
-		own := reader.Schema()
-		if p.IfEmpty != nil {
-			own = cmp.Or(p.IfEmpty(), own)
+	if p.first == nil {
+		if p.own = reader.Schema(); p.IfEmpty != nil {
+			p.own = cmp.Or(p.IfEmpty(), p.own)
 		}
-		p.out, err = NewOutput(p.ctx, p.Writer, p.to, own)
+	}
+	for i := range p.parts {
+		// One that the first pass has written to must not keep that content.
+		if part := &p.parts[i]; err == nil && part.out == nil && (part.EvenEmpty || part.FlowFile != nil) {
+			err = p.begin(part)
+		}
 	}
 	return read, err
+}
+
+func (p *rewriting) begin(part *Part) (err error) {
+	if part.FlowFile == nil {
+		part.FlowFile = p.from.Session().Child(p.from)
+	}
+	if p.first != nil {
+		part.out, err = NewOutputIn(p.ctx, p.Writer, part.FlowFile, part.FlowFile, p.first.Schema)
+		return err
+	}
+	part.out, err = NewOutput(p.ctx, p.Writer, part.FlowFile, p.own)
+	p.first = part.out
+	return err
 }
 
 func (p *rewriting) write(batch []record.Record) (err error) {
 	if err := p.shape.Add(batch); err != nil || p.outgrown || len(batch) == 0 {
 		return err
 	}
-	switch own := p.shape.Schema(); {
-	case p.out == nil:
-		if p.out, err = NewOutput(p.ctx, p.Writer, p.to, own); err != nil {
-			return err
-		}
-		p.own = own
-	case own != p.own:
-		wanted, err := p.Writer.SchemaFor(p.ctx, p.to, own)
-		if p.own, p.outgrown = own, !wanted.Equal(p.out.Schema); p.outgrown {
+	own := p.shape.Schema()
+	if p.first != nil && own != p.own {
+		wanted, err := p.Writer.SchemaFor(p.ctx, p.first.to, own)
+		if p.outgrown = !wanted.Equal(p.first.Schema); p.outgrown {
 			return err
 		}
 	}
-	return p.out.Write(batch)
+	if p.own = own; p.partOf == nil {
+		return p.writeTo(&p.parts[0], batch)
+	}
+	for i := range batch {
+		part := &p.parts[p.partOf(i)]
+		part.held = append(part.held, batch[i])
+	}
+	for i := range p.parts {
+		if part := &p.parts[i]; err == nil && len(part.held) > 0 {
+			err = p.writeTo(part, part.held)
+			part.held = part.held[:0]
+		}
+	}
+	return err
+}
+
+func (p *rewriting) writeTo(part *Part, batch []record.Record) error {
+	if part.out == nil {
+		if err := p.begin(part); err != nil {
+			return err
+		}
+	}
+	return part.out.Write(batch)
 }
 
 // earlierContent is a FlowFile with the content that it had before it was written to.
