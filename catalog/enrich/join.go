@@ -37,6 +37,8 @@ const (
 	byInsertion = "Insert Enrichment Fields"
 )
 
+const maxBinsName = "Maximum Number of Bins"
+
 // crowding is how many times Maximum Number of Bins may wait. FlowFiles in bins slow nothing
 // upstream, so a mere backlog on the enrichment's way makes more wait than would in NiFi.
 const crowding = 10
@@ -51,12 +53,13 @@ type joinEnrichment struct {
 	query                            *component.Expression[*sql.Query]
 	settings                         sqlquery.Settings
 	path                             *component.Expression[*recordpath.Path]
-	maxBins                          *component.Property[int]
 	patience                         *component.Property[time.Duration]
 	joined, original, timeout        *component.Relationship
 
-	log    *slog.Logger
-	bins   *binning.Set[string]
+	log  *slog.Logger
+	bins *binning.Set[string]
+	// usual is how many may wait with no warning, and warned when the last was given.
+	usual  int
 	warned time.Time
 }
 
@@ -82,7 +85,7 @@ func declareJoinEnrichment(s *component.Spec) component.TransformFunc {
 	j.settings.Scale.Optional().When(j.strategy, bySQL)
 	j.path = component.Expr(s, "Insertion Record Path", recordpath.Kind, "The records within the original that get the fields. Whatever else it selects is left alone.").
 		Default("/").When(j.strategy, byInsertion)
-	j.maxBins = component.Prop(s, "Maximum Number of Bins", component.PositiveInt,
+	maxBins := component.Prop(s, maxBinsName, component.PositiveInt,
 		"How many FlowFiles may wait for their partners before a warning is logged. At ten times as many, a new one returns to its queue with a penalty.").
 		Default("10000").Formerly("Maximum number of Bins")
 	j.patience = component.Prop(s, "Timeout", component.Duration, "How long a FlowFile waits for its partner.").Default("10 min")
@@ -93,14 +96,15 @@ func declareJoinEnrichment(s *component.Spec) component.TransformFunc {
 	s.Reads(groupAttr, "What the two FlowFiles share.")
 	s.Reads(roleAttr, "ORIGINAL or ENRICHMENT.")
 	s.OnStart(func(context.Context) error {
+		j.log, j.usual = s.Log(), maxBins.Get()
 		// No bin is pushed out: its member's partner would then wait in vain too.
-		j.log, j.bins.Limits = s.Log(), binning.Limits{Whole: true, MaxBins: math.MaxInt, MaxAge: max(j.patience.Get(), time.Nanosecond)}
+		j.bins.Limits = binning.Limits{Whole: true, MaxBins: math.MaxInt, MaxAge: max(j.patience.Get(), time.Nanosecond)}
 		return nil
 	})
 	s.AfterBatch(func(ctx context.Context, tick component.Tick) (time.Time, error) {
-		if waiting := j.bins.Waiting(); waiting > j.maxBins.Get() && tick.Now.Sub(j.warned) >= time.Minute {
+		if waiting := j.bins.Waiting(); waiting > j.usual && tick.Now.Sub(j.warned) >= time.Minute {
 			j.warned = tick.Now
-			j.log.Warn("more FlowFiles wait for their partners than "+j.maxBins.Name(), "waiting", waiting)
+			j.log.Warn("more FlowFiles wait for their partners than "+maxBinsName, "waiting", waiting)
 		}
 		return j.bins.MergeDue(tick, func(b *pairBin, _ time.Time) error { return j.complete(ctx, b) })
 	})
@@ -120,8 +124,8 @@ func (j *joinEnrichment) add(_ context.Context, f component.FlowFile) (*componen
 	}
 	b := j.bins.Find(key)
 	switch {
-	case b == nil && j.bins.Waiting()/crowding >= j.maxBins.Get():
-		return nil, component.Retry(fmt.Errorf("%d FlowFiles wait for their partners already; raise %s", j.bins.Waiting(), j.maxBins.Name()))
+	case b == nil && j.bins.Waiting()/crowding >= j.usual:
+		return nil, component.Retry(fmt.Errorf("%d FlowFiles wait for their partners already; raise %s", j.bins.Waiting(), maxBinsName))
 	case b == nil:
 		b = j.bins.Start(key)
 		b.Notes = role
