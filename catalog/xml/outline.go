@@ -87,6 +87,20 @@ func (o *outline) blame(err error) error {
 }
 
 func (o *outline) element(start *xmltext.Token) error {
+	if len(start.Attrs) == 0 {
+		name := start.Name.Local
+		if text, ok := o.scanner.Leaf(); ok {
+			if xmltext.IsSpace(text) {
+				text = ""
+			}
+			o.nodes = append(o.nodes, node{name: name, text: text, end: int32(len(o.nodes) + 1)})
+			return nil
+		}
+	}
+	return o.branch(start)
+}
+
+func (o *outline) branch(start *xmltext.Token) error {
 	at := len(o.nodes)
 	o.nodes = append(o.nodes, node{name: start.Name.Local})
 	members := 0

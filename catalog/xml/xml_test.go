@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestRoundTrip(t *testing.T) {
 		{nil, []string{"Character Set", "UTF-16"}},
 	} {
 		shape := required
-		shape.Kinds = append(c.kinds, recordtest.ScalarKinds...)
+		shape.Kinds = slices.Concat(c.kinds, recordtest.ScalarKinds)
 		writer := recordtest.Writer(t, RecordSetWriter, append(c.properties, "Name of Root Tag", "all")...)
 		recordtest.RoundTrip(t, shape, func(s *record.Schema) (record.WriterFactory, record.ReaderFactory) {
 			return writer, recordtest.Reader(t, Reader, given(avroschema.Text(s), asArray, "true")...)

@@ -3,6 +3,7 @@ package xmltext
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -19,7 +20,7 @@ const (
 
 var classes = func() (all [256]uint8) {
 	for chars, class := range map[string]uint8{
-		" \t\n\r": space,
+		"\t \n\r": space,
 		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_": startsName | inName,
 		"0123456789-.": inName,
 		"<&]":          endsPlainText,
@@ -95,16 +96,37 @@ func isChar(r rune) bool {
 	return r >= ' ' && r <= 0xD7FF || r == '\t' || r == '\n' || r == '\r' || r >= 0xE000 && r <= 0xFFFD || r >= 0x10000 && r <= utf8.MaxRune
 }
 
+const highBits = 0x8080808080808080
+
+// wordAt returns eight bytes, to be looked at together.
+func wordAt(text string, at int) uint64 {
+	t := text[at : at+8]
+	return uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 | uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
+}
+
+// characters counts those of valid UTF-8. A document that is one long line passes through here whole.
+func characters(text string) (count int) {
+	at := 0
+	for ; at+8 <= len(text); at += 8 {
+		word := wordAt(text, at)
+		count += 8 - bits.OnesCount64(word&^(word<<1)&highBits)
+	}
+	for ; at < len(text); at++ {
+		if utf8.RuneStart(text[at]) {
+			count++
+		}
+	}
+	return count
+}
+
 var errNotUTF8 = errors.New("there are bytes that are not UTF-8")
 
 // Forbidden finds the first thing in text that no XML document can hold. The error is nil if there is none.
 func Forbidden(text string) (at int, why error) {
-	const spaces, highBits = 0x2020202020202020, 0x8080808080808080
+	const spaces = 0x2020202020202020
 	for at < len(text) {
 		if len(text)-at >= 8 {
-			t := text[at : at+8]
-			word := uint64(t[0]) | uint64(t[1])<<8 | uint64(t[2])<<16 | uint64(t[3])<<24 | uint64(t[4])<<32 | uint64(t[5])<<40 | uint64(t[6])<<48 | uint64(t[7])<<56
-			if (word|(word-spaces))&highBits == 0 { // all are printable ASCII
+			if word := wordAt(text, at); (word|(word-spaces))&highBits == 0 { // all are printable ASCII
 				at += 8
 				continue
 			}

@@ -32,6 +32,13 @@ func ownTokens(document string, size int) (string, error) {
 			for _, a := range t.Attrs {
 				out = fmt.Appendf(out, " %q %s=%q", spaced(a.Space), a.Local, spaced(a.Value))
 			}
+			if size < len(document) { // so that the short cut is compared with the long way
+				if text, ok := s.Leaf(); ok && text != "" {
+					out = fmt.Appendf(out, "%q)", text)
+				} else if ok {
+					out = append(out, ')')
+				}
+			}
 		case End:
 			out = append(out, ')')
 		case Comment:

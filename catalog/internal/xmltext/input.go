@@ -53,7 +53,7 @@ func (in *input) countTo(at int) {
 		in.lines, in.column = in.lines+int64(n), 0
 		passed = passed[strings.LastIndexByte(passed, '\n')+1:]
 	}
-	in.column, in.counted = in.column+int64(utf8.RuneCountInString(passed)), at
+	in.column, in.counted = in.column+int64(characters(passed)), at
 }
 
 func (in *input) errorAt(at int, format string, args ...any) error {

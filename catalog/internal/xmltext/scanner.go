@@ -21,7 +21,8 @@ const (
 	// MaxAttrs is how many attributes one element may have.
 	MaxAttrs = 10_000
 	// Declared entities may expand to FreeExpansion bytes, and ExpansionRatio times what has been read.
-	FreeExpansion, ExpansionRatio = 1 << 20, 10
+	FreeExpansion  = 1 << 20
+	ExpansionRatio = 10
 	// MaxEntityDepth is how deep entities may refer to each other.
 	MaxEntityDepth = 20
 )
@@ -120,13 +121,11 @@ func (s *Scanner) Next() (*Token, error) {
 		return &s.token, nil
 	}
 	for s.err == nil {
-		switch err := s.scan(); err { //nolint:errorlint // it is never wrapped
-		case nil:
+		if s.err = s.scan(); s.err == nil {
 			return &s.token, nil
-		case errShort:
+		}
+		if errors.Is(s.err, errShort) {
 			s.err = s.more()
-		default:
-			s.err = err
 		}
 	}
 	return nil, s.err
@@ -186,11 +185,16 @@ func (s *Scanner) scan() error {
 
 const cdataStart, doctypeStart = "<![CDATA[", "<!DOCTYPE"
 
-func (s *Scanner) text() (err error) {
+func (s *Scanner) plainTextEnd() int {
 	chunk, end := s.chunk, s.pos
 	for end < len(chunk) && classes[chunk[end]]&endsPlainText == 0 {
 		end++
 	}
+	return end
+}
+
+func (s *Scanner) text() (err error) {
+	chunk, end := s.chunk, s.plainTextEnd()
 	text := chunk[s.pos:end]
 	if end == len(chunk) || chunk[end] != '<' {
 		n := strings.IndexByte(chunk[end:], '<')

@@ -118,6 +118,19 @@ func (s *Scanner) endTag() error {
 	return s.errorAt(s.pos, "found </%.100s> where </%.100s> should be", found, name)
 }
 
+// Leaf is a short cut after a Start. If only plain text and the End follow, it reads both and
+// returns the text. Otherwise, or if that is not evident, it reads nothing.
+func (s *Scanner) Leaf() (text string, ok bool) {
+	chunk, end, name := s.chunk, s.plainTextEnd(), s.open[len(s.open)-1].name
+	closing := end + len("</") + len(name)
+	if s.empty || closing >= len(chunk) || chunk[end:end+len("</")] != "</" || chunk[closing] != '>' || chunk[end+len("</"):closing] != name {
+		return "", false
+	}
+	text, s.pos = chunk[s.pos:end], closing+1
+	s.closeElement()
+	return text, true
+}
+
 func (s *Scanner) closeElement() {
 	last := len(s.open) - 1
 	if bindings := s.open[last].bindings; bindings < len(s.scope.hidden) {
