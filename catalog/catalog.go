@@ -11,6 +11,7 @@ import (
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/enrich"
+	"runnel.example/runnel/catalog/excel"
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/freeform"
 	"runnel.example/runnel/catalog/generate"
@@ -20,6 +21,7 @@ import (
 	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/parquet"
+	"runnel.example/runnel/catalog/protobuf"
 	"runnel.example/runnel/catalog/query"
 	"runnel.example/runnel/catalog/recordedit"
 	"runnel.example/runnel/catalog/records"
@@ -32,4 +34,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, parquet.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)

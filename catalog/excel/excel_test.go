@@ -99,6 +99,7 @@ func TestRefusals(t *testing.T) {
 		{file(t, "locked-cryptoapi.xls"), asXLS, "set Protection Type"},
 		{file(t, "uncalculated.xlsx"), nil, `cell B2: field "twice": the formula has no stored value`},
 		{file(t, "cases.xlsx"), sheet("AB,Late"), `sheet "Late": the header in row 1 has "n"`},
+		{file(t, "cases.xlsx"), sheet("Titled"), "cell B3: the value is in no column of the header; if row 1 is a title, set Starting Row"},
 		{file(t, "cases.xlsx"), sheet("Chart"), `no sheet "Chart"`},
 		{file(t, "cases.xlsx"), given(`{"name":"a","type":"string"}`, sheet("AB")...), "set Starting Row to the row below"},
 		{file(t, "cases.xlsx"), given(`{"name":"n","type":"double"}`, sheet("Odd", "Starting Row", "2")...), `cell A2: field "n": "#DIV/0!" cannot be read as double`},

@@ -105,4 +105,4 @@ tests:
     varies: [record.error.message]
     services: {reader: {type: ExcelReader, properties: {Required Sheets: Titled}}}
     in: {file: cases.xlsx}
-    out: {failure: {attributes: {failure.reason: {matches: '.*cell B3.*Starting Row.*'}}}}
+    out: {failure: {file: cases.xlsx}}

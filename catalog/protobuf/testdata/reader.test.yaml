@@ -41,6 +41,7 @@ tests:
       success: '{"a":-1,"b":-2,"c":4294967295,"d":-9223372036854775808,"e":4294967295,"f":-3,"g":9223372036854775808,"h":-4,"i":0.1,"j":1999999.99,"k":true,"l":[0,-1],"m":""}'
 
   - name: reads what an Any holds
+    differs: NiFi fails with a ClassCastException.
     in: {base64: "Ci4KI3R5cGUuZ29vZ2xlYXBpcy5jb20vc2hvcC5PcmRlci5MaW5lEgcKA251dBAB", attributes: {message: shop.Envelope}}
     out:
       success: '{"body":{"item":"nut","qty":1}}'
