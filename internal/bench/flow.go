@@ -24,6 +24,7 @@ type flow struct {
 	Bin        int
 	Defragment bool
 	Infer      bool // the schema of records
+	Grok       bool // the logs are text, not JSON
 	MarkEvery  int
 	Hundreds   int // of processors
 	Grid       grid
