@@ -96,7 +96,7 @@ func (v *invoker) declareConnection(s *component.Spec) {
 	v.method = component.Expr(s, "HTTP Method", httpMethod, "Any method. POST, PUT and PATCH send the content.").Default("GET")
 	v.url = component.Expr(s, "HTTP URL", httpclient.URL, "An http or https URL. Characters that a URL may not hold are percent-encoded.").Formerly("Remote URL")
 	v.onlyHTTP1 = component.Prop(s, "HTTP/2 Disabled", capitalBool, "Uses HTTP/1.1 even where a TLS server offers HTTP/2.").Default("False").Formerly("disable-http2")
-	v.tls = component.Prop(s, "SSL Context Service", service.TLS, "The certificates to trust and to present. Without it, the system's authorities are trusted.").Optional()
+	v.tls = httpclient.DeclareTLS(s)
 	v.connectTimeout = component.Prop(s, "Connection Timeout", component.Duration, "The longest wait for a connection. With 0 there is no limit, here and in the next two.").Default("5 secs")
 	v.readTimeout = component.Prop(s, "Socket Read Timeout", component.Duration, "The longest wait for the TLS handshake, for the response, and for each further piece of its body.").
 		Default("15 secs").Formerly("Read Timeout")

@@ -20,11 +20,6 @@ const maxBody = 100 << 30
 // markdown lets a raw string write code spans, with ´ for the backquote.
 func markdown(text string) string { return strings.ReplaceAll(text, "´", "`") }
 
-// laterService declares a reference to a service that Runnel does not have.
-func laterService(s *component.Spec, name, api, doc string) *component.Property[any] {
-	return component.Prop(s, name, component.ServiceOf[any](api), doc).Unsupported("there is no " + component.ShortName(api) + " service")
-}
-
 // headerText makes an attribute's text of a header's bytes. HTTP allows
 // ISO-8859-1 there, and most peers send UTF-8.
 func headerText(value string) string {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 )
 
@@ -40,10 +41,6 @@ func Call(client service.HTTPClient, request *http.Request, tokens service.Token
 	if ended := request.Context().Err(); ended != nil {
 		return reply, ended
 	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		// It quotes the query, and a timeout in it would pass for the end of the caller's context.
-		err = errors.New(wrapped.Err.Error())
-	}
 	return reply, fmt.Errorf("%s %.300s: %w", request.Method, Endpoint(request.URL), err)
 }
 
@@ -53,8 +50,12 @@ func call(client service.HTTPClient, request *http.Request, tokens service.Token
 		return Reply{}, err
 	}
 	response, err := client.Do(request)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the wrapper quotes the query
+	}
 	if err != nil {
-		return Reply{}, err
+		// It may quote the server, and a timeout in it would pass for the end of the caller's context.
+		return Reply{}, errors.New(component.Secrets{token}.Scrub(err.Error()))
 	}
 	defer response.Body.Close()
 	DiscardIfRefused(response, tokens, token)

@@ -16,6 +16,7 @@ import (
 	"net/url"
 	"time"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 )
 
@@ -24,6 +25,11 @@ const MaxHead, MaxBody = 256 << 10, 100 << 30
 
 // The protocols, as TLS names them.
 const HTTP1, HTTP2 = "http/1.1", "h2"
+
+// DeclareTLS declares SSL Context Service.
+func DeclareTLS(s *component.Spec) *component.Property[service.TLSProvider] {
+	return component.Prop(s, "SSL Context Service", service.TLS, "The certificates to trust and to present. Without it, the system's authorities are trusted.").Optional()
+}
 
 // Options configure a [Wire]. All are optional.
 type Options struct {
