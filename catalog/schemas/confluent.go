@@ -5,12 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"runnel.example/runnel/catalog/internal/httpclient"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression"
@@ -32,8 +32,6 @@ const confluentDetails = "A schema's name is its subject. The schemas that one r
 	"A FlowFile whose schema the registry lacks goes to failure. If a registry cannot be reached or reports a fault of its own, " +
 	"the FlowFile stays in its queue and is tried again.\n\n" +
 	"This service follows Confluent's published REST API. It is tested against a mock of that API, not against a real registry."
-
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
 var registryURLs = component.NewKind("list of URLs", func(text string) (urls []string, err error) {
 	for part := range strings.SplitSeq(text, ",") {
@@ -113,7 +111,7 @@ func (p *confluentProperties) validate(signsIn bool) error {
 		problems = append(problems, p.username.Invalidf("must not contain a colon"))
 	}
 	for _, e := range p.headers.All() {
-		if name, prefixed := strings.CutPrefix(e.Name, headerPrefix); !prefixed || !headerName.MatchString(name) {
+		if name, prefixed := strings.CutPrefix(e.Name, headerPrefix); !prefixed || !httpclient.IsToken(name) {
 			problems = append(problems, e.Value.Invalidf("must be named %s and then the name of a header", headerPrefix))
 		} else if strings.ContainsFunc(e.Value.Get(), unicode.IsControl) {
 			problems = append(problems, e.Value.Invalidf("must be one line of text"))
@@ -123,17 +121,13 @@ func (p *confluentProperties) validate(signsIn bool) error {
 }
 
 func (p *confluentProperties) client() *confluentClient {
-	transport := &http.Transport{IdleConnTimeout: time.Minute}
-	if p.tls.IsSet() {
-		transport.TLSClientConfig = p.tls.Get().ClientConfig()
-	}
 	c := &confluentClient{
 		urls:   p.urls.Get(),
 		header: http.Header{"Accept": {"application/vnd.schemaregistry.v1+json, application/json"}},
 		http: &http.Client{
-			Transport: transport, Timeout: p.timeout.Get(),
+			Transport: httpclient.NewWire(httpclient.Options{TLS: p.tls.Get(), Connect: p.timeout.Get(), Read: p.timeout.Get()}), Timeout: p.timeout.Get(),
 			// Headers may hold secrets, which must go nowhere else.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+			CheckRedirect: httpclient.NoRedirect,
 		},
 	}
 	for _, e := range p.headers.All() {
