@@ -15,10 +15,12 @@ import (
 	"runnel.example/runnel/catalog/files"
 	"runnel.example/runnel/catalog/freeform"
 	"runnel.example/runnel/catalog/generate"
+	"runnel.example/runnel/catalog/geo"
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/logs"
+	"runnel.example/runnel/catalog/lookup"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/parquet"
 	"runnel.example/runnel/catalog/protobuf"
@@ -27,11 +29,13 @@ import (
 	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/recordswitch"
 	"runnel.example/runnel/catalog/schemas"
+	"runnel.example/runnel/catalog/sinks"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
 	"runnel.example/runnel/catalog/web"
+	"runnel.example/runnel/catalog/webclient"
 	"runnel.example/runnel/catalog/xml"
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, ssl.All, text.All, web.All, xml.All)
+var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, geo.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, lookup.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, sinks.All, ssl.All, text.All, web.All, webclient.All, xml.All)
