@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"runnel.example/runnel/record"
@@ -56,4 +60,51 @@ func FuzzLenientJSON(f *testing.F) {
 
 func FuzzYAML(f *testing.F) {
 	fuzzReader(f, recordtest.Reader(f, YamlTreeReader), nil, "- &a {x: 0x1F, y: .5}\n- <<: *a\n  z: !!binary /w==\n---\nk: |\n  text\n")
+}
+
+// agreesWithTheLibrary checks that reading simple documents ourselves changes nothing, and reports whether all were simple.
+func agreesWithTheLibrary(t *testing.T, content string) bool {
+	library := &yamlToJSON{line: 1}
+	library.decode(strings.NewReader(content), 0)
+	want, wantErr := io.ReadAll(&translator{more: library.more})
+	got, err := io.ReadAll(newYAMLTranslator(strings.NewReader(content)))
+	if (err == nil) != (wantErr == nil) || err == nil && !slices.EqualFunc(values(got), values(want), bytes.Equal) {
+		t.Fatalf("%q gives %q, %v; the library's is %q, %v", content, got, err, want, wantErr)
+	}
+	return new(yamlToJSON).translateSimple(content, 1)
+}
+
+func values(text []byte) (compact [][]byte) {
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
+		var raw json.RawMessage
+		var out bytes.Buffer
+		if decoder.Decode(&raw) != nil || json.Compact(&out, raw) != nil {
+			return compact
+		}
+		compact = append(compact, out.Bytes())
+	}
+}
+
+func TestSimpleYAMLIsReadAsTheLibraryReadsIt(t *testing.T) {
+	r, simple := rand.New(rand.NewPCG(1, 2)), 0
+	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	for range 20_000 {
+		var content strings.Builder
+		for range 1 + r.IntN(4) {
+			content.WriteString(pick("", "", "", " ", "  ", "    ") + pick("", "- ", "- ", "- - ", "-", "---") + pick("a: ", "b c: ", "é:", "1: ", "") +
+				pick("", "", "x y", "1.50", "-3", "007", "true", "~", ".inf", `"q"`, "'a'", "'a''b'", "[]", "a: b", "a:b", "12:30", "x#y", "*z") +
+				pick("", "", " ", " # note") + pick("\n", "\n", "\r\n", "\n\n", "\n---\n"))
+		}
+		if agreesWithTheLibrary(t, content.String()) {
+			simple++
+		}
+	}
+	if simple < 1000 {
+		t.Errorf("only %d documents were simple", simple)
+	}
+}
+
+func FuzzSimpleYAML(f *testing.F) {
+	f.Add("---\n- a: 1.5 # c\n  b:\n  - 'x'\n  - - ~\n-\n  c d: \"é\"\r\n---\nk:\n  l: {}\n")
+	f.Fuzz(func(t *testing.T, content string) { agreesWithTheLibrary(t, content) })
 }

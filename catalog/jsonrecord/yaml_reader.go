@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -57,10 +58,10 @@ type yamlToJSON struct {
 	visited int
 }
 
-func newYAMLTranslator(in io.Reader) io.Reader {
-	y := &yamlToJSON{in: in, line: 1}
-	y.decoder = yaml.NewDecoder(y)
-	return &translator{more: y.more}
+// decode starts the library on input that follows some lines, which it must count to name the right one in an error.
+func (y *yamlToJSON) decode(in io.Reader, lines int) {
+	y.in = in
+	y.decoder = yaml.NewDecoder(io.MultiReader(strings.NewReader(strings.Repeat("\n", lines)), y))
 }
 
 func (y *yamlToJSON) Read(p []byte) (int, error) {
@@ -94,11 +95,16 @@ func (y *yamlToJSON) more(out []byte) ([]byte, error) {
 	return append(y.printer.Out, ' '), nil
 }
 
-// enter keeps the output on the node's line, and within the limits.
-func (y *yamlToJSON) enter(n *yaml.Node, depth int) (*yaml.Node, error) {
-	for ; y.line < n.Line; y.line++ {
+// reach brings the output to a line of the input, so that an error in the JSON names that.
+func (y *yamlToJSON) reach(line int) {
+	for ; y.line < line; y.line++ {
 		y.printer.Out = append(y.printer.Out, '\n')
 	}
+}
+
+// enter keeps the output on the node's line, and within the limits.
+func (y *yamlToJSON) enter(n *yaml.Node, depth int) (*yaml.Node, error) {
+	y.reach(n.Line)
 	if y.visited++; y.visited+len(y.printer.Out) > 8*y.read+maxAliasBytes {
 		return nil, fmt.Errorf("aliases add more than %d MB to the document", maxAliasBytes>>20)
 	}

@@ -32,15 +32,28 @@ func (y *yamlToJSON) scalar(n *yaml.Node) error {
 	case tag == "!!float" && yamlFloats[strings.ToLower(text)] != "":
 		text = yamlFloats[strings.ToLower(text)]
 	case tag == "!!int" || tag == "!!float" || n.Style == 0: // the library takes what is too large for it for a string
-		if number := numberInJSON(text); number != "" {
-			p.Out = append(p.Out, number...)
-			return nil
-		}
+		return y.numberOrString(text)
 	}
-	if !p.String(text) {
+	return y.string(text)
+}
+
+func (y *yamlToJSON) numberOrString(text string) error {
+	if number := numberInJSON(text); number != "" {
+		y.printer.Out = append(y.printer.Out, number...)
+		return nil
+	}
+	return y.string(text)
+}
+
+func (y *yamlToJSON) string(text string) error {
+	if !y.printer.String(text) {
 		return errors.New("a string is not UTF-8")
 	}
 	return nil
+}
+
+func isDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // numberInJSON returns the empty text for what is no number.
@@ -48,8 +61,13 @@ func numberInJSON(text string) string {
 	if text == "" || strings.IndexByte("+-.0123456789", text[0]) < 0 {
 		return ""
 	}
-	if text[0] != '0' && strings.Trim(text, "0123456789") == "" {
+	// The usual numbers, and dates and times, are spared the patterns.
+	whole, fraction, pointed := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	if isDigits(whole) && (whole[0] != '0' || whole == "0") && (!pointed || isDigits(fraction)) {
 		return text
+	}
+	if strings.ContainsAny(text, ": /") || strings.Count(text[1:], "-") > 1 {
+		return ""
 	}
 	parts := yamlNumber.FindStringSubmatch(text)
 	if parts == nil && len(text) <= maxRadixLength && yamlRadix.MatchString(text) {
