@@ -4,15 +4,12 @@ import (
 	"slices"
 
 	"runnel.example/runnel/record"
-	"runnel.example/runnel/record/avroschema"
 )
 
-// validator checks the records of one input. It walks the Avro schema, if there is one, beside
-// the types, since only that says whether an array or a map may hold null.
+// validator checks the records of one input.
 type validator struct {
 	findings
 	schema             *record.Schema
-	tree               *avroschema.Node
 	strict, allowExtra bool
 
 	matches map[[2]*record.Schema]*match
@@ -28,24 +25,20 @@ type match struct {
 }
 
 func newValidator(s *record.Schema, strict, allowExtra bool) *validator {
-	v := &validator{schema: s, strict: strict, allowExtra: allowExtra}
-	if s.Avro != "" {
-		v.tree, _ = avroschema.Shared.Tree(s.Avro) // without it, null elements pass
-	}
-	return v
+	return &validator{schema: s, strict: strict, allowExtra: allowExtra}
 }
 
 // check counts a record, and reports whether it is valid.
 func (v *validator) check(r *record.Record) bool {
 	v.records++
-	ok := v.record(r, v.schema, v.tree)
+	ok := v.record(r, v.schema)
 	if !ok {
 		v.invalid++
 	}
 	return ok
 }
 
-func (v *validator) record(r *record.Record, s *record.Schema, node *avroschema.Node) bool {
+func (v *validator) record(r *record.Record, s *record.Schema) bool {
 	var m *match
 	if r.Schema != s {
 		m = v.match(r.Schema, s)
@@ -61,15 +54,12 @@ func (v *validator) record(r *record.Record, s *record.Schema, node *avroschema.
 		if k := value.Kind(); k == field.Type.Kind && alwaysFits>>k&1 != 0 || value.IsNull() && (field.Nullable || !field.Default.IsNull()) {
 			continue
 		}
-		var inner *avroschema.Node
-		if node != nil && len(node.Fields) == len(s.Fields) {
-			inner = node.Fields[i].Node
-		}
 		v.enter(field.Name)
 		if value.IsNull() {
-			ok = v.fault(missing, value, nil)
+			ok = false
+			v.fault(missing, value, nil)
 		} else {
-			ok = v.value(value, field.Type, inner) && ok
+			ok = v.value(value, field.Type) && ok
 		}
 		v.leave()
 	}
@@ -79,7 +69,8 @@ func (v *validator) record(r *record.Record, s *record.Schema, node *avroschema.
 	for _, at := range m.extra {
 		if r.Values[at].Kind() != record.KindMissing {
 			v.enter(r.Schema.Fields[at].Name)
-			ok = v.fault(extra, record.Value{}, nil)
+			ok = false
+			v.fault(extra, record.Value{}, nil)
 			v.leave()
 		}
 	}
@@ -121,38 +112,34 @@ func (v *validator) match(have, want *record.Schema) *match {
 }
 
 // value checks one that is not null.
-func (v *validator) value(value record.Value, t *record.Type, node *avroschema.Node) bool {
+func (v *validator) value(value record.Value, t *record.Type) bool {
 	if t == nil {
 		return true
 	}
 	if t.Kind == record.KindChoice {
-		return v.choice(value, t, node)
+		return v.choice(value, t)
 	}
 	if !holdsOthers(value, t) {
-		return fits(value, t, v.strict) || v.fault(unfit, value, t)
+		return v.require(fits(value, t, v.strict), unfit, value, t)
 	}
-	node = branchOf(node, t)
 	if t.Kind == record.KindRecord {
 		if value.Kind() == record.KindMap {
 			value, _ = record.Formats{}.Convert(value, record.KindRecord.Type()) // any map is a record
 		}
-		return t.Schema == nil || v.record(value.Record(), t.Schema, node)
-	}
-	if node != nil {
-		node = node.Elem
+		return t.Schema == nil || v.record(value.Record(), t.Schema)
 	}
 	v.enter(anyElement)
 	defer v.leave()
 	ok := true
 	for _, element := range value.Array() {
-		ok = v.element(element, t.Elem, node) && ok
+		ok = v.element(element, t) && ok
 	}
 	for _, entry := range value.Map() {
-		ok = v.element(entry.Value, t.Elem, node) && ok
+		ok = v.element(entry.Value, t) && ok
 	}
 	if r := value.Record(); r != nil {
 		for _, member := range r.Values {
-			ok = (member.Kind() == record.KindMissing || v.element(member, t.Elem, node)) && ok
+			ok = (member.Kind() == record.KindMissing || v.element(member, t)) && ok
 		}
 	}
 	return ok
@@ -164,15 +151,15 @@ func holdsOthers(value record.Value, t *record.Type) bool {
 	return named(value.Kind()) && named(t.Kind) || value.Kind() == record.KindArray && t.Kind == record.KindArray
 }
 
-func (v *validator) element(value record.Value, t *record.Type, node *avroschema.Node) bool {
+func (v *validator) element(value record.Value, container *record.Type) bool {
 	if value.IsNull() {
-		return node == nil || node.Nullable() || v.fault(missing, value, nil)
+		return v.require(container.NullElems || container.Elem == nil, missing, value, nil)
 	}
-	return v.value(value, t, node)
+	return v.value(value, container.Elem)
 }
 
 // choice is met by any alternative. If only one could hold such a value, its faults are the ones to tell.
-func (v *validator) choice(value record.Value, t *record.Type, node *avroschema.Node) bool {
+func (v *validator) choice(value record.Value, t *record.Type) bool {
 	var likely *record.Type
 	holders := 0
 	for _, each := range t.Choices {
@@ -183,9 +170,9 @@ func (v *validator) choice(value record.Value, t *record.Type, node *avroschema.
 		}
 	}
 	if holders == 1 {
-		return v.value(value, likely, node)
+		return v.value(value, likely)
 	}
-	return v.tryEach(value, t, node) || v.fault(unfit, value, t)
+	return v.require(v.tryEach(value, t), unfit, value, t)
 }
 
 // trial is a nested value against a choice.
@@ -196,13 +183,13 @@ type trial struct {
 
 // tryEach remembers its verdicts on records while the outermost choice is tried, or choices
 // within choices would take time exponential in their depth.
-func (v *validator) tryEach(value record.Value, t *record.Type, node *avroschema.Node) bool {
+func (v *validator) tryEach(value record.Value, t *record.Type) bool {
 	key := trial{value.Record(), t}
 	if ok, known := v.tried[key]; known {
 		return ok
 	}
 	v.quiet++
-	ok := slices.ContainsFunc(t.Choices, func(each *record.Type) bool { return holdsOthers(value, each) && v.value(value, each, node) })
+	ok := slices.ContainsFunc(t.Choices, func(each *record.Type) bool { return holdsOthers(value, each) && v.value(value, each) })
 	switch v.quiet--; {
 	case v.quiet == 0:
 		v.tried = nil
@@ -212,17 +199,4 @@ func (v *validator) tryEach(value record.Value, t *record.Type, node *avroschema
 		v.tried[key] = ok
 	}
 	return ok
-}
-
-// branchOf returns the part of a union that stands for a record, an array or a map.
-func branchOf(node *avroschema.Node, t *record.Type) *avroschema.Node {
-	if node == nil || node.Kind != avroschema.Union {
-		return node
-	}
-	for _, branch := range node.Branches {
-		if b := branch.Type; b != nil && b.Kind == t.Kind && (t.Schema == nil || b.Schema.Name == t.Schema.Name && b.Schema.Namespace == t.Schema.Namespace) {
-			return branch
-		}
-	}
-	return nil
 }

@@ -37,10 +37,18 @@ type findings struct {
 func (f *findings) enter(name string) { f.path = append(f.path, name) }
 func (f *findings) leave()            { f.path = f.path[:len(f.path)-1] }
 
-// fault notes one at the present path. It returns false, the verdict.
-func (f *findings) fault(kind faultKind, v record.Value, t *record.Type) bool {
+// require notes a fault unless ok, which it returns.
+func (f *findings) require(ok bool, kind faultKind, v record.Value, t *record.Type) bool {
+	if !ok {
+		f.fault(kind, v, t)
+	}
+	return ok
+}
+
+// fault notes one at the present path.
+func (f *findings) fault(kind faultKind, v record.Value, t *record.Type) {
 	if f.quiet > 0 || f.more {
-		return false
+		return
 	}
 	f.key = append(f.key[:0], byte(kind))
 	for _, name := range f.path {
@@ -50,17 +58,16 @@ func (f *findings) fault(kind faultKind, v record.Value, t *record.Type) bool {
 		f.key = append(f.key, name...)
 	}
 	if f.told[string(f.key)] {
-		return false
+		return
 	}
 	if f.more = len(f.faults) == mostFaults; f.more {
-		return false
+		return
 	}
 	if f.told == nil {
 		f.told = map[string]bool{}
 	}
 	f.told[string(f.key)] = true
 	f.faults = append(f.faults, fmt.Sprintf("%.200s %s (record %d)", f.key[1:], kind.describe(v, t), f.records))
-	return false
 }
 
 func (kind faultKind) describe(v record.Value, t *record.Type) string {

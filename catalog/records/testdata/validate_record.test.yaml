@@ -93,6 +93,12 @@ tests:
     in: '[{"id":1,"score":1.5},{"id":"2"},{"id":3,"x":1}]'
     out: {valid: '[{"id":1,"score":1.5}]', invalid: '[{"id":"2"},{"id":3,"x":1}]'}
 
+  - name: finds records valid by the schema inferred from them
+    properties: {Record Reader: inferred, Allow Extra Fields: "false"}
+    in: '[{"a":[1,null],"b":1.5},{"a":"x","b":2,"c":{"d":[]}}]'
+    out: {valid: '[{"a":[1,null],"b":1.5},{"a":"x","b":2,"c":{"d":[]}}]'}
+    differs: NiFi finds a null element invalid by the schema that it inferred from it.
+
   - name: validates against a registry's schema
     properties: {Record Reader: inferred, Schema Access Strategy: schema-name, Schema Registry: registry}
     services:
