@@ -23,8 +23,9 @@ type flow struct {
 	In, Out    string
 	Bin        int
 	Defragment bool
-	Infer      bool // the schema of records
-	Grok       bool // the logs are text, not JSON
+	Infer      bool   // the schema of records
+	Grok       bool   // the logs are text, not JSON
+	Services   string // of records, as JSON
 	MarkEvery  int
 	Hundreds   int // of processors
 	Grid       grid

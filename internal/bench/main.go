@@ -120,6 +120,9 @@ func (r *report) runLine(ctx context.Context, o *options, l line) error {
 			log.Printf("%s, %s failed: %v", l.name, side, err)
 			failures = append(failures, fmt.Errorf("%s failed on %s", side, l.name))
 		}
+		if slices.ContainsFunc(s.Runs, sample.partlyFailed) {
+			failures = append(failures, fmt.Errorf("%s failed on a part of %s", side, l.name))
+		}
 		res.Series = append(res.Series, s)
 	}
 	if !o.tune && len(res.Series) > 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -33,6 +34,16 @@ type sample struct {
 	Seconds float64   `json:"seconds"`
 	usage
 	Detail string `json:"detail,omitempty"`
+	// parts, if there are any, are whole samples for the figures, each of which may have failed alone with err.
+	parts []sample
+	err   error
+}
+
+// errNotRun is wrapped by the err of a part that a side cannot do.
+var errNotRun = errors.New("not run")
+
+func (s sample) partlyFailed() bool {
+	return slices.ContainsFunc(s.parts, func(part sample) bool { return part.err != nil && !errors.Is(part.err, errNotRun) })
 }
 
 func rate(units float64, o outcome) sample {

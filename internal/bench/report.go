@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -48,6 +49,8 @@ type series struct {
 	Runs   []sample `json:"runs"`
 	Notes  []string `json:"notes,omitempty"`
 	Error  string   `json:"error,omitempty"`
+	// NotRun says that Error is no failure, but why the side cannot do the line.
+	NotRun bool `json:"notRun,omitempty"`
 }
 
 // figure returns one figure of a line that has several. The first has the line's method.
@@ -59,8 +62,15 @@ func (r *result) figure(i int, f figure) *result {
 	for _, all := range r.Series {
 		s := *all
 		s.Runs = slices.Clone(all.Runs)
-		for run := range s.Runs {
-			s.Runs[run].Value = s.Runs[run].Values[i]
+		for run, whole := range s.Runs {
+			if whole.parts != nil {
+				s.Runs[run] = whole.parts[i]
+			} else {
+				s.Runs[run].Value = whole.Values[i]
+			}
+			if err := s.Runs[run].err; err != nil {
+				s.Error, s.NotRun = err.Error(), errors.Is(err, errNotRun)
+			}
 		}
 		one.Series = append(one.Series, &s)
 	}
@@ -155,6 +165,8 @@ func (r *report) writeSummary(w io.Writer) {
 			cell := ""
 			if s := res.side(side); s != nil {
 				cell = number(s.median().Value)
+			} else if slices.ContainsFunc(res.Series, func(s *series) bool { return s.Side == side && s.NotRun }) {
+				cell = errNotRun.Error()
 			}
 			if ratio, ok := res.ratio(side); ok && side != sideRunnel {
 				cell += " (" + number(ratio) + "x)"
@@ -180,7 +192,10 @@ func (r *report) writeDetails(w io.Writer) {
 			settings := strings.ReplaceAll(s.Tuning.String(), ",", ", ")
 			if s.Error != "" {
 				reason, _, _ := strings.Cut(s.Error, "\n")
-				writeRow(w, res.Name, titles[s.Side], "", "", "", "", settings, strings.Join(append([]string{"**failed**: " + reason}, s.Notes...), "; "))
+				if !s.NotRun {
+					reason = "**failed**: " + reason
+				}
+				writeRow(w, res.Name, titles[s.Side], "", "", "", "", settings, strings.Join(append([]string{reason}, s.Notes...), "; "))
 				continue
 			}
 			runs, m := s.sorted(), s.median()
