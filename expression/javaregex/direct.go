@@ -36,10 +36,9 @@ type directProgram struct {
 // directState is a Matcher's part in direct matching.
 type directState struct {
 	direct *directProgram
-	opened []int // where each group last began
-	whole  bool  // only the end of the text ends a match
-	end    int   // where the pattern, or the latest lookahead or atomic group, ended
-	effort int   // what is left
+	whole  bool // only the end of the text ends a match
+	end    int  // where the pattern, or the latest lookahead or atomic group, ended
+	effort int  // what is left
 	depth  int
 }
 
@@ -121,18 +120,15 @@ func compileDirect(tree *node) *directProgram {
 	if c.size > maxSteps {
 		return nil
 	}
-	lead := tree.leading()
-	p := &directProgram{run: all.run, first: *all.first, atStart: lead.atStart}
-	if lead.kind == repeatNode && lead.most == noLimit && lead.parts[0].kind == setNode {
-		p.opener = newClass(lead.parts[0].set)
-	}
-	if tree.kind == sequenceNode && lead != tree {
-		for _, part := range tree.parts {
-			if !part.isASCII() || part.set.size() != 1 {
-				break
-			}
-			p.prefix += string(part.set[0].first)
+	p := &directProgram{run: all.run, first: *all.first}
+	for i, part := range tree.leading() {
+		if i == 0 && part.kind == repeatNode && part.most == noLimit && part.parts[0].kind == setNode {
+			p.opener = newClass(part.parts[0].set)
 		}
+		if p.atStart = i == 0 && part.atStart; !part.isASCII() || part.set.size() != 1 {
+			break
+		}
+		p.prefix += string(part.set[0].first)
 	}
 	return p
 }

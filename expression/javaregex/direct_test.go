@@ -44,7 +44,7 @@ func compareWithEngine(t interface{ Fatalf(string, ...any) }, re *Regexp, texts 
 func drawPattern(t *rapid.T, depth int) string {
 	atoms := rapid.SampledFrom(strings.Fields(`a a b b é . \d \w \W \s [ab] [^a] [^é] \n`))
 	anchors := rapid.SampledFrom(strings.Fields(`^ $ \b \B \z \Z (?<=a) (?<![bé]) |`))
-	quantifiers := rapid.SampledFrom(append(strings.Fields(`? * + ?? *? +? *+ ++ ?+ {2} {0,2} {1,2}? {2,}`), "", "", "", "", ""))
+	quantifiers := rapid.SampledFrom(append(strings.Fields(`? * + ?? *? +? *+ ++ ?+ {2} {1,2} {0,2} {1,2}? {2,}`), "", "", "", "", "", "", "", "", "?"))
 	var b strings.Builder
 	for range rapid.IntRange(1, 4).Draw(t, "parts") {
 		switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {

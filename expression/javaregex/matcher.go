@@ -41,7 +41,7 @@ func (re *Regexp) Matcher(s string) *Matcher {
 	m, ok := re.matchers.Get().(*Matcher)
 	if !ok {
 		m = &Matcher{re: re, spans: make([]int, 2*len(re.names))}
-		m.keep, m.direct, m.opened = m.keepMatch, re.direct(), make([]int, len(re.names))
+		m.keep, m.direct = m.keepMatch, re.direct()
 	}
 	m.Reset(s)
 	return m

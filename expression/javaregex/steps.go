@@ -3,7 +3,6 @@ package javaregex
 import (
 	"math/bits"
 	"slices"
-	"unicode/utf8"
 )
 
 // A sequel is the rest of a pattern from some point on.
@@ -28,11 +27,11 @@ func (c *compiler) compile(n *node, next sequel) sequel {
 	if c.size++; c.size > maxSteps {
 		return next
 	}
+	if all := n.shapes(); all != nil {
+		return c.shapesStep(all, next)
+	}
 	switch n.kind {
 	case setNode:
-		if n.isASCII() {
-			return fixedStep([]*node{n}, next)
-		}
 		return runStep(newClass(n.set), 1, 1, next)
 	case sequenceNode:
 		return c.sequence(n.parts, next)
@@ -44,8 +43,6 @@ func (c *compiler) compile(n *node, next sequel) sequel {
 		return choiceStep(branches)
 	case repeatNode:
 		return c.repeat(n, next)
-	case captureNode:
-		return openStep(n.group, c.compile(n.parts[0], closeStep(n.group, next)))
 	case atomicNode:
 		body, run := c.compile(n.parts[0], ended), next.run
 		return sequel{first: body.first, run: func(m *Matcher, at int) bool { return body.run(m, at) && (m.effort < 0 || run(m, m.end)) }}
@@ -60,70 +57,23 @@ func (c *compiler) compile(n *node, next sequel) sequel {
 	}
 }
 
-const maxFixed = 32
-
+// sequence makes one step of as many parts as have few enough shapes together.
 func (c *compiler) sequence(parts []*node, next sequel) sequel {
-	var fixed []*node // from last to first
-	flush := func() {
-		if len(fixed) > 0 {
-			slices.Reverse(fixed)
-			c.size++
-			next, fixed = fixedStep(fixed, next), nil
-		}
-	}
+	gathered := []shape{{}}
 	for _, part := range slices.Backward(parts) {
-		times := 1
-		if part.kind == repeatNode && part.least == part.most && part.most <= maxFixed && part.parts[0].isASCII() {
-			times, part = part.most, part.parts[0]
-		}
-		if !part.isASCII() {
-			flush()
-			next = c.compile(part, next)
-			continue
-		}
-		for range times {
-			if fixed = append(fixed, part); len(fixed) == maxFixed {
-				flush()
-			}
+		own := part.shapes()
+		switch all := product(own, gathered); {
+		case c.size > maxSteps:
+			return next
+		case all != nil:
+			gathered = all
+		case own != nil:
+			next, gathered = c.shapesStep(gathered, next), own
+		default:
+			next, gathered = c.compile(part, c.shapesStep(gathered, next)), []shape{{}}
 		}
 	}
-	flush()
-	return next
-}
-
-func (n *node) isASCII() bool {
-	return n.kind == setNode && (len(n.set) == 0 || n.set[len(n.set)-1].last < utf8.RuneSelf)
-}
-
-// fixedStep matches one byte of each set.
-func fixedStep(sets []*node, next sequel) sequel {
-	places, width, run := new([256]uint32), len(sets), next.run // for each byte, the places where it may be
-	for i, n := range sets {
-		for _, r := range n.set {
-			for c := r.first; c <= r.last; c++ {
-				places[c] |= 1 << i
-			}
-		}
-	}
-	first := sets[0].set.starts()
-	if width == 1 {
-		return sequel{first: first, run: func(m *Matcher, at int) bool {
-			return at < len(m.text) && first[m.text[at]] && run(m, at+1)
-		}}
-	}
-	return sequel{first: first, run: func(m *Matcher, at int) bool {
-		if at+width > len(m.text) {
-			return false
-		}
-		place := uint32(1)
-		for _, c := range []byte(m.text[at : at+width]) {
-			if places[c]&place == 0 {
-				return false
-			}
-			place <<= 1
-		}
-		return run(m, at+width)
-	}}
+	return c.shapesStep(gathered, next)
 }
 
 // choiceStep tries, in order, the branches that can begin with the next byte.
@@ -156,34 +106,6 @@ func choiceStep(branches []sequel) sequel {
 			}
 		}
 		return false
-	}}
-}
-
-func openStep(group int, next sequel) sequel {
-	run := next.run
-	return sequel{first: next.first, run: func(m *Matcher, at int) bool {
-		before := m.opened[group]
-		if m.opened[group] = at; run(m, at) {
-			return true
-		}
-		m.opened[group] = before
-		return false
-	}}
-}
-
-// closeStep notes a group on the way back from a match, so that a failure has nothing to undo.
-// Of a group that repeats, the last round comes back first.
-func closeStep(group int, next sequel) sequel {
-	run := next.run
-	return sequel{first: next.first, run: func(m *Matcher, at int) bool {
-		start := m.opened[group]
-		if !run(m, at) {
-			return false
-		}
-		if m.spans[2*group] < 0 {
-			m.spans[2*group], m.spans[2*group+1] = start, at
-		}
-		return true
 	}}
 }
 

@@ -15,7 +15,7 @@ type node struct {
 	set         charSet // of a setNode
 	least, most int     // of a repeatNode
 	lazy        bool
-	group       int                           // of a captureNode
+	span        int                           // which a markNode sets
 	negated     bool                          // of an aheadNode
 	holds       func(m *Matcher, at int) bool // of an anchorNode
 	atStart     bool                          // the anchor holds only at the start of the text
@@ -28,7 +28,7 @@ const (
 	sequenceNode
 	choiceNode
 	repeatNode
-	captureNode
+	markNode // the start or end of a capturing group
 	atomicNode
 	aheadNode
 	anchorNode
@@ -58,7 +58,7 @@ func groupTree(opening string, number int, body *node) *node {
 	case body == nil || opening == "(?:":
 		return body
 	case opening == "(":
-		return &node{kind: captureNode, group: number, parts: []*node{body}}
+		return join(sequenceNode, []*node{{kind: markNode, span: 2 * number}, body, {kind: markNode, span: 2*number + 1}})
 	case body.captures(): // what follows could not take them back
 		return nil
 	case opening == "(?>":
@@ -93,7 +93,7 @@ func repeatTree(repeat node, possessive bool, body *node) *node {
 }
 
 func (n *node) captures() bool {
-	return n.kind == captureNode || slices.ContainsFunc(n.parts, (*node).captures)
+	return n.kind == markNode || slices.ContainsFunc(n.parts, (*node).captures)
 }
 
 func (n *node) canBeEmpty() bool {
@@ -102,19 +102,19 @@ func (n *node) canBeEmpty() bool {
 		return false
 	case sequenceNode:
 		return !slices.ContainsFunc(n.parts, func(part *node) bool { return !part.canBeEmpty() })
-	case aheadNode, anchorNode:
+	case aheadNode, anchorNode, markNode:
 		return true
 	default:
 		return n.kind == repeatNode && n.least == 0 || slices.ContainsFunc(n.parts, (*node).canBeEmpty)
 	}
 }
 
-// leading returns the node that every match begins with.
-func (n *node) leading() *node {
-	for (n.kind == sequenceNode || n.kind == captureNode) && len(n.parts) > 0 {
-		n = n.parts[0]
+// leading returns the nodes that every match begins with, in order.
+func (n *node) leading() []*node {
+	if n.kind != sequenceNode {
+		return []*node{n}
 	}
-	return n
+	return slices.DeleteFunc(slices.Clone(n.parts), func(part *node) bool { return part.kind == markNode })
 }
 
 func anchor(holds func(m *Matcher, at int) bool) *node { return &node{kind: anchorNode, holds: holds} }
