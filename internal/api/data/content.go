@@ -43,7 +43,7 @@ func (h *handlers) download(c *rest.Call, ref wire.FlowFileRef) error {
 	}
 	defer stream.Close()
 	if c.Method == http.MethodGet {
-		if err := recordDownload(c, v, sample); err != nil {
+		if err := RecordDownload(c, v, sample, c.Range()); err != nil {
 			return err
 		}
 	}
@@ -51,19 +51,20 @@ func (h *handlers) download(c *rest.Call, ref wire.FlowFileRef) error {
 	return nil
 }
 
-// recordDownload returns once the event is durable, so that no content leaves without one.
-func recordDownload(c *rest.Call, v resource.View, s *Sample) error {
-	seq, err := noteDownload(c, v, s)
+// RecordDownload returns once the event is durable, so that no content leaves without one.
+// part says what was asked for, unless that is all of it.
+func RecordDownload(c *rest.Call, v resource.View, s *Sample, part string) error {
+	seq, err := noteDownload(c, v, s, part)
 	if err != nil {
 		return err
 	}
 	return v.Node.Data.WaitDurable(c.Context(), seq)
 }
 
-func noteDownload(c *rest.Call, v resource.View, s *Sample) (seq uint64, err error) {
+func noteDownload(c *rest.Call, v resource.View, s *Sample, part string) (seq uint64, err error) {
 	const longestRange = 60
 	details := "Downloaded by " + v.User
-	if part := c.Range(); part != "" {
+	if part != "" {
 		details += fmt.Sprintf(" (%.*s)", longestRange, part)
 	}
 	txn := v.Node.Data.NewTxn(actor(v, s.place))

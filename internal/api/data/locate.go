@@ -13,6 +13,7 @@ import (
 	"runnel.example/runnel/internal/refusal"
 	"runnel.example/runnel/internal/store"
 	"runnel.example/runnel/internal/store/content"
+	"runnel.example/runnel/internal/store/flowfile"
 	"runnel.example/runnel/internal/store/provenance"
 )
 
@@ -51,10 +52,11 @@ func Locate(ctx context.Context, v resource.View, ref wire.FlowFileRef) (*Sample
 	if err != nil {
 		return nil, err
 	}
-	return queuedSample(v, c, f), nil
+	return SampleOf(v, c, f.FlowFile), nil
 }
 
-func queuedSample(v resource.View, c *flow.Connection, f store.Queued) *Sample {
+// SampleOf describes a FlowFile of a connection. The caller has checked the right to its data.
+func SampleOf(v resource.View, c *flow.Connection, f *flowfile.FlowFile) *Sample {
 	return &Sample{
 		Past: store.Past{UUID: f.UUID(), Attributes: maps.Collect(f.All()), Content: f.Content, LineageStart: time.Unix(0, f.LineageStart)},
 		Size: f.Content.Length, Entered: time.Unix(0, f.Entered), store: v.Node.Data, place: asComponent(c),

@@ -72,7 +72,7 @@ func (s queueStream) run(limit int64) error {
 func (s queueStream) send(batch []store.Queued) error {
 	if s.content {
 		for _, f := range batch {
-			if _, err := noteDownload(s.call, s.view, queuedSample(s.view, s.connection, f)); err != nil {
+			if _, err := noteDownload(s.call, s.view, SampleOf(s.view, s.connection, f.FlowFile), s.call.Range()); err != nil {
 				return err
 			}
 		}

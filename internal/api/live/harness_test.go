@@ -13,6 +13,7 @@ import (
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/api/apitest"
+	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/live"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
@@ -43,7 +44,7 @@ type rig struct {
 func newRig(t *testing.T, yaml string) *rig {
 	r := &rig{starts: map[string]int{}, denied: map[control.Access]bool{}, gate: make(chan struct{})}
 	r.Server = apitest.Setup{
-		Routes: []func(*rest.Router, *node.Node){live.Register}, Authorizer: r, Log: slog.New(logTo{rig: r}),
+		Routes: []func(*rest.Router, *node.Node){live.Register, data.Register}, Authorizer: r, Log: slog.New(logTo{rig: r}),
 		Types: []*component.Type{
 			component.Source("Count", "", r.declareCount), component.Transform("Greet", "", r.declareGreet), component.Service("Greeter", "", r.declareGreeter),
 		},

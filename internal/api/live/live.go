@@ -11,17 +11,21 @@ import (
 	"runnel.example/runnel/internal/api/wire"
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/node"
+	"runnel.example/runnel/record/lru"
 )
 
 type handlers struct {
-	node                        *node.Node
-	taps, previews, evaluations places
+	node                                  *node.Node
+	taps, previews, evaluations, readings places
+	// tapped has the latest samples whose records can be asked for, by their handles.
+	tapped *lru.Cache[string, tapped]
 }
 
 // Register adds the routes.
 func Register(r *rest.Router, n *node.Node) {
 	h := &handlers{
 		node: n, taps: newPlaces("taps", maxTaps), previews: newPlaces("previews", maxPreviews), evaluations: newPlaces("evaluations", maxEvaluations),
+		readings: newPlaces("readings of records", maxReadings), tapped: lru.New[string, tapped](keptSamples),
 	}
 	r = r.Under(resource.Runnel)
 	for _, route := range []*rest.Route{
@@ -46,4 +50,7 @@ func Register(r *rest.Router, n *node.Node) {
 	rest.Post(r, "/previews", "Show what a processor would do with some settings and FlowFiles. It changes nothing.", h.preview)
 	rest.Post(r, "/expressions/evaluations", "Evaluate an expression against a FlowFile. It changes nothing.", h.evaluate)
 	rest.Get(r, "/expressions/functions", "List the functions of the Expression Language.", h.functions)
+	rest.Post(r, "/records", "Read a page of the records in Avro, Parquet or Excel content.", h.records).Limit(maxRecordsRequest)
+	rest.Post(r, "/records/trials", "Try a RecordPath or a query on a FlowFile's records. It changes nothing.", h.tryOnRecords)
+	rest.Get(r, "/records/functions", "List the functions of RecordPath, SQL and Jolt.", h.recordFunctions)
 }

@@ -32,9 +32,13 @@ func findSpecimen(ctx context.Context, v resource.View, source wire.FlowFileSour
 	if err != nil {
 		return nil, err
 	}
+	return storedSpecimen(found), nil
+}
+
+func storedSpecimen(found *data.Sample) *specimen {
 	s := &specimen{stored: found}
 	s.Attributes, s.Size, s.Entered, s.LineageStart = found.Attributes, found.Size, found.Entered, found.LineageStart
-	return s, nil
+	return s
 }
 
 func spelledOut(source wire.FlowFileSource) (*specimen, error) {

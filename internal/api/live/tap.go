@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/google/uuid"
+
+	"runnel.example/runnel/internal/api/data"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
@@ -17,6 +20,7 @@ import (
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/refusal"
 	"runnel.example/runnel/internal/store/flowfile"
+	"runnel.example/runnel/record/lru"
 )
 
 // The limits of a tap.
@@ -26,18 +30,27 @@ const (
 	// Counts are sent this often while they change, and at least every heartbeat, which
 	// is how a client that has vanished is noticed.
 	countsPause = time.Second
+	// keptSamples is how many handles of samples are good at once, for all taps together.
+	keptSamples = 10_000
 )
 
 var tapBytes = setting{"bytes", 0, 1 << 10, 64 << 10}
 
+// tapped is a sample that can be found again after it has left its connection.
+type tapped struct {
+	*data.Sample
+	connectionID string
+}
+
 // tapStream is one client's tap.
 type tapStream struct {
 	*engine.Tap
-	view   resource.View
-	call   *rest.Call
-	events *rest.Events
-	id     string
-	bytes  int
+	view       resource.View
+	call       *rest.Call
+	events     *rest.Events
+	connection *flow.Connection
+	tapped     *lru.Cache[string, tapped]
+	bytes      int
 
 	told   wire.TapCounts
 	toldAt time.Time
@@ -48,7 +61,7 @@ func (h *handlers) tap(call *rest.Call) error {
 	if err != nil {
 		return err
 	}
-	s := &tapStream{view: v, call: call, id: c.ID}
+	s := &tapStream{view: v, call: call, connection: c, tapped: h.tapped}
 	bytes, bytesErr := call.Int("bytes", tapBytes.otherwise)
 	rate, rateErr := rateOf(call)
 	s.bytes, err = tapBytes.of(&bytes)
@@ -95,8 +108,8 @@ func (s *tapStream) run() error {
 		if ctx.Err() != nil {
 			return errors.New("the server is stopping, or the sign-in has ended")
 		}
-		if now := s.view.At(n.Control.Snapshot()); err == nil && now.Document.Get(s.id) != nil {
-			err = now.Allow(control.Data.Read(s.id))
+		if now := s.view.At(n.Control.Snapshot()); err == nil && now.Document.Get(s.connection.ID) != nil {
+			err = now.Allow(control.Data.Read(s.connection.ID))
 		}
 		// Like all that leaves the node, a sample must not be something that a crash could take back.
 		if err == nil && len(samples) > 0 {
@@ -136,5 +149,11 @@ func (s *tapStream) describe(f *flowfile.FlowFile) wire.TapEvent {
 	if err != nil {
 		shown.Text, shown.Base64, shown.Truncated = nil, "", true
 	}
-	return wire.TapEvent{Sample: &shown, Time: time.Unix(0, f.Queued).UTC().Format(time.RFC3339Nano)}
+	event := wire.TapEvent{Sample: &shown, Time: time.Unix(0, f.Queued).UTC().Format(time.RFC3339Nano)}
+	// Parquet and Excel are read from their end, so their start shows nothing.
+	if shown.Truncated && err == nil {
+		event.Handle = uuid.NewString()
+		s.tapped.Put(event.Handle, tapped{data.SampleOf(s.view, s.connection, f), s.connection.ID}, f.Attrs.Size())
+	}
+	return event
 }

@@ -18,6 +18,8 @@ type TapEvent struct {
 	// Sample entered the connection at Time, which is in RFC 3339 form.
 	Sample *FlowFileExcerpt `json:"sample,omitempty"`
 	Time   string           `json:"time,omitempty"`
+	// Handle names a truncated sample in a request for its records.
+	Handle string `json:"handle,omitempty"`
 	// Counts comes with counts and end.
 	Counts *TapCounts `json:"counts,omitempty"`
 	// Reason is why the tap ends.
