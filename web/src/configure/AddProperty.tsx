@@ -1,21 +1,32 @@
-import { Button, Checkbox, Group, Text, TextInput } from "@mantine/core";
+import { Box, Button, Checkbox, Group, Input, Text, TextInput } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { Descriptor } from "../api/schema";
+import { ExpressionInput } from "../expression/ExpressionInput";
+import { isNamedByPath } from "./code";
 import classes from "./configure.module.css";
+import type { Whereabouts } from "./PropertyControl";
+
+const label = "Name of a new property";
+const takenMessage = "There is a property of this name already.";
 
 interface Props {
   /** Its name says what the name of such a property stands for, and its description what the value does. */
   descriptor: Descriptor;
+  /** Where a name that is a RecordPath finds its sample, and the service that reads that. */
+  site: Whereabouts;
+  reader?: string;
   isTaken: (name: string) => boolean;
   onAdd: (name: string, sensitive: boolean) => void;
 }
 
-export function AddProperty({ descriptor, isTaken, onAdd }: Props): ReactNode {
+export function AddProperty({ descriptor, site, reader, isTaken, onAdd }: Props): ReactNode {
   const [typed, setTyped] = useState("");
   const [sensitive, setSensitive] = useState(false);
   const name = typed.trim();
   const taken = isTaken(name);
+  const isPath = isNamedByPath({ descriptor, declared: false });
+  const placeholder = descriptor.name ? `New property: ${descriptor.name}` : "New property";
   const add = () => {
     if (!name || taken) return;
     onAdd(name, sensitive);
@@ -25,20 +36,37 @@ export function AddProperty({ descriptor, isTaken, onAdd }: Props): ReactNode {
   return (
     <div className={classes.add}>
       <Group gap="xs" align="flex-start" wrap="nowrap">
-        <TextInput
-          aria-label="Name of a new property"
-          placeholder={descriptor.name ? `New property: ${descriptor.name}` : "New property"}
-          flex={1}
-          size="xs"
-          value={typed}
-          error={taken && "There is a property of this name already."}
-          onChange={(event) => setTyped(event.target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter" || (!name && (event.ctrlKey || event.metaKey))) return;
-            event.preventDefault();
-            add();
-          }}
-        />
+        {isPath ? (
+          <Box flex={1} miw={0}>
+            <ExpressionInput
+              {...site}
+              label={label}
+              placeholder={placeholder}
+              scope="none"
+              code={{ language: "recordpath", reader }}
+              value={typed}
+              invalid={taken}
+              onChange={setTyped}
+              onEnter={add}
+            />
+            {taken && <Input.Error mt={4}>{takenMessage}</Input.Error>}
+          </Box>
+        ) : (
+          <TextInput
+            aria-label={label}
+            placeholder={placeholder}
+            flex={1}
+            size="xs"
+            value={typed}
+            error={taken && takenMessage}
+            onChange={(event) => setTyped(event.target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || (!name && (event.ctrlKey || event.metaKey))) return;
+              event.preventDefault();
+              add();
+            }}
+          />
+        )}
         {descriptor.mayBeSensitive && (
           <Checkbox
             label="Sensitive"
@@ -48,7 +76,14 @@ export function AddProperty({ descriptor, isTaken, onAdd }: Props): ReactNode {
             onChange={(event) => setSensitive(event.target.checked)}
           />
         )}
-        <Button size="xs" variant="default" leftSection={<IconPlus size={14} />} disabled={!name || taken} onClick={add}>
+        <Button
+          size="xs"
+          h={isPath ? 36 : undefined}
+          variant="default"
+          leftSection={<IconPlus size={14} />}
+          disabled={!name || taken}
+          onClick={add}
+        >
           Add property
         </Button>
       </Group>

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense } from "react";
 import type { Closable } from "../ui/dialogs";
 import { Loading } from "../ui/Loaded";
 import { ComponentDialog } from "./ComponentDialog";
+import { hasAdvanced } from "./code";
 import classes from "./configure.module.css";
 import { BulletinsTab } from "./lists";
 import { PropertiesTab } from "./PropertiesTab";
@@ -29,12 +30,12 @@ function tabsOf(editor: Editor, active: string): Tab[] {
       </Suspense>
     </div>
   );
-  const preview = (
-    <div className={classes.split}>
-      <div className={classes.panel}>{active === "preview" && <PropertiesTab editor={editor} />}</div>
+  const withPreview = (tab: "advanced" | "preview") => (
+    <div className={classes.split} data-tab={tab}>
+      <div className={classes.panel}>{active === tab && <PropertiesTab editor={editor} advanced={tab === "advanced"} />}</div>
       <div className={classes.guest}>
         <Suspense fallback={<Loading />}>
-          <PreviewPanel {...where} config={request.config} />
+          <PreviewPanel {...where} config={request.config} contentFirst={tab === "advanced"} />
         </Suspense>
       </div>
     </div>
@@ -42,15 +43,16 @@ function tabsOf(editor: Editor, active: string): Tab[] {
   return [
     { id: "properties", label: "Properties", content: <PropertiesTab editor={editor} /> },
     form.declaration?.name === "UpdateAttribute" && { id: "rules", label: "Rules", content: rules, remembers: true },
+    !readOnly && hasAdvanced(form) && { id: "advanced", label: "Advanced", content: withPreview("advanced"), wide: true },
     { id: "relationships", label: "Relationships", content: <RelationshipsTab editor={editor} /> },
     { id: "scheduling", label: "Scheduling", content: <SchedulingTab editor={editor} /> },
     { id: "settings", label: "Settings", content: <SettingsTab editor={editor} /> },
     { id: "comments", label: "Comments", content: <CommentsTab editor={editor} /> },
     { id: "bulletins", label: "Bulletins", content: <BulletinsTab form={form} />, count: form.bulletins.length },
-    !readOnly && { id: "preview", label: "Preview", content: preview, wide: true, remembers: true },
+    !readOnly && { id: "preview", label: "Preview", content: withPreview("preview"), wide: true, remembers: true },
   ].filter((tab) => tab !== false);
 }
 
-export function ProcessorDialog({ id, tab, onClose }: { id: string; tab?: "preview" } & Closable): ReactNode {
+export function ProcessorDialog({ id, tab, onClose }: { id: string; tab?: "advanced" | "preview" } & Closable): ReactNode {
   return <ComponentDialog id={id} noun="processor" tabsOf={tabsOf} firstTab={tab} onClose={() => onClose()} />;
 }

@@ -6,6 +6,7 @@ import { Empty } from "../ui/Empty";
 import { FilterInput, matcherOf } from "../ui/FilterInput";
 import { formatCount } from "../ui/format";
 import { AddProperty } from "./AddProperty";
+import { isAdvanced, languageOf, readerOf } from "./code";
 import classes from "./configure.module.css";
 import { PropertyRow } from "./PropertyRow";
 import { addable, type Property, propertiesOf } from "./properties";
@@ -16,7 +17,8 @@ import { Verification } from "./Verification";
 const pageSize = 60;
 const views = ["All", "Set", "Problems"];
 
-export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
+/** With `advanced`, it lists only the queries, paths and specifications, and any property that has a problem. */
+export function PropertiesTab({ editor, advanced }: { editor: Editor; advanced?: boolean }): ReactNode {
   const { form, draft, readOnly } = editor;
   const { values, saved, set } = draft;
   const [filter, setFilter] = useState("");
@@ -50,14 +52,17 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
   const isWanted = (property: Property) => {
     const { name, descriptor, declared } = property;
     const value = values[`property:${name}`] ?? null;
+    if (advanced) return isAdvanced(property) || faulty.has(name);
     // What is not supported matters only in a flow that sets it.
     if (descriptor.unsupported && !filter && (value === null || value === descriptor.default)) return false;
     if ((view === "Set" && value === null) || (view === "Problems" && !faulty.has(name))) return false;
     return matcherOf(filter)(name, isSensitive(property) ? "" : (value ?? ""), declared ? descriptor.description : "");
   };
   const all = propertiesOf(form, values);
+  const reader = readerOf(form, values);
   const matching = all.filter((property) => touched.has(property.name) || isWanted(property));
   const shown = matching.filter(({ name }, index) => index < limit || touched.has(name));
+  const noMatch = advanced ? "Add a property below to begin." : "No property matches.";
   const dynamic = addable(form);
   const { id, kind, groupId = "" } = form.component;
   const narrow = (change: () => void) => {
@@ -67,7 +72,7 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
 
   return (
     <>
-      <Group gap="xs" wrap="nowrap" className={classes.toolbar}>
+      <Group gap="xs" wrap="nowrap" className={classes.toolbar} display={advanced ? "none" : undefined}>
         <FilterInput
           placeholder="Filter properties"
           size="xs"
@@ -110,6 +115,8 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
             saved={saved[`property:${property.name}`] ?? null}
             sensitive={isSensitive(property)}
             problem={faulty.has(property.name) ? problemAt(editor, "property", property.name) : undefined}
+            language={languageOf(property, values)}
+            reader={reader}
             readOnly={readOnly}
             services={form.services}
             parameters={form.parameters}
@@ -117,7 +124,7 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
             onSet={onSet}
           />
         ))}
-        {shown.length === 0 && <Empty>{all.length > 0 ? "No property matches." : `This ${kind} has no properties.`}</Empty>}
+        {shown.length === 0 && <Empty>{all.length > 0 ? noMatch : `This ${kind} has no properties.`}</Empty>}
         {shown.length < matching.length && (
           <Group justify="center" gap="xs" p="sm">
             <Text size="xs" c="dimmed">
@@ -132,6 +139,8 @@ export function PropertiesTab({ editor }: { editor: Editor }): ReactNode {
       {dynamic && !readOnly && (
         <AddProperty
           descriptor={dynamic}
+          site={{ groupId, processorId: kind === "processor" ? id : undefined }}
+          reader={reader}
           isTaken={(name) =>
             `property:${name}` in values || Boolean(form.declaration?.properties?.some((each) => each.name === name))
           }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Choice, Descriptor, FormService } from "../api/schema";
 import { ExpressionInput, type ExpressionInputProps } from "../expression/ExpressionInput";
+import type { Code } from "../expression/settings";
 import { QuantityInput } from "../ui/QuantityInput";
 import { BooleanInput, ChoiceInput, SecretInput } from "./controls";
 import { mask } from "./fields";
@@ -37,6 +38,8 @@ interface Props extends Whereabouts {
   blank: string | null;
   services: FormService[];
   service?: FormService;
+  code?: Code;
+  problem?: string;
   onChange: (value: string | null) => void;
 }
 
@@ -85,6 +88,8 @@ export function PropertyControl(props: Props): ReactNode {
           value={value ?? ""}
           placeholder={placeholder}
           scope={scopes[descriptor.expressions] ?? "none"}
+          code={props.code}
+          problem={props.problem}
           groupId={groupId}
           processorId={processorId}
           onChange={onType}

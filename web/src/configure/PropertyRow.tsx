@@ -1,7 +1,10 @@
 import { memo, type NamedExoticComponent, type ReactNode, useState } from "react";
 import type { FormParameter, FormService } from "../api/schema";
+import { formatJson } from "../content/read/json";
 import { open } from "../dialogs";
+import type { Language } from "../expression/code/tokens";
 import { links } from "../ui/location";
+import { isNamedByPath } from "./code";
 import classes from "./configure.module.css";
 import { mask, soleParameter } from "./fields";
 import { LeaveLink } from "./LeaveLink";
@@ -17,6 +20,9 @@ export interface PropertyRowProps extends Property, Whereabouts {
   saved: string | null;
   sensitive: boolean;
   problem?: string;
+  language?: Language;
+  /** The service that reads the sample. */
+  reader?: string;
   readOnly: boolean;
   services: FormService[];
   parameters: FormParameter[];
@@ -46,6 +52,9 @@ function PropertyFields(props: PropertyRowProps): ReactNode {
   const service = services.find(({ references }) => value !== null && references.includes(value));
   const scope = scopes[descriptor.expressions];
   const parameter = soleParameter(value);
+  const { language, reader } = props;
+  const code = language && { language, reader, from: isNamedByPath(props) ? name : undefined };
+  const formatted = language === "jolt" && value && !readOnly ? formatJson(value) : undefined;
   const removed = !declared && value === null && saved !== null;
 
   const change = (next: string | null) => {
@@ -70,6 +79,11 @@ function PropertyFields(props: PropertyRowProps): ReactNode {
     descriptor.service && !readOnly && (
       <NoteButton key="new" onClick={makeService}>
         New service
+      </NoteButton>
+    ),
+    formatted && formatted.trim() !== value?.trim() && (
+      <NoteButton key="format" onClick={() => change(formatted.trim())}>
+        Format
       </NoteButton>
     ),
     parameter && props.contextId && (
@@ -113,6 +127,7 @@ function PropertyFields(props: PropertyRowProps): ReactNode {
             control={control}
             wiring={wiring}
             blank={blank}
+            code={code}
             services={services}
             service={service}
             onChange={change}

@@ -14,6 +14,7 @@ import { type Opened, openContent, useContentRead } from "./open";
 import { Pages } from "./Pages";
 import { delimiterOf } from "./read/csv";
 import { textOf } from "./read/pages";
+import { RecordsView } from "./records/RecordsView";
 import { downloadContent } from "./remote";
 import { type ContentSource, keyOf } from "./source";
 import { type Choices, Toolbar } from "./Toolbar";
@@ -33,13 +34,13 @@ interface Chosen {
   choices: Partial<Choices>;
 }
 
-/** Shows content as text, JSON, XML, a table, an image or hex. It fills the column that it is in. */
+/** Shows content as text, JSON, XML, a table of text or records, an image or hex. It fills the column that it is in. */
 export function ContentViewer({ source, label = "Content", expanded }: Props): ReactNode {
   const [chosen, setChosen] = useState<Chosen>({ choices: {} });
   const [unpack, setUnpack] = useState(true);
   const key = `${keyOf(source)} ${unpack}`;
   const read = useContentRead([key], (signal) => openContent(source, unpack, signal));
-  const kind = read.data && `${read.data.detected.view} ${read.data.detected.charset}`;
+  const kind = read.data && `${read.data.detected.view} ${read.data.detected.charset} ${read.data.detected.records}`;
   if (kind && kind !== chosen.kind) setChosen({ kind, choices: {} });
   const onChoose = (changes: Partial<Choices>) => {
     if (changes.unpack === undefined) setChosen({ kind, choices: { ...chosen.choices, ...changes } });
@@ -72,7 +73,18 @@ function Shown({ source, label, expanded, content, chosen, onChoose }: ShownProp
   const { view = content.detected.view, charset = content.detected.charset } = chosen;
   const start = useMemo(() => textOf({ start: 0, bytes: content.start }, charset, true), [content, charset]);
   const delimiter = useMemo(() => (view === "table" ? delimiterOf(start) : ","), [view, start]);
-  const choices: Choices = { view, charset, delimiter, formatted: true, wrap: true, header: true, find: false, ...chosen };
+  const choices: Choices = {
+    view,
+    charset,
+    delimiter,
+    formatted: true,
+    wrap: true,
+    header: true,
+    find: false,
+    schema: false,
+    ...chosen,
+  };
+  const records = view === "table" ? content.detected.records : undefined;
   const frame = useRef<HTMLDivElement>(null);
   const save = useAction(() => downloadContent(source));
   const partial = "bytes" in source && source.bytes.length < source.size;
@@ -94,17 +106,25 @@ function Shown({ source, label, expanded, content, chosen, onChoose }: ShownProp
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
     <div ref={frame} className={classes.viewer} onKeyDown={onKeyDown}>
-      <Toolbar choices={choices} gzip={content.gzip} onChoose={choose}>
+      <Toolbar choices={choices} gzip={content.gzip} records={records !== undefined} onChoose={choose}>
         {!partial && <IconButton label="Download" icon={IconDownload} loading={save.busy} onClick={() => save.run()} />}
         {!expanded && <IconButton label="Expand" icon={IconArrowsMaximize} onClick={() => open.content({ source })} />}
       </Toolbar>
       <Failure error={save.error} />
-      {view === "image" ? (
+      {records ? (
+        <RecordsView
+          {...{ label, source, content }}
+          format={records}
+          find={choices.find}
+          schema={choices.schema}
+          onSchema={(schema) => choose({ schema })}
+        />
+      ) : view === "image" ? (
         <ImageView label={label} reader={content.reader} type={content.detected.imageType} />
       ) : (
         <Pages label={label} content={content} start={start} choices={choices} />
       )}
-      <Note>{content.shortfall}</Note>
+      <Note>{!records && content.shortfall}</Note>
     </div>
   );
 }

@@ -13,6 +13,7 @@ export interface Choices extends Reading {
   header: boolean;
   find: boolean;
   unpack: boolean;
+  schema: boolean;
 }
 
 const views: { value: View; label: string }[] = [
@@ -30,12 +31,14 @@ const charsets =
 interface Props {
   choices: Choices;
   gzip: boolean;
+  /** The table is of records, which need no character set or delimiter. */
+  records: boolean;
   onChoose: (changes: Partial<Choices>) => void;
   /** Buttons that go last. */
   children: ReactNode;
 }
 
-export function Toolbar({ choices, gzip, onChoose, children }: Props): ReactNode {
+export function Toolbar({ choices, gzip, records, onChoose, children }: Props): ReactNode {
   const { view } = choices;
   const isText = view === "text" || view === "json" || view === "xml";
   const toggle = (choice: "formatted" | "wrap" | "find" | "unpack", label: string, icon: typeof IconSearch) => (
@@ -62,7 +65,7 @@ export function Toolbar({ choices, gzip, onChoose, children }: Props): ReactNode
         {(view === "json" || view === "xml") && toggle("formatted", "Format", IconIndentIncrease)}
         {isText && toggle("wrap", "Wrap lines", IconTextWrap)}
         {view !== "image" && toggle("find", "Find", IconSearch)}
-        {(isText || view === "table") && <Options choices={choices} onChoose={onChoose} />}
+        {(isText || (view === "table" && !records)) && <Options choices={choices} onChoose={onChoose} />}
         {children}
       </Group>
     </Group>

@@ -13,6 +13,8 @@ export interface Opened {
   start: Uint8Array;
   detected: Detected;
   gzip: boolean;
+  /** What the gzip holds, if that is what is read. */
+  unpacked?: Uint8Array;
   /** Why the reader does not have all of it. */
   shortfall?: string;
 }
@@ -43,13 +45,15 @@ export async function openContent(source: ContentSource, unpack: boolean, signal
   let shortfall = excerptNote(reader.size, source.size);
   let { filename } = source;
   const gzip = isGzip(start);
+  let unpacked: Uint8Array | undefined;
   if (gzip && unpack) {
     const { bytes, stopped } = await gunzip(reader, wholeLimit, signal);
     [reader, start, filename] = [readerOf(bytes), bytes.subarray(0, usualGrid.slack), filename?.replace(/\.gz(ip)?$/i, "")];
+    unpacked = bytes;
     if (stopped === "limit") shortfall = `Only the first ${formatBytes(wholeLimit)} is unpacked. Download it for the rest.`;
     if (stopped === "damage") {
       shortfall ??= `Unpacking stopped after ${formatBytes(bytes.length)}: the gzip is damaged, or has several members.`;
     }
   }
-  return { reader, start, gzip, shortfall, detected: detect(start.subarray(0, headSize), { ...source, filename }) };
+  return { reader, start, gzip, unpacked, shortfall, detected: detect(start.subarray(0, headSize), { ...source, filename }) };
 }

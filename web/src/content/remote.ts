@@ -23,14 +23,19 @@ async function request(
     // Every GET route also answers HEAD, which the schema does not list.
     return await send(route.replace("GET", method) as typeof route, { ...variables, ...options });
   } catch (error) {
-    if (!(error instanceof Refusal && error.status === 404)) throw error;
-    throw new Refusal(
-      404,
-      "queued" in source
-        ? "This FlowFile has left the queue. Its lineage shows where it went, and has its content for a while."
-        : "This content is no longer in the archive.",
-    );
+    throw explainedGone(source, error);
   }
+}
+
+/** Gives a refusal for content that has gone the words that say where to look. */
+export function explainedGone(source: Stored, error: unknown): unknown {
+  if (!(error instanceof Refusal && error.status === 404)) return error;
+  return new Refusal(
+    404,
+    "queued" in source
+      ? "This FlowFile has left the queue. Its lineage shows where it went, and has its content for a while."
+      : "This content is no longer in the archive.",
+  );
 }
 
 export function readerFor(source: ContentSource): Reader {

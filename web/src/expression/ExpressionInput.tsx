@@ -1,8 +1,9 @@
 import { Input } from "@mantine/core";
 import type { FocusEvent, ReactNode } from "react";
+import { useFault } from "./code/useFault";
 import classes from "./ExpressionInput.module.css";
 import { LiveResult } from "./LiveResult";
-import { longestAssisted, type Scope } from "./settings";
+import { type Code, isProgram, longestAssisted, type Scope } from "./settings";
 import { useAttention } from "./useAttention";
 import { useEditor } from "./useEditor";
 
@@ -22,6 +23,11 @@ export interface ExpressionInputProps {
   readOnly?: boolean;
   /** The value must be one expression that gives true or false. */
   condition?: boolean;
+  code?: Code;
+  /** What the server finds wrong with the code. The place that it names is marked. */
+  problem?: string;
+  /** Takes the place of submitting the form. */
+  onEnter?: () => void;
 }
 
 /** A text field that grows with its lines, with completion, function help and the live result. */
@@ -33,8 +39,13 @@ export function ExpressionInput(props: ExpressionInputProps): ReactNode {
     ...(invalid && { "aria-invalid": "true" as const }),
     ...(describedBy && { "aria-describedby": describedBy }),
   };
-  const setup = { scope, groupId, processorId, readOnly, attributes: { ...attributes, tabindex: "0" } };
-  const { host, view, summon } = useEditor(value, setup, onChange);
+  const setup = { scope, groupId, processorId, readOnly, code: props.code, attributes: { ...attributes, tabindex: "0" } };
+  const onEnter = () => {
+    props.onEnter?.();
+    return props.onEnter !== undefined;
+  };
+  const { host, view, summon } = useEditor(value, setup, { onChange, onEnter });
+  useFault(view, props, props.problem);
   const [attended, attention] = useAttention();
 
   const takeOver = ({ currentTarget: { selectionStart, selectionEnd } }: FocusEvent<HTMLTextAreaElement>) => {
@@ -44,7 +55,7 @@ export function ExpressionInput(props: ExpressionInputProps): ReactNode {
   };
 
   return (
-    <div className={classes.root} {...attention}>
+    <div className={classes.root} data-program={isProgram(props) || undefined} {...attention}>
       <Input component="div" multiline error={invalid} withAria={false} classNames={{ input: classes.box }}>
         <div ref={host} />
         {!view && (

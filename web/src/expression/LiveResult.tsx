@@ -5,6 +5,8 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { ExpressionError } from "../api/schema";
 import { reasonOf } from "../ui/notify";
+import { CodeResult } from "./code/CodeResult";
+import { canTry } from "./code/trial";
 import type { ExpressionInputProps } from "./ExpressionInput";
 import { type Evaluated, evaluationOf } from "./evaluation";
 import classes from "./LiveResult.module.css";
@@ -23,6 +25,7 @@ const longestShown = 5000;
 /** The line under a field that has the focus. It is there only if the text has something to work out. */
 export function LiveResult(props: Props): ReactNode {
   const { value, scope, condition } = props.field;
+  if (canTry(props.field) && props.field.code?.language !== "jolt" && value.trim() !== "") return <CodeResult {...props} />;
   if (read(value, scope !== "none").tokens.length > 0 || (condition && value.trim() !== "")) return <Result {...props} />;
   if (scope !== "none" || read(value, true).tokens.length === 0) return null;
   return (
@@ -35,6 +38,7 @@ export function LiveResult(props: Props): ReactNode {
 
 function Result({ field, view }: Props): ReactNode {
   const { value, scope, condition, groupId, processorId, readOnly, label, invalid } = field;
+  const isCode = field.code !== undefined;
   const site = { groupId, processorId, readOnly };
   const sampling = useSample(scope === "attributes" ? site : { groupId });
   const [settled] = useDebouncedValue(value, 150);
@@ -46,12 +50,13 @@ function Result({ field, view }: Props): ReactNode {
   const current = settled === value && !isPlaceholderData ? data : undefined;
 
   useEffect(() => {
-    if (!current) return;
+    // A fault of the code keeps its mark.
+    if (!current || (isCode && !current.error)) return;
     const { line = 1, column } = current.error ?? {};
     const range = column === undefined ? undefined : errorRange(current.text, line, column);
     const shift = view.state.doc.toString().indexOf(current.text);
     if (shift >= 0) view.dispatch({ effects: markMistake.of(range && { from: range.from + shift, to: range.to + shift }) });
-  }, [view, current]);
+  }, [view, current, isCode]);
 
   const strip = useRef<HTMLDivElement>(null);
   useEffect(() => {

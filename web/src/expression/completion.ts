@@ -10,6 +10,7 @@ import {
 import type { EditorState, Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { ExpressionFunction, Parameter } from "../api/schema";
+import { completeCode } from "./code/completion";
 import classes from "./ExpressionInput.module.css";
 import { element, functionHelp } from "./help";
 import { currentSample } from "./sample";
@@ -106,9 +107,10 @@ export function spotOf(state: EditorState): Spot | undefined {
   return spotAt(state.doc.toString(), state.selection.main.head, state.facet(settings).scope !== "none");
 }
 
-async function complete({ state }: CompletionContext): Promise<CompletionResult | null> {
+async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+  const { state } = context;
   const spot = spotOf(state);
-  if (!spot) return null;
+  if (!spot) return completeCode(context);
   // Completion is an extra. If the server is away or refuses, the result line says so.
   const options = await optionsFor(spot, state).catch(() => []);
   return {

@@ -1,17 +1,24 @@
 import { completionStatus } from "@codemirror/autocomplete";
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
 import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { styleNonce } from "../ui/theme";
 import { completion, spotOf } from "./completion";
 import { helpAtCaret } from "./help";
 import { marks } from "./marks";
-import { type Settings, settings } from "./settings";
+import { isProgram, type Settings, settings } from "./settings";
 
 export interface Setup extends Settings {
   readOnly: boolean;
   /** Go on the element that has the role of a text box. */
   attributes: Record<string, string>;
+}
+
+export interface Hooks {
+  onChange: (text: string) => void;
+  /** Returns whether it has taken the key, which otherwise submits the form. */
+  onEnter: () => boolean;
 }
 
 const [setUp, whileFocused] = [new Compartment(), new Compartment()];
@@ -30,15 +37,20 @@ function type(view: EditorView, text: string, { from, to }: { from: number; to: 
 }
 
 function newLine(view: EditorView): boolean {
-  return view.state.readOnly || type(view, view.state.doc.line(1).text.endsWith("\r") ? "\r\n" : "\n");
+  const { state } = view;
+  const { from } = state.selection.main;
+  const line = isProgram(state.facet(settings)) ? state.sliceDoc(state.doc.lineAt(from).from, from) : "";
+  const indent = (/^[ \t]*/.exec(line)?.[0] ?? "") + (/[[{(]\s*$/.test(line) ? "  " : "");
+  return state.readOnly || type(view, (state.doc.line(1).text.endsWith("\r") ? "\r\n" : "\n") + indent);
 }
 
 /** One line submits its form, as an input does, and several take a new line, as a text area does. */
-function enter(view: EditorView): boolean {
+function enter(view: EditorView, submit: Hooks["onEnter"]): boolean {
   // An Enter meant for completions that are a moment late must not apply half an expression.
-  if (completionStatus(view.state) === "pending" && spotOf(view.state)) return true;
-  if (view.state.doc.lines > 1) return newLine(view);
-  view.dom.closest("form")?.requestSubmit();
+  const completes = spotOf(view.state) || view.state.facet(settings).code?.language === "recordpath";
+  if (completionStatus(view.state) === "pending" && completes) return true;
+  if (view.state.doc.lines > 1 || isProgram(view.state.facet(settings))) return newLine(view);
+  if (!submit()) view.dom.closest("form")?.requestSubmit();
   return true;
 }
 
@@ -61,22 +73,29 @@ const always: Extension = [
   }),
   EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
   history(),
-  keymap.of([{ key: "Enter", run: enter, shift: newLine }, ...historyKeymap, ...standardKeymap]),
+  keymap.of([...historyKeymap, ...standardKeymap]),
   marks,
   completion,
   EditorView.focusChangeEffect.of((_, focused) => whileFocused.reconfigure(focused ? helpAtCaret : [])),
 ];
 
 function extensionOf({ readOnly, attributes, ...field }: Setup): Extension {
-  return [settings.of(field), EditorState.readOnly.of(readOnly), EditorView.contentAttributes.of(attributes)];
+  return [
+    settings.of(field),
+    EditorState.readOnly.of(readOnly),
+    EditorView.contentAttributes.of(attributes),
+    field.code ? bracketMatching() : [],
+    isProgram(field) ? lineNumbers() : [],
+  ];
 }
 
-export function createEditor(parent: HTMLElement, text: string, setup: Setup, onChange: (text: string) => void): EditorView {
+export function createEditor(parent: HTMLElement, text: string, setup: Setup, { onChange, onEnter }: Hooks): EditorView {
   return new EditorView({
     parent,
     doc: text,
     selection: { anchor: text.length },
     extensions: [
+      keymap.of([{ key: "Enter", run: (view) => enter(view, onEnter), shift: newLine }]),
       always,
       setUp.of(extensionOf(setup)),
       whileFocused.of([]),

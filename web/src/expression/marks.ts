@@ -2,9 +2,10 @@
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, highlightSpecialChars } from "@codemirror/view";
+import { tokensOf } from "./code/tokens";
 import classes from "./ExpressionInput.module.css";
 import { element } from "./help";
-import { longestAssisted, settings } from "./settings";
+import { isProgram, longestAssisted, settings } from "./settings";
 import { read } from "./syntax";
 
 const mark = (name: string) => Decoration.mark({ class: classes[name] });
@@ -16,8 +17,16 @@ function colours(state: EditorState): DecorationSet {
   return Decoration.set(tokens.map(({ kind, from, to }) => mark(kind).range(from, to)));
 }
 
+function codeColours(state: EditorState): DecorationSet {
+  const { code, scope } = state.facet(settings);
+  if (!code || state.doc.length > longestAssisted) return Decoration.none;
+  const tokens = tokensOf(state.doc.toString(), code.language, scope !== "none");
+  return Decoration.set(tokens.map(({ kind, from, to }) => mark(kind).range(from, to)));
+}
+
 /** Shows the blanks that begin or end the value, up to a screenful, since they count and nothing else betrays them. */
 function outerBlanks(state: EditorState): DecorationSet {
+  if (isProgram(state.facet(settings))) return Decoration.none;
   const text = state.doc.toString();
   const start = Math.min(text.length - text.trimStart().length, 1000);
   const end = Math.max(text.trimEnd().length, text.length - 1000, start);
@@ -55,6 +64,8 @@ function nameplate(code: number): HTMLElement {
 
 export const marks: Extension = [
   EditorView.decorations.compute(["doc", settings], colours),
+  // What comes first is drawn innermost, so an expression keeps its colours within a string.
+  EditorView.decorations.compute(["doc", settings], codeColours),
   EditorView.decorations.compute(["doc"], outerBlanks),
   mistakes,
   highlightSpecialChars({ addSpecialChars: /\u00a0/, render: nameplate }),

@@ -169,12 +169,16 @@ export function escapeQuoted(text: string, quote: string): string {
   return text.replace(/[\\'"\n\r\t]/g, (sign) => (sign !== quote && /['"]/.test(sign) ? sign : `\\${escapes[sign] ?? sign}`));
 }
 
-/** The part to mark for an error that the server places by line and column, which count code points from 1. */
-export function errorRange(text: string, line: number, column: number): { from: number; to: number } {
+/** The server's lines and columns count code points from 1. */
+export function offsetAt(text: string, line: number, column: number): number {
   const lines = text.split("\n");
   const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-  const offset = start + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
-  const from = Math.max(0, Math.min(offset, text.length - 1));
+  return start + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+}
+
+/** The part to mark for an error that the server places by line and column. */
+export function errorRange(text: string, line: number, column: number): { from: number; to: number } {
+  const from = Math.max(0, Math.min(offsetAt(text, line, column), text.length - 1));
   const token = read(text, true).tokens.find((each) => each.from <= from && from < each.to);
   return { from: token?.from ?? from, to: token?.to ?? Math.min(from + 1, text.length) };
 }

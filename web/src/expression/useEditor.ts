@@ -1,6 +1,6 @@
 import type { EditorView } from "@codemirror/view";
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { createEditor, reconfigure, type Setup, showText } from "./editor";
+import { createEditor, type Hooks, reconfigure, type Setup, showText } from "./editor";
 
 /** This many editors are made at once. Further fields get theirs when they come into sight or take the focus. */
 const madeAtOnce = 20;
@@ -14,7 +14,7 @@ interface Editing {
   summon: () => EditorView | undefined;
 }
 
-export function useEditor(text: string, setup: Setup, onChange: (text: string) => void): Editing {
+export function useEditor(text: string, setup: Setup, { onChange, onEnter }: Hooks): Editing {
   const host = useRef<HTMLDivElement>(null);
   const make = useRef<() => EditorView>(undefined);
   const [view, setView] = useState<EditorView>();
@@ -24,10 +24,11 @@ export function useEditor(text: string, setup: Setup, onChange: (text: string) =
     unechoed.current.push(typed);
     onChange(typed);
   });
+  const entered = useEffectEvent(onEnter);
   const shown = useRef(setup);
   const create = useEffectEvent((parent: HTMLElement) => {
     shown.current = setup;
-    return createEditor(parent, text, setup, changed);
+    return createEditor(parent, text, setup, { onChange: changed, onEnter: entered });
   });
 
   useLayoutEffect(() => {

@@ -2,12 +2,21 @@
 
 import { call } from "../api/client";
 import { queryClient } from "../api/reads";
-import type { ExpressionFunction, Parameter } from "../api/schema";
+import type { ExpressionFunction, Parameter, RecordFunctions } from "../api/schema";
 
 export function fetchFunctions(): Promise<ExpressionFunction[]> {
   return queryClient.fetchQuery({
     queryKey: ["expression functions"],
     queryFn: async () => (await call("GET /runnel-api/expressions/functions")).functions,
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function fetchRecordFunctions(): Promise<RecordFunctions> {
+  return queryClient.fetchQuery({
+    queryKey: ["record functions"],
+    queryFn: () => call("GET /runnel-api/records/functions"),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: Number.POSITIVE_INFINITY,
   });

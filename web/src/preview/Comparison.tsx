@@ -11,6 +11,7 @@ import { Empty } from "../ui/Empty";
 import { formatBytes, formatCount, plural } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import classes from "./Preview.module.css";
+import { recordsIn } from "./records";
 
 function sameContent(a: FlowFileExcerpt, b: FlowFileExcerpt): boolean {
   return a.size === b.size && a.text === b.text && a.base64 === b.base64;
@@ -23,8 +24,14 @@ function unchangedPart(input: FlowFileExcerpt, output: FlowFileExcerpt): "attrib
   return sameAttributes ? "attributes" : "content";
 }
 
+interface Props {
+  preview: Preview;
+  /** A change of the content takes the room, even if attributes change too. */
+  contentFirst?: boolean;
+}
+
 /** The input beside one of the outputs. */
-export function Comparison({ preview: { inputs, outputs, relationships, kept } }: { preview: Preview }): ReactNode {
+export function Comparison({ preview: { inputs, outputs, relationships, kept }, contentFirst }: Props): ReactNode {
   // The choice holds from run to run, for as long as there is such an output.
   const [chosen, setChosen] = useState({ name: "", at: 0 });
   const [diff, setDiff] = useState(false);
@@ -38,7 +45,9 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
   const before = useMemo(() => input && excerptSource(input), [input]);
   const after = useMemo(() => output && excerptSource(output), [output]);
   const same = input && output && sameContent(input, output);
-  const foldable = input && output && unchangedPart(input, output);
+  const unchanged = input && output && unchangedPart(input, output);
+  const tabular = useMemo(() => output && recordsIn(output), [output]);
+  const foldable = (contentFirst || tabular) && same === false ? "attributes" : unchanged;
   const folded = unfolded ? undefined : foldable;
 
   return (
@@ -79,7 +88,7 @@ export function Comparison({ preview: { inputs, outputs, relationships, kept } }
           <h3>{input ? "After" : "Output"}</h3>
           {output && <span>{formatBytes(output.size)}</span>}
           {same && <span>{output.truncated ? "The content starts the same" : "The content is the same"}</span>}
-          {foldable === "attributes" && <span>The attributes are the same</span>}
+          {foldable === "attributes" && <span>{unchanged ? "The attributes are the same" : "Attributes change too"}</span>}
           {foldable && (
             <Anchor
               component="button"

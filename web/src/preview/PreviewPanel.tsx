@@ -18,6 +18,7 @@ interface Props {
   processorId: string;
   groupId: string;
   config: Draft<ProcessorConfig>;
+  contentFirst?: boolean;
 }
 
 /** Runs a processor with draft settings on a real FlowFile, and shows it before and after. */
@@ -43,7 +44,7 @@ export function PreviewPanel(props: Props): ReactNode {
   );
 }
 
-function Trial({ config, sample, ...site }: Props & { sample: Sample }): ReactNode {
+function Trial({ config, sample, contentFirst, ...site }: Props & { sample: Sample }): ReactNode {
   const { preview, error, running, runAgain } = usePreview(site, config, sample);
   const input = preview?.inputs[0];
   return (
@@ -64,19 +65,19 @@ function Trial({ config, sample, ...site }: Props & { sample: Sample }): ReactNo
         </Button>
       </Group>
       <Failure title="The preview was refused" error={error} />
-      {preview ? <Outcome preview={preview} /> : !error && <Loading />}
+      {preview ? <Outcome preview={preview} contentFirst={contentFirst} /> : !error && <Loading />}
     </section>
   );
 }
 
-function Outcome({ preview }: { preview: Preview }): ReactNode {
+function Outcome({ preview, contentFirst }: { preview: Preview; contentFirst?: boolean }): ReactNode {
   const problems = preview.problems.map(({ message }) => reasonOf(message));
   return (
     <>
       {preview.failure ? (
         <Failure title="There is no result" error={[preview.failure, ...problems].join("\n")} />
       ) : (
-        <Comparison preview={preview} />
+        <Comparison preview={preview} contentFirst={contentFirst} />
       )}
       <Effects preview={preview} />
       {!preview.failure && problems.length > 0 && (

@@ -1,12 +1,26 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { call, type Draft } from "../api/client";
-import type { Preview, ProcessorConfig } from "../api/schema";
+import type { FlowFileExcerpt, Preview, PreviewRequest, ProcessorConfig } from "../api/schema";
 import { type Sample, type Site, sourceOf, tryOn, whileBusy } from "../expression/sample";
 import { takingTurns } from "../expression/turns";
+import { recordsIn } from "./records";
 
 const limits = { outputs: 50, bytes: 64 << 10 };
+const mostBytes = 1 << 20;
 const inTurn = takingTurns();
+
+/** Records are read from more of their content than its start: Parquet and Excel only from all of it. */
+function lacksRecords(excerpt: FlowFileExcerpt): boolean {
+  const records = excerpt.truncated ? recordsIn(excerpt) : undefined;
+  return records === "avro" || (records !== undefined && excerpt.size <= mostBytes);
+}
+
+async function run(body: Draft<PreviewRequest>): Promise<Preview> {
+  const preview = await call("POST /runnel-api/previews", { body: { ...body, ...limits } });
+  if (![...preview.inputs, ...preview.outputs].some(lacksRecords)) return preview;
+  return call("POST /runnel-api/previews", { body: { ...body, ...limits, bytes: mostBytes } });
+}
 
 interface Previewing {
   preview: Preview | undefined;
@@ -25,19 +39,15 @@ export function usePreview(site: Site, config: Draft<ProcessorConfig>, sample: S
     queryFn: ({ signal }) =>
       inTurn(signal, () =>
         tryOn(site, sample, (flowFile) =>
-          call("POST /runnel-api/previews", {
-            body: {
-              processor: { id: site.processorId, config: JSON.parse(settled) },
-              flowFiles: flowFile && [flowFile],
-              ...limits,
-            },
-          }),
+          run({ processor: { id: site.processorId, config: JSON.parse(settled) }, flowFiles: flowFile && [flowFile] }),
         ),
       ),
     retry: whileBusy,
     placeholderData: keepPreviousData,
     // The key holds the draft, and so any password typed into it.
     gcTime: 0,
+    // A reader or a writer may be enabled or edited meanwhile.
+    meta: { followsFlow: true },
   });
   return { preview: error ? undefined : data, error, running: isFetching || settled !== draft, runAgain: () => void refetch() };
 }

@@ -65,7 +65,7 @@ export function TapDialog({ id, name, onClose }: { id: string; name: string } & 
   const selected = chosen?.filter === tap.filter ? chosen.sample : undefined;
   const oldest = tap.samples.at(-1);
   if (!selected && oldest) setChosen({ sample: oldest, filter: tap.filter });
-  const source = useMemo(() => selected && excerptSource(selected), [selected]);
+  const source = useMemo(() => selected && excerptSource(selected, selected.handle), [selected]);
   const columns = useMemo(() => columnsOf((sample) => setChosen({ sample, filter: tap.filter })), [tap.filter]);
   const [clearings, setClearings] = useState(0);
   const clear = () => {

@@ -8,6 +8,7 @@ export interface Sample extends FlowFileExcerpt {
   /** Counts up. A FlowFile can pass more than once. */
   number: number;
   time: string;
+  handle?: string;
 }
 
 export interface TapOptions {
@@ -58,7 +59,7 @@ async function listen(id: string, rate: number, filter: string, signal: AbortSig
     }));
   };
   const onEvent = ({ data }: { data: string }) => {
-    const { sample, time = "", counts, ...event }: TapEvent = JSON.parse(data);
+    const { sample, time = "", handle, counts, ...event }: TapEvent = JSON.parse(data);
     const before = told ?? noCounts;
     if (!told)
       update((tap) => ({
@@ -68,7 +69,7 @@ async function listen(id: string, rate: number, filter: string, signal: AbortSig
       }));
     if (counts) update((tap) => ({ ...tap, counts: plusNew(tap.counts, counts, before) }));
     // A hidden tab's timers may run only once a minute.
-    if (sample && arrived.push({ ...sample, time, number: ++lastNumber }) >= mostSamples) flush();
+    if (sample && arrived.push({ ...sample, time, handle, number: ++lastNumber }) >= mostSamples) flush();
     told = counts ?? before;
     reason = event.reason ?? reason;
   };

@@ -7,6 +7,8 @@ import { useSteadyRows } from "./useSteadyRows";
 
 export interface Column<Row> {
   title: string;
+  /** A second line of the heading. */
+  note?: string;
   /** What the column sorts by, and shows unless it has a `cell`. */
   value?: (row: Row) => string | number | undefined;
   cell?: (row: Row) => ReactNode;
@@ -89,8 +91,8 @@ export function DataTable<Row>({
       >
         <thead>
           <tr>
-            {columns.map((column) => (
-              <Heading key={column.title} column={column} order={order} onOrder={setOrder} />
+            {columns.map((column, at) => (
+              <Heading key={at} column={column} order={order} onOrder={setOrder} />
             ))}
           </tr>
         </thead>
@@ -110,14 +112,10 @@ export function DataTable<Row>({
                   if (inRow && !target.closest("a, button, input, label") && !getSelection()?.toString()) onRowClick?.(row);
                 }}
               >
-                {columns.map((column) => {
+                {columns.map((column, at) => {
                   const content = column.cell ? column.cell(row) : column.value?.(row);
                   return (
-                    <td
-                      key={column.title}
-                      data-numeric={column.numeric}
-                      title={typeof content === "string" ? content : undefined}
-                    >
+                    <td key={at} data-numeric={column.numeric} title={typeof content === "string" ? content : undefined}>
                       {content}
                     </td>
                   );
@@ -162,6 +160,7 @@ function Heading<Row>({
       ) : (
         <span className={column.untitled ? "unseen" : undefined}>{title}</span>
       )}
+      {column.note && <small title={column.note}>{column.note}</small>}
     </th>
   );
 }

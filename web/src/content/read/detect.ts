@@ -1,11 +1,15 @@
 export type View = "text" | "json" | "xml" | "table" | "image" | "hex";
 
+/** The formats whose records the server reads. */
+export type RecordFormat = "avro" | "parquet" | "excel";
+
 export interface Detected {
   view: View;
   /** As TextDecoder names it. */
   charset: string;
   /** The media type under which it can be drawn. */
   imageType?: string;
+  records?: RecordFormat;
 }
 
 export interface Hints {
@@ -30,6 +34,20 @@ const viewsByName: [RegExp, View][] = [
   [/\b(xml|xsd|xslt?|rss|kml|gpx)$/, "xml"],
   [/\b(csv|tsv|tab-separated-values)$/, "table"],
 ];
+
+const recordsByName: [RegExp, RecordFormat][] = [
+  [/\bavro(-binary|\+binary)?$/, "avro"],
+  [/\bparquet$/, "parquet"],
+  [/\b(xls[xm]?|ms-excel|ms-excel\.sheet\.macroenabled\.12|spreadsheetml\.sheet)$/, "excel"],
+];
+
+/** A workbook is a ZIP file with a folder xl. */
+function recordsByMark(head: Uint8Array): RecordFormat | undefined {
+  const start = String.fromCharCode(...head);
+  if (start.startsWith("Obj\x01")) return "avro";
+  if (start.startsWith("PAR1\x15")) return "parquet";
+  return start.startsWith("PK\x03\x04") && /\0xl\/\w/.test(start) ? "excel" : undefined;
+}
 
 export function isGzip(head: Uint8Array): boolean {
   return head[0] === 0x1f && head[1] === 0x8b && head[2] === 8;
@@ -71,13 +89,15 @@ export function detect(head: Uint8Array, { filename = "", mimeType = "" }: Hints
   const imageType = imageMarks.find(([mark]) => mark.test(start))?.[1];
   if (imageType) return { view: "image", charset, imageType };
   const text = new TextDecoder(charset).decode(head, { stream: true });
-  if (isBinary(text)) return { view: "hex", charset };
+  const names = [mimeType.replace(/\s*;.*/s, ""), /\.[^.]*$/.exec(filename)?.[0] ?? ""];
+  const byName = <T>(table: [RegExp, T][]) =>
+    names.flatMap((name) => table.filter(([ending]) => ending.test(name.toLowerCase())).map(([, found]) => found))[0];
+  const binary = isBinary(text);
+  const records = recordsByMark(head) ?? (binary && !isGzip(head) ? byName(recordsByName) : undefined);
+  if (records) return { view: "table", charset, records };
+  if (binary) return { view: "hex", charset };
 
   const looks = viewByLook(text);
   if (looks === "xml" && /^[^<]*(<[?!][^<]*)*<svg[\s>]/.test(text)) return { view: "image", charset, imageType: "image/svg+xml" };
-  const names = [mimeType.replace(/\s*;.*/s, ""), /\.[^.]*$/.exec(filename)?.[0] ?? ""];
-  const [named] = names.flatMap((name) =>
-    viewsByName.filter(([ending]) => ending.test(name.toLowerCase())).map(([, view]) => view),
-  );
-  return { view: looks ?? named ?? "text", charset };
+  return { view: looks ?? byName(viewsByName) ?? "text", charset };
 }

@@ -33,6 +33,19 @@ describe("the choice of a view", () => {
     ["Gr\xfc\xdfe aus K\xf6ln", {}, "text"],
   ])("%j with %j is %s", (text, hints, view) => expect(detect(bytesOf(text, "latin1"), hints).view).toBe(view));
 
+  test.each([
+    ["Obj\x01\x04avro.schema", { filename: "a.csv" }, "avro"],
+    ["PAR1\x15\x04", {}, "parquet"],
+    ["PAR1,PAR2\n1,2", { filename: "a.parquet" }, undefined],
+    ["PK\x03\x04\0\0\0\0xl/workbook.xml", {}, "excel"],
+    ["PK\x03\x04\0\0\0\0word/document.xml", {}, undefined],
+    ["\xd0\xcf\x11\xe0\0\0\0\0", { mimeType: "application/vnd.ms-excel" }, "excel"],
+    ["a,b\n1,2", { mimeType: "application/vnd.ms-excel" }, undefined],
+    ["\0\0\0\0", { mimeType: "application/avro-binary" }, "avro"],
+  ])("%j with %j has the records of %s", (text, hints, format) =>
+    expect(detect(bytesOf(text, "latin1"), hints).records).toBe(format),
+  );
+
   test("takes the character set from a mark, then the type, then a declaration", () => {
     const latin = { mimeType: 'text/plain; charset="ISO-8859-1"' };
     expect(detect(bytesOf('\uFEFF{"a":1}', "utf16le"), latin)).toEqual({ view: "json", charset: "utf-16le" });

@@ -2,6 +2,7 @@ import { Text } from "@mantine/core";
 import { type ReactNode, useMemo } from "react";
 import { type Column, DataTable } from "../../ui/DataTable";
 import { formatCount, plural } from "../../ui/format";
+import classes from "../content.module.css";
 import { columnNames, headingOf, rowsOf } from "../read/csv";
 import { patternOf } from "../read/find";
 import { type ContentPage, type Reading, textOf } from "../read/pages";
@@ -77,8 +78,7 @@ export function TableView({ label, page, start, reading: { charset, delimiter },
           {titles.join(" · ")}
         </Text>
       )}
-      {/* The table's own height must not count, or all its rows would be drawn. */}
-      <div style={{ display: "flex", flex: "1 1 160px", minHeight: 120, contain: "size" }}>
+      <div className={classes.table}>
         <DataTable
           key={page.index}
           label={label}

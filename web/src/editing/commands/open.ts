@@ -1,4 +1,12 @@
-import { IconArrowBarToRight, IconArrowBarUp, IconEye, IconList, IconSettings, IconWaveSine } from "@tabler/icons-react";
+import {
+  IconArrowBarToRight,
+  IconArrowBarUp,
+  IconBraces,
+  IconEye,
+  IconList,
+  IconSettings,
+  IconWaveSine,
+} from "@tabler/icons-react";
 import { open } from "../../dialogs";
 import { go, links } from "../../ui/location";
 import { type CanvasCommand, inSection, on, type Scene, type Subject, subjectOf } from "../scene";
@@ -54,6 +62,14 @@ export function openCommands(scene: Scene): CanvasCommand[] {
       icon: IconEye,
       keys: ["V"],
       ...on(!shape?.missing && subjectOf(scene, "processor"), ({ id }) => open.processor({ id, tab: "preview" })),
+    },
+    {
+      id: "advanced",
+      title: "Advanced",
+      icon: IconBraces,
+      ...on(!shape?.missing && /\bJoltTransform\w+$/.test(shape?.type ?? "") && subjectOf(scene, "processor"), ({ id }) =>
+        open.processor({ id, tab: "advanced" }),
+      ),
     },
     { id: "queue", title: "List queue", icon: IconList, keys: ["Q"], ...on(connection, ({ id }) => go(links.queue(id))) },
     { id: "tap", title: "Tap", icon: IconWaveSine, keys: ["T"], ...on(connection, ({ id, name }) => open.tap({ id, name })) },
