@@ -127,6 +127,8 @@ type Tick struct {
 	// Flush is true when no more input will come, so that bins which could be
 	// merged should be, however little they hold.
 	Flush bool
+	// Room is how many FlowFiles back pressure and the schedule let a sink send on from its lines now.
+	Room int
 }
 
 // AfterBatchFunc merges the bins that are due. It returns when it must next be

@@ -225,6 +225,9 @@ func (c *consumer) work() (err error) {
 	ready, _ := c.waiting()
 	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from)}
 	tick.Flush = tick.Drained && c.flush.Swap(false)
+	if tick.Room = int(max(c.space.Count-c.session.Output().Count, 0)); c.scheduled() && in.Description.PerRun > 0 {
+		tick.Room = min(tick.Room, in.Description.PerRun)
+	}
 	c.woken.Store(false)
 	if c.binsDue, err = in.AfterBatch(c.ctx, tick); err != nil || c.session.Inputs() == len(c.from) {
 		return err
