@@ -46,12 +46,13 @@ func newRig(s *spec, dir string, catalog *plan.Catalog) (*Rig, error) {
 		return nil, err
 	}
 	w := &wiring{subject: b, bare: plan.New(b.doc, b.catalog), Rig: Rig{Catalog: b.catalog, Outlets: map[string]string{}, inletOf: map[string]string{}}}
-	if err := b.checkContained(w.bare, s.Allow); err != nil {
+	allowed, err := b.checkContained(w.bare, s.Allow)
+	if err != nil {
 		return nil, err
 	}
 	w.dropSchedules()
 	if s.Flow != nil {
-		w.dropUnusedServices()
+		w.dropUnusedServices(allowed)
 	}
 	if processor := w.bare.Processors.Get(b.id); processor != nil {
 		w.wireProcessor(processor, s)
@@ -97,11 +98,18 @@ func (w *wiring) dropSchedules() {
 }
 
 // dropUnusedServices keeps a service of a stubbed processor from connecting to anything.
-func (w *wiring) dropUnusedServices() {
+func (w *wiring) dropUnusedServices(allowed map[string]bool) {
 	used := map[*plan.Service]bool{}
 	for p := range w.bare.Processors.All() {
 		for _, service := range p.AllServices() {
 			used[service] = used[service] || p.State != flow.Disabled
+		}
+	}
+	for service := range w.bare.Services.All() {
+		if allowed[service.ID] {
+			for _, needed := range append(service.AllServices(), service) {
+				used[needed] = true
+			}
 		}
 	}
 	for service := range w.bare.Services.All() {

@@ -73,12 +73,12 @@ func (s stub) newType(name string, relationships []string, route string) *compon
 }
 
 // checkContained refuses a group in which a processor that is not allowed could reach outside.
-func (b *subject) checkContained(p *plan.Plan, allow []string) error {
-	allowed := map[string]bool{b.id: true}
+func (b *subject) checkContained(p *plan.Plan, allow []string) (allowed map[string]bool, err error) {
+	allowed = map[string]bool{b.id: true}
 	for _, path := range allow {
-		id, err := b.find(path, flow.KindProcessor)
+		id, err := b.find(path, flow.KindProcessor, flow.KindService)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		allowed[id] = true
 	}
@@ -90,9 +90,9 @@ func (b *subject) checkContained(p *plan.Plan, allow []string) error {
 		}
 	}
 	if slices.Sort(loose); loose != nil {
-		return fmt.Errorf(`%q may reach outside the flow; list each under "stubs" or "allow"`, loose)
+		return nil, fmt.Errorf(`%q may reach outside the flow; list each under "stubs" or "allow"`, loose)
 	}
-	return nil
+	return allowed, nil
 }
 
 // reachesOutside counts a source that only reads too, unless it makes its data up.
