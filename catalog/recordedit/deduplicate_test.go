@@ -39,6 +39,8 @@ func TestAnOverfullBloomFilterLosesNothing(t *testing.T) {
 
 // memoryCache fails for the key "down".
 type memoryCache struct {
+	service.MapCacheClient // for the batches, which are not used
+
 	entries map[string][]byte
 	// replayed makes it seem that each new claim was made once before, as it was if the node died before the commit.
 	replayed bool
