@@ -93,6 +93,9 @@ func (n *nifiPeer) deploy(ctx context.Context, dir string, f flow) (group string
 	if group, err = n.Upload(ctx, nifi.Root, f.Template, definition); err != nil {
 		return "", err
 	}
+	if err := n.EnableServices(ctx, group); err != nil {
+		return "", err
+	}
 	if err := n.WaitValid(ctx, group); err != nil {
 		return "", err
 	}
