@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"runnel.example/runnel/catalog/avro"
+	"runnel.example/runnel/catalog/cache"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/enrich"
@@ -29,6 +30,7 @@ import (
 	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/recordswitch"
 	"runnel.example/runnel/catalog/schemas"
+	"runnel.example/runnel/catalog/signals"
 	"runnel.example/runnel/catalog/sinks"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
@@ -38,4 +40,4 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, geo.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, lookup.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, sinks.All, ssl.All, text.All, web.All, webclient.All, xml.All)
+var All = slices.Concat(avro.All, cache.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, geo.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, lookup.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, signals.All, sinks.All, ssl.All, text.All, web.All, webclient.All, xml.All)

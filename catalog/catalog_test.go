@@ -39,6 +39,7 @@ func TestEveryFamilyIsListed(t *testing.T) {
 // The families run all their flow tests. Here one of each processor's serves as a
 // working configuration, to see that it leaves nothing running.
 func TestEveryProcessorHasAFlowTestAndLeaksNothing(t *testing.T) {
+	t.Setenv("RUNNEL_LISTEN_ADDRESS", "127.0.0.1")
 	types := plan.NewCatalog(catalog.All...)
 	files, err := flowtest.Find(".")
 	if err != nil {

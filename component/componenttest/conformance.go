@@ -50,9 +50,14 @@ func WatchGoroutines() (leaks func() error) {
 	return func() error { return goleak.Find(before, clock) }
 }
 
+// isServer reports whether a service is reached through a port, and not through a property.
+func isServer(d *component.Description) bool {
+	return d.Property("Listening Address") != nil && d.Property("Port") != nil
+}
+
 func startAndStop(t *testing.T, typ *component.Type) {
 	var config component.Config
-	if d := typ.Describe(); d.Property("Listening Address") != nil && d.Property("Port") != nil { // a server must not take its real port
+	if isServer(typ.Describe()) { // it must not take its real port
 		config.Properties = map[string]string{"Listening Address": "127.0.0.1", "Port": "0"}
 	}
 	instance, problems := typ.Configure(config)
@@ -130,7 +135,7 @@ func declarationFaults(t *component.Type) (f faults) {
 	for _, attribute := range slices.Concat(d.Reads, d.Writes) {
 		f.documented(fmt.Sprintf("attribute %q", attribute.Name), attribute.Doc)
 	}
-	f.unless(d.Shape != component.ShapeService || len(d.Provides) > 0, "the service names no API with Provides, so no form would offer it")
+	f.unless(d.Shape != component.ShapeService || len(d.Provides) > 0 || isServer(d), "the service names no API with Provides, so no form would offer it")
 	if d.State != nil {
 		f.documented("the state", d.State.Doc)
 		f.unless(len(d.State.Scopes) > 0, "the state has no scope")
