@@ -15,7 +15,7 @@ import (
 const processorPackage, enrichBundle = "org.apache.nifi.processors.", "nifi-enrich-nar"
 
 // GeoEnrichIP adds the place of an address to attributes.
-var GeoEnrichIP = component.Transform(processorPackage+"GeoEnrichIP", //nolint:revive // NiFi's name
+var GeoEnrichIP = component.Transform(processorPackage+"GeoEnrichIP",
 	"Looks up the IP address in an attribute in a MaxMind City database, and adds its place to the attributes.", declareEnrich).In(enrichBundle)
 
 var logLevel = component.Convert(component.String, func(text string) (level slog.Level, err error) {

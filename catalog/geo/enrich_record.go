@@ -13,7 +13,7 @@ import (
 )
 
 // GeoEnrichIPRecord adds the place of an address to each record.
-var GeoEnrichIPRecord = component.Transform(processorPackage+"GeoEnrichIPRecord", //nolint:revive // NiFi's name
+var GeoEnrichIPRecord = component.Transform(processorPackage+"GeoEnrichIPRecord",
 	"Looks up the IP address of each record in a MaxMind City database, and puts its place in the fields that you choose.", declareEnrichRecord).In(enrichBundle)
 
 const enrichRecordDetails = "A record counts as enriched if at least one field was set. Values are text, unless the field has a type that holds them exactly. " +

@@ -11,7 +11,7 @@ import (
 )
 
 // LookupAttribute sets attributes to what a service finds.
-var LookupAttribute = component.Transform(standard+"LookupAttribute", "Sets attributes to the values that a lookup service has for some keys.", declareLookupAttribute) //nolint:revive // NiFi's name
+var LookupAttribute = component.Transform(standard+"LookupAttribute", "Sets attributes to the values that a lookup service has for some keys.", declareLookupAttribute)
 
 func declareLookupAttribute(s *component.Spec) component.TransformFunc {
 	finder := component.Prop(s, "Lookup Service", service.StringLookup, "A service that finds text by one key.").Formerly("lookup-service")

@@ -81,7 +81,7 @@ func endsInEscape(line string) bool { return (len(line)-len(strings.TrimRight(li
 
 func splitEntry(entry string) (key, value string, err error) {
 	end := 0
-	for ; end < len(entry) && !strings.Contains("=:"+blanks, entry[end:end+1]); end++ {
+	for ; end < len(entry) && strings.IndexByte("=:"+blanks, entry[end]) < 0; end++ {
 		if entry[end] == '\\' && end+1 < len(entry) {
 			end++
 		}

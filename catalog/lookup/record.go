@@ -13,7 +13,7 @@ import (
 )
 
 // LookupRecord enriches and routes records by what a service finds.
-var LookupRecord = component.Transform(standard+"LookupRecord", //nolint:revive // NiFi's name
+var LookupRecord = component.Transform(standard+"LookupRecord",
 	"Looks up fields of each record in a lookup service, adds what is found, and can route the records by whether anything was.", declareLookupRecord)
 
 const (

@@ -213,12 +213,13 @@ func (v *invoker) validate() error {
 	}
 	hasFields := false
 	for _, entry := range v.dynamic.All() {
-		if strings.HasPrefix(entry.Name, formFieldPrefix) {
+		switch {
+		case strings.HasPrefix(entry.Name, formFieldPrefix):
 			hasFields = true
-		} else if entry.Name == oldProxyHost {
+		case entry.Name == oldProxyHost:
 			problems = append(problems, &component.Problem{Kind: component.Unsupported, Property: oldProxyHost,
 				Message: "remove it, and set " + v.proxy.Name() + " to a StandardProxyConfigurationService"})
-		} else if !httpclient.IsToken(entry.Name) {
+		case !httpclient.IsToken(entry.Name):
 			problems = append(problems, entry.Value.Invalidf("InvokeHTTP has no such property, and it is not a valid header name"))
 		}
 	}

@@ -94,7 +94,7 @@ func (w *Wire) askForTunnel(conn net.Conn, address string) error {
 		return err
 	}
 	// The buffer takes nothing that is the server's, since in TLS the client speaks first.
-	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, MaxHead)), request) //nolint:bodyclose // the body is the tunnel
+	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxHead)), request) //nolint:bodyclose // the body is the tunnel
 	if err == nil && response.StatusCode/100 != 2 {
 		err = StatusError(response.StatusCode)
 	}

@@ -62,8 +62,8 @@ func (in *incoming) Read(p []byte) (n int, err error) {
 	n, in.err = in.body.Read(p)
 	in.disarm()
 	switch in.read += int64(n); {
-	case in.read > MaxBody:
-		in.err = fmt.Errorf("the response is larger than %d bytes", int64(MaxBody))
+	case in.read > maxBody:
+		in.err = fmt.Errorf("the response is larger than %d bytes", int64(maxBody))
 	case in.err == nil, in.err == io.EOF: //nolint:errorlint // a wrapped EOF is not a clean end
 	case in.ctx.Err() != nil:
 		in.err = context.Cause(in.ctx)

@@ -21,10 +21,16 @@ import (
 )
 
 // The most that a response may have of headers, and of body after decompression.
-const MaxHead, MaxBody = 256 << 10, 100 << 30
+const (
+	maxHead = 256 << 10
+	maxBody = 100 << 30
+)
 
 // The protocols, as TLS names them.
-const HTTP1, HTTP2 = "http/1.1", "h2"
+const (
+	HTTP1 = "http/1.1"
+	HTTP2 = "h2"
+)
 
 // DeclareTLS declares SSL Context Service.
 func DeclareTLS(s *component.Spec) *component.Property[service.TLSProvider] {
@@ -83,7 +89,7 @@ func NewWire(o Options) *Wire {
 		Proxy:       func(request *http.Request) (*url.URL, error) { return w.forwarder(request.URL), nil },
 		DialContext: w.dial, DialTLSContext: w.dialTLS, ForceAttemptHTTP2: o.Only != HTTP1,
 		MaxIdleConns: idle.Connections, MaxIdleConnsPerHost: idle.Connections, DisableKeepAlives: idle.Connections == 0, IdleConnTimeout: idle.Timeout,
-		ResponseHeaderTimeout: o.Read, MaxResponseHeaderBytes: MaxHead,
+		ResponseHeaderTimeout: o.Read, MaxResponseHeaderBytes: maxHead,
 		// A connection that has died in silence would otherwise take every later request.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}
