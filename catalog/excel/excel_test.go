@@ -172,7 +172,14 @@ func TestSplitKeepsValues(t *testing.T) {
 }
 
 func TestConformance(t *testing.T) {
+	refusals := map[string]string{
+		"dataWithSharedFormula.xlsx": `"58.5" does not fit`, "twoSheets.xlsx": "set Required Sheets", "sheetsWithEmptySheet.xlsx": "set Required Sheets",
+	}
 	for _, path := range recordtest.SharedFiles(t, "xlsx/*.xlsx") {
+		want := refusals[filepath.Base(path)]
+		if _, err := read(t, recordtest.ReadFile(t, path)); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: with the defaults, got %v; want %q", filepath.Base(path), err, want)
+		}
 		if got, err := read(t, recordtest.ReadFile(t, path), "Schema Access Strategy", "infer-schema"); got == "" || err != nil {
 			t.Errorf("%s: no records, %v", filepath.Base(path), err)
 		}

@@ -3,8 +3,10 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -103,13 +105,28 @@ func TestAnyTextAndNumberIsReadAndSplit(t *testing.T) {
 
 // exercise reads and splits what may be anything.
 func exercise(t *testing.T, factory record.ReaderFactory, in *recordtest.Input) {
-	if _, all, err := recordtest.ReadAll(factory, in, record.ReadOptions{}); err == nil && len(all) > 0 && len(all[0].Values) == 0 {
-		t.Error("a record has no fields")
+	if _, _, err := recordtest.ReadAll(factory, in, record.ReadOptions{}); err != nil && !errors.As(err, new(*record.Malformed)) {
+		t.Errorf("the input is not blamed: %v", err)
 	}
 	if book, err := factory.(*readerFactory).open(t.Context(), in); err == nil {
 		defer book.Close()
 		for i := range book.Sheets() {
 			_, _ = book.Extract(t.Context(), i, io.Discard)
+		}
+	}
+}
+
+// A compound file has no checksum, so any damage reaches the code that reads it.
+func TestDamagedXLSNeverPanics(t *testing.T) {
+	reader, random := recordtest.Reader(t, Reader, asXLS...), rand.New(rand.NewPCG(1, 2))
+	for _, name := range []string{"orders.xls", "formulas.xls", "orders-read-only.xls"} {
+		whole := file(t, name).Content
+		for range 1500 {
+			damaged := bytes.Clone(whole)
+			for range 1 + random.IntN(6) {
+				damaged[random.IntN(len(damaged))] = []byte{0, 1, 0xff, byte(random.Uint32())}[random.IntN(4)]
+			}
+			exercise(t, reader, recordtest.NewInput(damaged))
 		}
 	}
 }

@@ -78,7 +78,8 @@ func drawValue(t *rapid.T, f protoreflect.FieldDescriptor, depth int) protorefle
 func sameMessage(got record.Value, want protoreflect.Message) bool {
 	for i := range want.Descriptor().Fields().Len() {
 		f := want.Descriptor().Fields().Get(i)
-		v, same := got.Record().Get(string(f.Name())), true
+		v := got.Record().Get(string(f.Name()))
+		var same bool
 		switch {
 		case v.IsNull():
 			same = !want.Has(f)

@@ -68,7 +68,7 @@ func (k *Keystream) Decipher(b []byte, offset int64) {
 		if block := offset / size; block != k.block {
 			c, _ := rc4.NewCipher(k.key(block)) // the key's length has been checked
 			clear(k.pad[:])
-			c.XORKeyStream(k.pad[:], k.pad[:]) //nolint:staticcheck // the format has no other cipher
+			c.XORKeyStream(k.pad[:], k.pad[:])
 			k.block = block
 		}
 		n := subtle.XORBytes(b, b, k.pad[offset%size:])
