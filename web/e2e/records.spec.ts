@@ -175,7 +175,7 @@ test("a workbook has sheets, and a damaged file says what is wrong", async ({ pa
   await expect(panel.getByRole("heading")).toHaveText("cut");
   await panel.getByLabel("Go to row").fill("2990");
   await page.keyboard.press("Enter");
-  await expect(panel.getByRole("alert")).toContainText("cannot be read");
+  await expect(panel.getByRole("alert")).toContainText("the Avro file is cut short");
   await select("zeros.parquet");
   await expect(panel.getByRole("alert")).toContainText("This cannot be read as Parquet");
   await look(page, "records-damaged");

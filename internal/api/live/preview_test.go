@@ -101,6 +101,7 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"RenameRecordField":    {onJSON("/a", "b"), one, []string{`success: [{"b":1}]`}},
 		"SampleRecord":         {onJSON("Reservoir Size", "1"), one, []string{`success: [{"a":1}]`, `original: {"a":1}`}},
 		"SplitAvro":            {nil, []string{"a"}, []string{"failure: a"}},
+		"SplitExcel":           {nil, []string{"a"}, []string{"failure: a"}},
 		"SplitRecord":          {onJSON("Records Per Split", "1"), one, []string{`splits: {"a":1}`, `original: {"a":1}`}},
 		"ValidateRecord":       {onJSON("Allow Extra Fields", "false"), one, []string{`valid: [{"a":1}]`}},
 		"UpdateRecord":         {onJSON("/a", "2"), one, []string{`success: [{"a":2}]`}},

@@ -81,13 +81,13 @@ func (p *printer) print(v record.Value) {
 	}
 }
 
-func (p *printer) each(brackets string, count int, print func(i int)) {
+func (p *printer) each(brackets string, count int, member func(i int)) {
 	p.out = append(p.out, brackets[0])
 	for i := 0; i < count && len(p.out) <= p.limit; i++ {
 		if i > 0 {
 			p.out = append(p.out, ',')
 		}
-		print(i)
+		member(i)
 	}
 	p.out = append(p.out, brackets[1])
 }
