@@ -31,6 +31,11 @@ require (
 )
 
 require (
+	github.com/coder/websocket v1.8.15 // indirect
+	go.opentelemetry.io/proto/otlp v1.11.1 // indirect
+)
+
+require (
 	github.com/bits-and-blooms/bitset v1.24.4 // indirect
 	github.com/bits-and-blooms/bloom/v3 v3.7.2 // indirect
 	github.com/brianvoe/gofakeit/v7 v7.18.11 // indirect
