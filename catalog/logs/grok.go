@@ -12,7 +12,10 @@ import (
 	"runnel.example/runnel/record"
 )
 
-var errNoMatch = errors.New("no line matches Grok Expressions; change them, or set No Match Behavior to skip such lines or keep them raw")
+var (
+	errNoMatch    = errors.New("no line matches Grok Expressions; change them, or set No Match Behavior to skip such lines or keep them raw")
+	errNoPrevious = errors.New("it does not match Grok Expressions, and has no message before it; change No Match Behavior, or give the schema a field _raw to keep it")
+)
 
 // grokFormat makes a record of a line that matches and of those after it that do not.
 type grokFormat struct {
@@ -98,8 +101,13 @@ func (f *grokFormat) findStart(r *reader) error {
 		} else if err != nil {
 			return err
 		}
-		if err := f.this.match(line, r.number); err != nil || f.this.rule >= 0 || f.noMatch == rawLine {
+		switch err := f.this.match(line, r.number); {
+		case err != nil:
 			return err
+		case f.this.rule >= 0 && first > 0 && f.plan.raw < 0:
+			return &record.Malformed{Line: first, Err: errNoPrevious}
+		case f.this.rule >= 0 || f.noMatch == rawLine:
+			return nil
 		}
 		if f.noMatch == appendLine {
 			if first == 0 {

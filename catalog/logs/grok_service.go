@@ -30,8 +30,8 @@ var fromExpressions = component.Choice{
 const grokDetails = "A line that an expression matches, anywhere in it, starts a record. [Grok](../grok.md) has the syntax and the built-in patterns. " +
 	"If the schema has them, `_raw` gets the record's lines, and `stackTrace` a Java stack trace among them. " +
 	"A trace starts at a line whose first word ends in `Exception:` or `Error:`.\n\n" +
-	"When lines are appended, those before the first match go to the first record's `_raw` alone, and content in which no line matches fails. " +
-	"So does a value that does not fit its field, and content that is not UTF-8. " + linesDetails
+	"When lines are appended, those before the first match go to the first record's `_raw` alone, and the FlowFile fails if the schema lacks that field or no line matches. " +
+	"It also fails for a value that does not fit its field, and for content that is not UTF-8. " + linesDetails
 
 // GrokReader reads the lines of a log by Grok expressions.
 var GrokReader = component.Service("org.apache.nifi.grok.GrokReader", "Reads the messages of a log as records, by Grok expressions.",

@@ -133,6 +133,7 @@ func TestAGivenSchema(t *testing.T) {
 	}{
 		{grok, "a b x", "msg=a", only},
 		{grok, "a b x", "{n=x, msg=a, extra=b}", record.ReadOptions{KeepUnknown: true, KeepUnfit: true}},
+		{grok, "-\na b 1", "line 1: it does not match Grok Expressions", record.ReadOptions{}},
 		{grok, "a b 1\n-", `record 1, line 1: field "n": it is no string`, record.ReadOptions{}},
 		{cef, "CEF:0|||||||n=x msg=a", "msg=a", only},
 		{cef, "CEF:0|||||||n=x spt=1", "severity=, spt=1}", record.ReadOptions{KeepUnknown: true, KeepUnfit: true}},
