@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"runnel.example/runnel/catalog/internal/dn"
 	"runnel.example/runnel/catalog/internal/httpclient"
 	"runnel.example/runnel/component"
 )
@@ -250,7 +251,7 @@ func (c *call) setHeaders(f component.FlowFile, prefix string) {
 		}
 	}
 	if state := c.reply.TLS; state != nil && len(state.PeerCertificates) > 0 {
-		f.Set(attrRemoteDN, compactName(state.PeerCertificates[0].RawSubject))
+		f.Set(attrRemoteDN, dn.Compact(state.PeerCertificates[0].RawSubject))
 	}
 	c.setStatus(f)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel.example/runnel/catalog/internal/dn"
 	"runnel.example/runnel/component"
 )
 
@@ -200,7 +201,7 @@ func (v *receiver) identify(r *http.Request) (*sender, error) {
 		if r.TLS != nil {
 			s.scheme = "https://"
 			if certificates := r.TLS.PeerCertificates; len(certificates) > 0 {
-				s.subject, s.issuer = spacedName(certificates[0].RawSubject), spacedName(certificates[0].RawIssuer)
+				s.subject, s.issuer = dn.Spaced(certificates[0].RawSubject), dn.Spaced(certificates[0].RawIssuer)
 				s.denied = v.authorize(s)
 			}
 		}

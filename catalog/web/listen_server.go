@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,11 +8,10 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"strconv"
 	"sync"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 )
 
@@ -31,7 +29,7 @@ func bind(ctx context.Context, settings *listenSettings, log *slog.Logger) (_ *s
 	}
 	log.Info("listening", "address", s.data.Addr().String())
 	if s.healthPort.IsSet() {
-		if s.health, err = s.listen(ctx, s.healthPort.Get(), authNever); err != nil {
+		if s.health, err = s.listen(ctx, s.healthPort.Get(), listen.AuthNone); err != nil {
 			s.close()
 			return nil, err
 		}
@@ -45,8 +43,7 @@ func (s *sockets) listen(ctx context.Context, port int, clientAuth string) (net.
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve HTTPS: %w", err)
 	}
-	host := cmp.Or(s.address.Get(), os.Getenv(listenAddressVariable))
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+	listener, err := s.address.TCP(ctx, port)
 	switch {
 	case err != nil:
 		return nil, err
@@ -59,18 +56,9 @@ func (s *sockets) listen(ctx context.Context, port int, clientAuth string) (net.
 }
 
 func (s *sockets) tlsConfig(clientAuth string) (*tls.Config, error) {
-	if !s.tls.IsSet() {
-		return nil, nil
-	}
-	config, err := s.tls.Get().ServerConfig()
-	if err != nil {
+	config, err := listen.TLSConfig(s.tls.Get(), clientAuth)
+	if config == nil {
 		return nil, err
-	}
-	switch {
-	case clientAuth == authRequired, clientAuth == authAuto && config.ClientCAs != nil:
-		config.ClientAuth = tls.RequireAndVerifyClientCert
-	case clientAuth == authWant:
-		config.ClientAuth = tls.VerifyClientCertIfGiven
 	}
 	config.NextProtos = map[string][]string{
 		onlyHTTP1: {"http/1.1"}, bothProtocols: {"h2", "http/1.1"}, onlyHTTP2: {"h2"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
@@ -25,19 +26,14 @@ type listenLimits struct {
 	grace        time.Duration // for requests in flight at a stop
 }
 
-// listenAddressVariable names the default of the Listening Address property.
-const listenAddressVariable = "RUNNEL_LISTEN_ADDRESS"
-
-// The values of HTTP Protocols and of Client Authentication.
-const (
-	onlyHTTP1, bothProtocols, onlyHTTP2         = "HTTP_1_1", "H2_HTTP_1_1", "H2"
-	authAuto, authWant, authRequired, authNever = "AUTO", "WANT", "REQUIRED", "NONE"
-)
+// The values of HTTP Protocols.
+const onlyHTTP1, bothProtocols, onlyHTTP2 = "HTTP_1_1", "H2_HTTP_1_1", "H2"
 
 type listenSettings struct {
 	limits listenLimits
 
-	basePath, address, protocols, clientAuth  *component.Property[string]
+	address                                   *listen.Address
+	basePath, protocols, clientAuth           *component.Property[string]
 	port, healthPort, returnCode, maxRequests *component.Property[int]
 	tls                                       *component.Property[service.TLSProvider]
 	subjects, issuers, headers                *component.Property[*javaregex.Regexp]
@@ -110,12 +106,8 @@ func declareListen(s *component.Spec) *listenSettings {
 		component.Choice{Value: bothProtocols, Label: "h2 http/1.1", Doc: "HTTP/2 or HTTP/1.1, as the client prefers."},
 		component.Choice{Value: onlyHTTP2, Label: "h2", Doc: "HTTP/2 only."},
 	), "The versions offered over TLS.").Default(onlyHTTP1).When(c.tls)
-	c.clientAuth = component.Prop(s, "Client Authentication", component.Choices(
-		component.Choice{Value: authAuto, Doc: "REQUIRED if the service has trusted certificates of its own, and otherwise NONE."},
-		component.Choice{Value: authWant, Doc: "A certificate is optional, and must be trusted if given."},
-		component.Choice{Value: authRequired, Doc: "Every client needs a trusted certificate."},
-		component.Choice{Value: authNever, Doc: "No certificate is asked for."},
-	), "Whether clients present a certificate. WANT and REQUIRED need a service that says whom to trust.").Optional().Default(authAuto).When(c.tls).Formerly("client-authentication")
+	c.clientAuth = component.Prop(s, "Client Authentication", component.Choices(listen.Auto, listen.Want, listen.Required, listen.None),
+		"Whether clients present a certificate. WANT and REQUIRED need a service that says whom to trust.").Optional().Default(listen.AuthAuto).When(c.tls).Formerly("client-authentication")
 	c.subjects = component.Prop(s, "Authorized Subject DN Pattern", component.Regex,
 		"A client whose certificate has a subject that does not match gets 403. Names read like `CN=alice, O=Example`. Clients without a certificate are not checked.").
 		Default(".*").Formerly("Authorized DN Pattern")
@@ -135,28 +127,19 @@ func declareListen(s *component.Spec) *listenSettings {
 		Default("200").Formerly("max-thread-pool-size")
 	c.reader = recordio.DeclareReader(s, "Record Reader").Optional().Formerly("record-reader")
 	c.writer = recordio.DeclareWriter(s, "Record Writer").When(c.reader).Formerly("record-writer")
-	c.address = component.Prop(s, "Listening Address", component.NonEmpty,
-		"The IP address or host name to listen on. If unset, that of the environment variable "+listenAddressVariable+", and without that every interface. NiFi lacks this property.").
-		Optional().Environment()
+	c.address = listen.DeclareAddress(s)
 	s.Obsolete("Max Data to Receive per Second")
 	s.Validate(func() error {
 		if c.healthPort.Get() != 0 && c.healthPort.Get() == c.port.Get() {
 			return c.healthPort.Invalidf("must differ from %q", c.port.Name())
 		}
-		if auth := c.clientAuth.Get(); (auth == authRequired || auth == authWant) && !choosesTrust(c.tls.Get()) {
-			return c.clientAuth.Invalidf("%s needs a service with a trust store, or any certificate from a public authority would pass; "+
-				"to allow that, use a PEMEncodedSSLContextProvider whose Certificate Authorities Source is SYSTEM", auth)
+		if err := listen.CheckTrust(c.tls.Get(), c.clientAuth.Get()); err != nil {
+			return c.clientAuth.Invalidf("%v", err)
 		}
 		return nil
 	})
 	c.success = s.Relationship("success", "What was received.")
 	return &c
-}
-
-// choosesTrust is false for a service that only falls back on the system's authorities.
-func choosesTrust(provider service.TLSProvider) bool {
-	fallible, ok := provider.(interface{ TrustsByDefault() bool })
-	return !ok || !fallible.TrustsByDefault()
 }
 
 // The attributes that ListenHTTP writes.

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/flowfilev3"
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
@@ -277,7 +278,10 @@ func TestListenGivesUpAfterTheGrace(t *testing.T) {
 	run.None("success")
 }
 
-type failingInlet struct{ err error }
+type failingInlet struct {
+	component.Inlet
+	err error
+}
 
 func (in failingInlet) Receive(context.Context, func(component.Session) error) error { return in.err }
 func (in failingInlet) HasRoom() bool                                                { return false }
@@ -294,7 +298,7 @@ func TestListenAsksSendersToComeBack(t *testing.T) {
 		_, address, _ := strings.Cut(strings.TrimSpace(log.String()), "address=")
 		ctx, stop := context.WithCancel(t.Context())
 		stopped := make(chan error)
-		go func() { stopped <- instance.Listen(ctx, failingInlet{cause}) }()
+		go func() { stopped <- instance.Listen(ctx, failingInlet{err: cause}) }()
 		if got := send(newClient(t, nil), "POST", "http://"+address+"/contentListener", "a").want(t, 503, "cannot take"); strings.Contains(got.body, "journal") {
 			t.Errorf("the sender was told %q", got.body)
 		}
@@ -306,7 +310,7 @@ func TestListenAsksSendersToComeBack(t *testing.T) {
 }
 
 func TestListenAddress(t *testing.T) {
-	t.Setenv(listenAddressVariable, "127.0.0.1")
+	t.Setenv(listen.AddressVariable, "127.0.0.1")
 	run := componenttest.New(t, ListenHTTP, "Listening Port", "0")
 	host, port, _ := net.SplitHostPort(addressOf(run))
 	if host != "127.0.0.1" {

@@ -3,11 +3,10 @@ package web
 import (
 	"crypto/tls"
 	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/asn1"
 	"os"
 	"testing"
 
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/component/componenttest"
 )
@@ -41,19 +40,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestOneNameCannotPassForSeveral(t *testing.T) {
-	name := pkix.Name{CommonName: `eve", O=Bank`, Country: []string{"CH"}, SerialNumber: "7"}
-	der := must(asn1.Marshal(name.ToRDNSequence()))
-	if got, want := spacedName(der), `OID.2.5.4.5=7, CN="eve\", O=Bank", C=CH`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	if got, want := compactName(der), `SERIALNUMBER=7,CN=eve\"\, O=Bank,C=CH`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestListenVerifiesClientsOnlyAgainstChosenAuthorities(t *testing.T) {
-	for auth, valid := range map[string]bool{authRequired: false, authWant: false, authAuto: true, authNever: true} {
+	for auth, valid := range map[string]bool{listen.AuthRequired: false, listen.AuthWant: false, listen.AuthAuto: true, listen.AuthNone: true} {
 		listener := func() *componenttest.Run { return newListener(t, ListenHTTP, "Client Authentication", auth) }
 		run := listener().Service("SSL Context Service", ssl.StandardSSLContextService,
 			"Keystore Filename", keys+"key.p12", "Keystore Password", "storepass", "Keystore Type", "PKCS12")

@@ -1,4 +1,5 @@
-package web
+// Package dn writes the distinguished names of certificates as Java does.
+package dn
 
 import (
 	"cmp"
@@ -14,9 +15,9 @@ var nameKeywords = map[string]string{
 	"0.9.2342.19200300.100.1.1": "UID", "0.9.2342.19200300.100.1.25": "DC",
 }
 
-// spacedName writes a certificate's raw subject or issuer in the form of RFC 1779,
+// Spaced writes a certificate's raw subject or issuer in the form of RFC 1779,
 // which the patterns of ListenHTTP are written against.
-func spacedName(der []byte) string {
+func Spaced(der []byte) string {
 	return joinName(der, ", ", " + ", func(pair pkix.AttributeTypeAndValue) string {
 		value := fmt.Sprint(pair.Value)
 		// Quotes keep one value from passing for several.
@@ -29,8 +30,8 @@ func spacedName(der []byte) string {
 
 var quotedNameEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 
-// compactName writes it in the form of RFC 2253, as InvokeHTTP reports it.
-func compactName(der []byte) string {
+// Compact writes it in the form of RFC 2253, as InvokeHTTP reports it.
+func Compact(der []byte) string {
 	return joinName(der, ",", "+", func(pair pkix.AttributeTypeAndValue) string {
 		keyword, known := nameKeywords[pair.Type.String()]
 		if !known {
