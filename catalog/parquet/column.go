@@ -36,8 +36,13 @@ func (c *column) more(decimals *avrovalue.Decimals) (bool, error) {
 	c.entry, c.next, c.unfit = 0, 0, nil
 	if c.Indexed {
 		c.lookUp(decimals)
-		return true, nil
+	} else {
+		c.convertAll(decimals)
 	}
+	return true, nil
+}
+
+func (c *column) convertAll(decimals *avrovalue.Decimals) {
 	c.values = slices.Grow(c.values[:0], len(c.Numbers)+len(c.Texts))
 	for i := range len(c.Numbers) + len(c.Texts) {
 		v, err := c.convert(decimals, &c.Values, i)
@@ -46,7 +51,6 @@ func (c *column) more(decimals *avrovalue.Decimals) (bool, error) {
 		}
 		c.values = append(c.values, v)
 	}
-	return true, nil
 }
 
 func (c *column) convert(decimals *avrovalue.Decimals, from *parquetfile.Values, i int) (record.Value, error) {

@@ -28,7 +28,8 @@ const (
 	oldListStructure = "Avro Write Old List Structure"
 	version2         = "PARQUET_2_0"
 
-	defaultRowGroupBytes = 64 << 20
+	// NiFi's row groups are four times as large. One is held in memory, which the collector doubles.
+	defaultRowGroupBytes = 32 << 20
 	defaultPageBytes     = 1 << 20
 )
 
@@ -57,7 +58,7 @@ func declareWriter(s *component.Spec) record.WriterFactory {
 		component.Choice{Value: "LZO", Doc: "Not supported."}, component.Choice{Value: "BROTLI"},
 		component.Choice{Value: "LZ4", Doc: "In Hadoop's frames. More readers know LZ4_RAW."}, component.Choice{Value: "ZSTD"}, component.Choice{Value: "LZ4_RAW"},
 	), "How pages are compressed.").Default("UNCOMPRESSED")
-	f.rowGroupSize = size("Row Group Size", "row-group-size", "The size at which a row group ends; 64 MB if unset. One is held in memory.")
+	f.rowGroupSize = size("Row Group Size", "row-group-size", "The size at which a row group ends; 32 MB if unset. One is held in memory.")
 	f.pageSize = size("Page Size", "page-size", "The size at which a page ends, before compression; 1 MB if unset. A page also ends at 20,000 rows or 64 MB.")
 	f.dictionarySize = size("Dictionary Page Size", "dictionary-page-size",
 		"The most that a column's dictionary may take in a row group; 1 MB if unset, and at most 64 MB. Pages that would need more do without.")

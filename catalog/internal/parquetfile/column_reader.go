@@ -216,7 +216,7 @@ func (c *ColumnReader) dictionaryPage(h *format.PageHeader) error {
 	switch {
 	case c.chunkHeld > 0 || count < 0 || int64(count) > 8*int64(h.UncompressedPageSize):
 		return Damaged("a dictionary is repeated, or shorter than it claims")
-	case header.Encoding != format.Plain && header.Encoding != format.PlainDictionary:
+	case header.Encoding != format.Plain && header.Encoding != plainDictionary:
 		return Damaged("a dictionary is not in the plain encoding")
 	case count > MaxHeldBytes/bytesPerEntry:
 		return errHeld

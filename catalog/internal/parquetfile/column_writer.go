@@ -135,7 +135,7 @@ func (c *ColumnWriter) endPage(e *pageEncoder, o *Options) error {
 func (c *ColumnWriter) appendValues(e *pageEncoder, o *Options) (encoding format.Encoding, err error) {
 	switch t := c.column.Type; {
 	case c.dictionary.index(c, &e.ints, o.DictionaryBytes):
-		if encoding = format.PlainDictionary; o.Version2 {
+		if encoding = plainDictionary; o.Version2 {
 			encoding = format.RLEDictionary
 		}
 		e.part, err = new(rle.DictionaryEncoding).EncodeInt32(e.part, e.ints)
@@ -200,7 +200,7 @@ func appendNumbers(dst []byte, width int, numbers ...int64) []byte {
 }
 
 func (c *ColumnWriter) dictionaryPage(e *pageEncoder, o *Options) ([]byte, error) {
-	encoding := format.PlainDictionary
+	encoding := plainDictionary
 	if o.Version2 {
 		encoding = format.Plain
 	}

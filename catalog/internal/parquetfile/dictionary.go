@@ -1,6 +1,13 @@
 package parquetfile
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// plainDictionary is the first version's name for both a dictionary and the indexes into it.
+const plainDictionary = format.PlainDictionary //nolint:staticcheck // files of that version have it
 
 // dictionary has the distinct values of a chunk, until it grows too large or does not pay.
 type dictionary struct {

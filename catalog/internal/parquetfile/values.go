@@ -51,7 +51,7 @@ func (d *decoder) reset(column *Node, encoding format.Encoding, data []byte, dic
 	case encoding == format.Plain && t == format.Boolean:
 		d.encoding, d.runs = format.RLE, runs{width: 1, left: 8 * len(data), packed: data}
 	case encoding == format.Plain:
-	case encoding == format.PlainDictionary, encoding == format.RLEDictionary:
+	case encoding == plainDictionary, encoding == format.RLEDictionary:
 		d.encoding, d.runs = format.RLEDictionary, runs{width: uint(data[0]), data: data[1:]}
 		if d.runs.width > 32 {
 			err = Damaged("a page has indexes of %d bits", d.runs.width)
