@@ -90,6 +90,13 @@ type Inlet interface {
 	Receive(ctx context.Context, work func(s Session) error) error
 	// HasRoom reports whether Receive would take data now.
 	HasRoom() bool
+	// AwaitRoom waits, at no cost, until there is room, and says for how many
+	// FlowFiles. It fails only when ctx ends.
+	AwaitRoom(ctx context.Context) (int, error)
+	// Keep is Receive for data that cannot be refused any more, as when it has been
+	// read from a stream. It ignores back pressure, and works until the ListenFunc
+	// returns, given a context that has not ended.
+	Keep(ctx context.Context, work func(s Session) error) error
 }
 
 // Bin holds FlowFiles for a later merge. Its members stay durably queued, but

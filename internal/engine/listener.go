@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"time"
 
@@ -18,6 +19,8 @@ const idleSessions = 128
 // the journal gathers those that wait at once into one sync.
 type inlet struct {
 	*worker
+	// turn lets one caller at a time wait for relief.
+	turn chan struct{}
 
 	mu     sync.Mutex
 	idle   []*session.Session
@@ -26,7 +29,7 @@ type inlet struct {
 
 // listen runs a listener, again and again if it fails, until the worker stops.
 func (k *worker) listen() {
-	in := &inlet{worker: k}
+	in := &inlet{worker: k, turn: make(chan struct{}, 1)}
 	defer in.close()
 	ctx, cancel := k.untilHalted(k.ctx)
 	defer cancel()
@@ -81,11 +84,40 @@ func (in *inlet) HasRoom() bool {
 	return (yield == 0 || time.Now().UnixNano() >= yield) && !session.Full(in.outputRoom())
 }
 
+// AwaitRoom implements [component.Inlet].
+func (in *inlet) AwaitRoom(ctx context.Context) (int, error) {
+	select {
+	case in.turn <- struct{}{}:
+		defer func() { <-in.turn }()
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+	for {
+		var yielded <-chan time.Time
+		if left := time.Until(time.Unix(0, in.yieldUntil.Load())); left > 0 {
+			yielded = time.After(left)
+		} else if room, ok := in.roomOrBlock(); ok {
+			return int(min(room.Count, math.MaxInt32)), nil
+		}
+		select {
+		case <-in.relief:
+		case <-yielded:
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	}
+}
+
 // Receive implements [component.Inlet].
 func (in *inlet) Receive(ctx context.Context, work func(component.Session) error) error {
 	if !in.HasRoom() {
 		return component.ErrPause
 	}
+	return in.Keep(ctx, work)
+}
+
+// Keep implements [component.Inlet].
+func (in *inlet) Keep(ctx context.Context, work func(component.Session) error) error {
 	in.active.Add(1)
 	defer in.active.Add(-1)
 	began := time.Now()

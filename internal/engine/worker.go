@@ -48,8 +48,10 @@ type worker struct {
 	unbounded *atomic.Bool
 
 	input, room *alarm
-	blocked     atomic.Bool
-	yieldUntil  atomic.Int64
+	// relief is what room is to a listener, which has no task to wake.
+	relief     chan struct{}
+	blocked    atomic.Bool
+	yieldUntil atomic.Int64
 	idleState
 	merger *session.Session // the one session of a processor with bins
 	// woken is set while its AfterBatch hook is owed a call.
@@ -120,6 +122,7 @@ func (e *Engine) newWorker(ctx context.Context, w site, c flow.Component, group 
 		}
 	}
 	k.input, k.room = newAlarm(activity), newAlarm(activity)
+	k.relief = make(chan struct{}, 1)
 	k.ctx, k.cancel = context.WithCancel(w.life)
 	if planned == nil {
 		k.wiring.Log = e.logger(c, nil)
@@ -300,6 +303,10 @@ func (k *worker) roomFreed() {
 	if k.blocked.Load() && k.blocked.Swap(false) {
 		k.input.ring()
 		k.room.ring()
+		select {
+		case k.relief <- struct{}{}:
+		default:
+		}
 	}
 }
 
