@@ -40,4 +40,35 @@ import (
 )
 
 // All is every processor and controller service.
-var All = slices.Concat(avro.All, cache.All, core.All, csv.All, enrich.All, excel.All, files.All, freeform.All, generate.All, geo.All, jolt.All, jsondoc.All, jsonrecord.All, logs.All, lookup.All, packing.All, parquet.All, protobuf.All, query.All, recordedit.All, records.All, recordswitch.All, schemas.All, signals.All, sinks.All, ssl.All, text.All, web.All, webclient.All, xml.All)
+var All = slices.Concat(
+	avro.All,
+	cache.All,
+	core.All,
+	csv.All,
+	enrich.All,
+	excel.All,
+	files.All,
+	freeform.All,
+	generate.All,
+	geo.All,
+	jolt.All,
+	jsondoc.All,
+	jsonrecord.All,
+	logs.All,
+	lookup.All,
+	packing.All,
+	parquet.All,
+	protobuf.All,
+	query.All,
+	recordedit.All,
+	records.All,
+	recordswitch.All,
+	schemas.All,
+	signals.All,
+	sinks.All,
+	ssl.All,
+	text.All,
+	web.All,
+	webclient.All,
+	xml.All,
+)
