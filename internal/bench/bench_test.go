@@ -121,3 +121,20 @@ func TestWrongUsage(t *testing.T) {
 		}
 	}
 }
+
+func TestSweepFlowsLoad(t *testing.T) {
+	types := plan.NewCatalog(catalog.All...)
+	for _, c := range sweepCases() {
+		var text []byte
+		f, err := c.flow("in", sweepSizes[0])
+		if err == nil {
+			text, err = f.render()
+		}
+		if err == nil {
+			_, err = flowio.Read("sweep", text, types)
+		}
+		if err != nil || sweepInputs[c.Input] == nil {
+			t.Errorf("%s, on %s: %v", c.Processor, c.Input, err)
+		}
+	}
+}

@@ -25,12 +25,15 @@ type flow struct {
 	Defragment bool
 	Infer      bool   // the schema of records
 	Grok       bool   // the logs are text, not JSON
-	Services   string // of records, as JSON
-	MarkEvery  int
-	Hundreds   int // of processors
-	Grid       grid
-	Resume     bool   // a backlog's consumer is enabled and its source is not
-	Tuning     tuning // Bento's only
+	Services   string // as JSON
+	// Prepare and Timed are processors of the sweep, as JSON.
+	Prepare, Timed string
+	Copies         int
+	MarkEvery      int
+	Hundreds       int // of processors
+	Grid           grid
+	Resume         bool   // a backlog's consumer is enabled and its source is not
+	Tuning         tuning // Bento's only
 }
 
 func (f flow) render() ([]byte, error) {

@@ -2,19 +2,14 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"log"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// A recordService is a reader or a writer, as a flow file has it.
-type recordService struct {
+// A flowService is a controller service, as a flow file has it.
+type flowService struct {
 	Type       string     `json:"type"`
 	Properties properties `json:"properties,omitempty"`
 }
@@ -24,12 +19,9 @@ type properties map[string]string
 // A conversion times one service, which it is named after, with a cheap one on the other side.
 type conversion struct {
 	name           string
-	reader, writer recordService
+	reader, writer flowService
 	content        content
 }
-
-// shareOfDuration is how much of a run, or of the warm-up, each conversion gets.
-const shareOfDuration = 5
 
 func conversions(s shape) []conversion {
 	columns := s.Columns()
@@ -42,11 +34,11 @@ func conversions(s shape) []conversion {
 	}
 	// reading keeps one field of text, so that writing costs next to nothing.
 	reading := func(name string, c content, kept string, p properties) conversion {
-		writer := recordService{"JsonRecordSetWriter", given("Schema Text", avroSchema(column{kept, "string"}), "Output Grouping", "output-oneline")}
-		return conversion{name, recordService{name, p}, writer, c}
+		writer := flowService{"JsonRecordSetWriter", given("Schema Text", avroSchema(column{kept, "string"}), "Output Grouping", "output-oneline")}
+		return conversion{name, flowService{name, p}, writer, c}
 	}
 	writing := func(name string, p properties) conversion {
-		return conversion{name, recordService{Type: "AvroReader"}, recordService{name, p}, avroContent}
+		return conversion{name, flowService{Type: "AvroReader"}, flowService{name, p}, avroContent}
 	}
 	paths, text, user := given(), []string{}, columns[1].Name
 	for _, c := range columns {
@@ -75,21 +67,23 @@ func conversions(s shape) []conversion {
 	}
 }
 
-func conversionNames() (names []string) {
+// timedTypes are the components that the rows formats and sweep time.
+func timedTypes() (names []string) {
 	for _, c := range conversions(newShape(defaultSeed)) {
 		names = append(names, c.name)
 	}
-	return names
+	for _, c := range sweepCases() {
+		names = append(names, c.Processor)
+	}
+	return slices.Compact(names)
 }
 
-func (c conversion) flow() (flow, error) {
-	services, err := json.Marshal(map[string]recordService{"Reader": c.reader, "Writer": c.writer})
-	return flow{Template: "formats", Services: string(services)}, err
+func (c conversion) flow() flow {
+	return flow{Template: "formats", Services: asJSON(map[string]flowService{"Reader": c.reader, "Writer": c.writer})}
 }
 
-// formatsLine is one line with a figure for each conversion, so that one NiFi serves them all.
 func formatsLine(o *options, s shape, amount func(nominal float64, side string) float64) line {
-	chosen := slices.DeleteFunc(conversions(s), func(c conversion) bool { return !slices.Contains(o.formats, c.name) })
+	chosen := slices.DeleteFunc(conversions(s), func(c conversion) bool { return !slices.Contains(o.types, c.name) })
 	inputs := map[string]*input{}
 	l := line{
 		row: "formats", name: "formats", sides: []string{sideRunnel, sideNiFi}, nifi: "run=0,tasks=2",
@@ -110,47 +104,26 @@ func formatsLine(o *options, s shape, amount func(nominal float64, side string) 
 			}
 			return &input{dir: dir}, nil
 		},
-		measure: func(ctx context.Context, t trial) (all sample, err error) {
-			dir := t.dir
-			t.duration /= shareOfDuration
-			for _, c := range chosen {
-				t.dir, t.input = filepath.Join(dir, c.name), inputs[c.content.name]
-				part, err := c.measure(ctx, t)
-				if part.err = errors.Join(err, os.RemoveAll(t.dir)); part.err != nil {
-					log.Printf("%s: %v", c.name, part.err)
-				}
-				all.Values, all.parts = append(all.Values, part.Value), append(all.parts, part)
-				all.add(part.usage)
-			}
-			return all, context.Cause(ctx)
-		},
 	}
+	var parts []part
 	for _, c := range chosen {
 		l.figures = append(l.figures, figure{"formats, " + c.name, "records/s", []target{faster(sideNiFi, 2)}})
+		parts = append(parts, part{c.name, c.name, func(ctx context.Context, t trial) (sample, error) {
+			t.input = inputs[c.content.name]
+			return c.measure(ctx, t)
+		}})
 	}
+	l.measure = measureParts(parts, 0.2)
 	return l
 }
 
 func (c conversion) measure(ctx context.Context, t trial) (sample, error) {
-	if n, ok := t.engine.(*nifiPeer); ok {
-		manifest, err := n.RuntimeManifest(ctx)
-		if err != nil {
-			return sample{}, err
-		}
-		if !regexp.MustCompile(`"type"\s*:\s*"[\w.]+\.` + c.name + `"`).Match(manifest) {
-			return sample{}, fmt.Errorf("%w: this NiFi lacks the bundle", errNotRun)
-		}
-	}
-	f, err := c.flow()
-	if err := errors.Join(err, os.Mkdir(t.dir, 0o755)); err != nil {
-		return sample{}, err
-	}
 	want := int64(t.input.units)
 	if c.content.oneRecord {
 		want = int64(t.input.files)
 	}
 	t.engine = counting{t.engine.(mover), want}
-	return measureFiles(f, true)(ctx, t)
+	return measureFiles(c.flow(), true)(ctx, t)
 }
 
 // counting is a mover whose flow must count so many records in each pass.

@@ -15,11 +15,10 @@ import (
 func TestEveryConversionHasAFlowAndInput(t *testing.T) {
 	s, types := newShape(2), plan.NewCatalog(catalog.All...)
 	for _, c := range conversions(s) {
-		f, err := c.flow()
-		text, rendering := f.render()
+		text, rendering := c.flow().render()
 		_, reading := flowio.Read(c.name, text, types)
 		in, writing := c.content.input(filepath.Join(t.TempDir(), "in"), s, 10)
-		if err := errors.Join(err, rendering, reading, writing); err != nil || in.units != 10 {
+		if err := errors.Join(rendering, reading, writing); err != nil || in.units != 10 {
 			t.Errorf("%s: %v records, %v", c.name, in.units, err)
 		}
 	}

@@ -16,7 +16,7 @@ const defaultSeed = 1
 
 type options struct {
 	runnel, dir, json, profile     string
-	rows, sides, formats           []string
+	rows, sides, types             []string
 	seed                           uint64
 	scale, nifiShare               float64
 	runs                           int
@@ -31,7 +31,7 @@ func parseOptions(args []string) (*options, error) {
 	flags.StringVar(&o.runnel, "runnel", "bin/runnel", "the `binary` to measure")
 	only := flags.String("only", "", "the `rows` to run, with commas between; all by default")
 	sides := flags.String("sides", "", "the `sides` to run, of "+strings.Join(allSides, ",")+"; all by default")
-	formats := flags.String("formats", "", "the `types` of reader and writer that the row formats times, such as ParquetReader,XMLRecordSetWriter; all by default")
+	types := flags.String("types", "", "the `components` that the rows formats and sweep time, such as ParquetReader,SplitXml; all by default")
 	flags.StringVar(&o.dir, "dir", ".peers", "a `folder` on the disk to measure, with 20 GB free")
 	flags.StringVar(&o.json, "json", "", "also write every run to this `file`")
 	flags.StringVar(&o.profile, "profile", "", "keep the CPU profile of Runnel's last run of each line in this `folder`")
@@ -59,13 +59,13 @@ func parseOptions(args []string) (*options, error) {
 	for _, l := range allLines(o) {
 		rows = append(rows, l.row)
 	}
-	var badRow, badSide, badFormat error
+	var badRow, badSide, badType error
 	o.rows, badRow = choose("row", *only, slices.Compact(rows))
 	o.sides, badSide = choose("side", *sides, allSides)
-	o.formats, badFormat = choose("reader or writer", *formats, conversionNames())
+	o.types, badType = choose("component", *types, timedTypes())
 	_, badNiFi := newTuning(nifiKnobs, o.nifi)
 	_, badBento := newTuning(bentoKnobs, o.bento)
-	return o, errors.Join(badRow, badSide, badFormat, badNiFi, badBento)
+	return o, errors.Join(badRow, badSide, badType, badNiFi, badBento)
 }
 
 func choose(kind, list string, known []string) ([]string, error) {
