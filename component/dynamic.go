@@ -5,6 +5,7 @@ type Dynamic[H any] struct {
 	d       *Descriptor
 	create  func(*Descriptor) (H, setting)
 	routes  func() bool
+	plain   func(name string) bool
 	entries []Entry[H]
 }
 
@@ -14,6 +15,8 @@ type Entry[H any] struct {
 	Value H
 	// Route is the relationship of that name, if [Dynamic.Routes] applies.
 	Route *Relationship
+	// Sensitive is whether the user marked it so.
+	Sensitive bool
 }
 
 type dynamicSetting interface {
@@ -51,6 +54,12 @@ func (y *Dynamic[H]) Environment() *Dynamic[H] {
 	return y
 }
 
+// Plain turns Expression Language off for the names that is accepts, where ${...} is then text.
+func (y *Dynamic[H]) Plain(is func(name string) bool) *Dynamic[H] {
+	y.plain = is
+	return y
+}
+
 // MayBeSensitive lets a user mark any of the properties as sensitive.
 func (y *Dynamic[H]) MayBeSensitive() *Dynamic[H] {
 	y.d.MayBeSensitive = true
@@ -68,8 +77,11 @@ func (y *Dynamic[H]) Routes(when func() bool) *Dynamic[H] {
 func (y *Dynamic[H]) All() []Entry[H] { return y.entries }
 
 func (y *Dynamic[H]) add(d *Descriptor) setting {
+	if y.plain != nil && y.plain(d.Name) {
+		d.Scope = NoExpressions
+	}
 	handle, p := y.create(d)
-	y.entries = append(y.entries, Entry[H]{Name: d.Name, Value: handle})
+	y.entries = append(y.entries, Entry[H]{Name: d.Name, Value: handle, Sensitive: d.Sensitive})
 	return p
 }
 

@@ -29,6 +29,7 @@ type Config struct {
 	NewLine    func(pressing bool) Line
 	Wake       func()
 	Stateless  bool
+	Stopping   <-chan struct{}
 }
 
 // Instance is a configured component, as the engine drives it.

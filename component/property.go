@@ -172,6 +172,13 @@ func (e *Expression[T]) Literal() (T, bool) { return e.value, e.literal }
 func (e *Expression[T]) Compiled() *expression.Expr { return e.compiled }
 
 func (e *Expression[T]) bind(s *Spec, text string) (err error) {
+	if e.d.Scope == NoExpressions { // see [Dynamic.Plain]
+		if text, err = s.resolve(e.d, text); err == nil {
+			e.value, err = e.kind.parse(s, text)
+		}
+		e.set = err == nil
+		return err
+	}
 	if e.compiled, err = expression.Compile(text, s.config.Expressions); err != nil {
 		return err
 	}

@@ -181,6 +181,10 @@ func (s *Spec) Scheduled() bool { return s.config.Scheduled }
 // run that fails is made again from the start, with new FlowFiles.
 func (s *Spec) InStatelessGroup() bool { return s.config.Stateless }
 
+// Stopping is closed once the processor is asked to stop. Its context goes on, so that work in
+// hand can finish; this is for work that might never do so. It is nil outside a running processor.
+func (s *Spec) Stopping() <-chan struct{} { return s.config.Stopping }
+
 // ScratchDir is the directory to give [os.CreateTemp] for what does not fit in memory. Nothing
 // cleans it, so remove a file's name as soon as it is open.
 func (s *Spec) ScratchDir() string { return s.config.ScratchDir }

@@ -170,6 +170,7 @@ func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*lin
 	rt := plan.Runtime{Log: k.wiring.Log, Scheduled: k.scheduled() || k.feeds, NewBin: func() component.Bin { return k.merger.NewBin() }}
 	rt.NewLine = func(pressing bool) component.Line { return k.merger.NewLine(pressing) }
 	rt.Wake, rt.Stateless = k.wake, k.group != nil
+	rt.Stopping = k.halt
 	if k.instance, err = k.engine.startExtension(ctx, &p.Extension, rt); err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ type Runtime struct {
 	NewLine    func(pressing bool) component.Line
 	Wake       func()
 	Stateless  bool
+	Stopping   <-chan struct{}
 	Service    func(*Service) *component.Instance
 	// Trial is set for a preview.
 	Trial *expression.Trial
@@ -63,6 +64,7 @@ func (e *Extension) Instantiate(rt Runtime) (*component.Instance, error) {
 	config := e.config
 	config.Log, config.Scheduled, config.NewBin = rt.Log, rt.Scheduled, rt.NewBin
 	config.NewLine, config.Wake, config.Stateless = rt.NewLine, rt.Wake, rt.Stateless
+	config.Stopping = rt.Stopping
 	config.Expressions.Trial, config.ScratchDir = rt.Trial, rt.ScratchDir
 	config.Services = func(ref string) (*component.Instance, error) {
 		if service := e.Services[ref]; service != nil {
