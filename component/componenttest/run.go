@@ -240,7 +240,8 @@ func (r *Run) Settle() {
 	r.wait((*engine.Engine).Quiet)
 }
 
-func (r *Run) wait(until func(*engine.Engine, context.Context) error) {
+// Send starts the processor and gives it the inputs, without waiting for its work.
+func (r *Run) Send() {
 	r.t.Helper()
 	r.Start()
 	if !r.polled {
@@ -250,6 +251,11 @@ func (r *Run) wait(until func(*engine.Engine, context.Context) error) {
 		r.must(r.engine.Inject(inputID, r.pending...))
 	}
 	r.pending, r.polled = nil, false
+}
+
+func (r *Run) wait(until func(*engine.Engine, context.Context) error) {
+	r.t.Helper()
+	r.Send()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	r.must(until(r.engine, ctx))
