@@ -111,11 +111,11 @@ func (d *deduplicator) transform(ctx context.Context, f component.FlowFile) (*co
 	keys := &recordKeys{workspace: borrowWorkspace(), properties: d.properties, paths: paths, hash: d.newHash()}
 	defer keys.giveBack()
 	keys.MatchNull = true
-	seen, err := d.memory(ctx, f, keys)
+	judge, err := d.memory(ctx, f, keys)
 	if err != nil {
 		return nil, err
 	}
-	return d.original, d.part(ctx, f, keys, seen)
+	return d.original, d.part(ctx, f, judge)
 }
 
 func (d *deduplicator) newHash() hash.Hash {
@@ -128,14 +128,15 @@ func (d *deduplicator) newHash() hash.Hash {
 	return nil
 }
 
-func (d *deduplicator) memory(ctx context.Context, f component.FlowFile, keys *recordKeys) (seenFunc, error) {
+func (d *deduplicator) memory(ctx context.Context, f component.FlowFile, keys *recordKeys) (judgeFunc, error) {
 	switch {
 	case d.cache.IsSet():
-		return d.seenInCache(ctx, f, keys.hash != nil), nil
+		return d.seenInCache(ctx, f, keys), nil
 	case d.filter.Get() == bloomFilter:
-		return d.seenAmongSuspects(ctx, f, keys)
+		seen, err := d.seenAmongSuspects(ctx, f, keys)
+		return seen.overBatches(keys), err
 	}
-	return seenInSet(), nil
+	return seenInSet().overBatches(keys), nil
 }
 
 // side is the records of one relationship.
@@ -146,7 +147,7 @@ type side struct {
 	pending  []record.Record
 }
 
-func (d *deduplicator) part(ctx context.Context, f component.FlowFile, keys *recordKeys, seen seenFunc) error {
+func (d *deduplicator) part(ctx context.Context, f component.FlowFile, judge judgeFunc) error {
 	in, err := d.reader.Get().NewReader(ctx, f, record.ReadOptions{})
 	if err != nil {
 		return err
@@ -165,17 +166,13 @@ func (d *deduplicator) part(ctx context.Context, f component.FlowFile, keys *rec
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+		repeated, err := judge(batch, number+1)
+		if err != nil {
+			return err
+		}
+		number += int64(len(batch))
 		for i := range batch {
-			number++
-			key, err := keys.of(&batch[i], number)
-			if err != nil {
-				return err
-			}
-			repeated, err := seen(key, number)
-			if err != nil {
-				return err
-			}
-			s := sides[repeated]
+			s := sides[repeated[i]]
 			s.pending = append(s.pending, batch[i])
 		}
 		for _, s := range both {

@@ -39,35 +39,40 @@ func TestAnOverfullBloomFilterLosesNothing(t *testing.T) {
 
 // memoryCache fails for the key "down".
 type memoryCache struct {
-	service.MapCacheClient // for the batches, which are not used
+	service.MapCacheClient // for what is not used
 
 	entries map[string][]byte
 	// replayed makes it seem that each new claim was made once before, as it was if the node died before the commit.
 	replayed bool
 }
 
-func (c *memoryCache) Get(_ context.Context, key string) ([]byte, bool, error) {
-	value, found := c.entries[key]
-	return value, found, nil
-}
-
-func (c *memoryCache) Put(_ context.Context, key string, value []byte) error {
-	c.entries[key] = value
-	return nil
-}
-
-func (c *memoryCache) PutIfAbsent(ctx context.Context, key string, value []byte) ([]byte, bool, error) {
-	if key == "down" {
-		return nil, false, errors.New("no answer")
+func (c *memoryCache) GetAll(_ context.Context, keys []string) (values [][]byte, _ error) {
+	for _, key := range keys {
+		values = append(values, c.entries[key])
 	}
-	if present, found := c.entries[key]; found {
-		return present, true, nil
-	}
-	return value, c.replayed, c.Put(ctx, key, value)
+	return values, nil
 }
 
-func (c *memoryCache) Remove(_ context.Context, key string) error {
-	delete(c.entries, key)
+func (c *memoryCache) PutAllIfAbsent(_ context.Context, entries []service.CacheEntry) (present [][]byte, _ error) {
+	for _, entry := range entries {
+		if entry.Key == "down" {
+			return nil, errors.New("no answer")
+		}
+		old := c.entries[entry.Key]
+		if old == nil {
+			if c.entries[entry.Key] = entry.Value; c.replayed {
+				old = entry.Value
+			}
+		}
+		present = append(present, old)
+	}
+	return present, nil
+}
+
+func (c *memoryCache) RemoveAll(_ context.Context, keys []string) error {
+	for _, key := range keys {
+		delete(c.entries, key)
+	}
 	return nil
 }
 
@@ -97,7 +102,7 @@ func TestDuplicatesAreFoundAcrossFlowFiles(t *testing.T) {
 
 func TestACacheThatOthersFillIsOnlyRead(t *testing.T) {
 	run, cache := withCache(t, "Cache Entry Identifier", "false", "Record Hashing Algorithm", "SHA-256")
-	cache.entries["2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881"] = nil // of "x"
+	cache.entries["2d711642b726b04401627ca9fbac32f5c8530fb1903cc4db02258717921a4881"] = []byte("seen") // of "x"
 	run.Enqueue("a\nx\ny\ny\n")
 	run.Drain()
 	run.Next("non-duplicate").Attr("record.count", "2")
@@ -106,12 +111,13 @@ func TestACacheThatOthersFillIsOnlyRead(t *testing.T) {
 	}
 }
 
-func TestAFailedFlowFileLeavesNoKeys(t *testing.T) {
+func TestAFailedFlowFileLeavesOnlyOthersKeys(t *testing.T) {
 	run, cache := withCache(t)
-	run.Enqueue("a\nx\ndown\n")
+	cache.entries["y"] = []byte("another's")
+	run.Enqueue("a\nx\ny\ndown\n")
 	run.Drain()
 	run.Next("failure").Reason("the cache failed: no answer")
-	if len(cache.entries) > 0 {
+	if len(cache.entries) != 1 || cache.entries["y"] == nil {
 		t.Errorf("the cache has %q", cache.entries)
 	}
 }
