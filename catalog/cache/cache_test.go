@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"runnel.example/runnel/catalog/csv"
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/catalog/lookup"
 	"runnel.example/runnel/catalog/recordedit"
 	"runnel.example/runnel/catalog/ssl"
@@ -20,7 +21,7 @@ import (
 )
 
 func TestFlows(t *testing.T) {
-	t.Setenv(listenAddressVariable, "127.0.0.1")
+	t.Setenv(listen.AddressVariable, "127.0.0.1")
 	compat.Run(t, "testdata", slices.Concat(All, csv.All, []*component.Type{lookup.LookupAttribute, recordedit.DeduplicateRecord})...)
 }
 

@@ -94,11 +94,8 @@ func (c *fetcher) keysOf(f component.FlowFile) ([]string, error) {
 	for i := range keys {
 		keys[i] = strings.TrimSpace(keys[i])
 	}
-	switch {
-	case len(keys) == 0 || slices.Contains(keys, ""):
+	if len(keys) == 0 || slices.Contains(keys, "") {
 		return nil, fmt.Errorf("%q has an empty key", c.keys.Name())
-	case !c.attribute.IsSet():
-		return nil, fmt.Errorf("%q is needed for several keys", c.attribute.Name())
 	}
 	return keys, nil
 }
@@ -128,6 +125,8 @@ func (c *fetcher) answer(q inquiry, values [][]byte) (*component.Relationship, e
 		switch {
 		case values[i] == nil:
 			route = c.notFound
+		case !c.attribute.IsSet() && len(values) > 1:
+			err = fmt.Errorf("%q is needed for several keys", c.attribute.Name())
 		case !c.attribute.IsSet():
 			_, err = q.Write().Write(values[i])
 			q.Size() // ends the write before the next FlowFile's begins

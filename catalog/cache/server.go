@@ -1,17 +1,15 @@
 package cache
 
 import (
-	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"math"
 	"net"
 	"os"
-	"strconv"
 
 	"runnel.example/runnel/catalog/cache/internal/table"
 	"runnel.example/runnel/catalog/cache/internal/wire"
+	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 )
@@ -28,11 +26,7 @@ var SetCacheServer = component.Service(distributed+"server.SetCacheServer",
 	func(s *component.Spec) *server { return declareServer(s, true) },
 ).Formerly(distributed + "server.DistributedSetCacheServer").In(servicesNAR)
 
-const (
-	listenAddressVariable = "RUNNEL_LISTEN_ADDRESS"
-
-	leastFrequent, leastRecent, firstIn = "Least Frequently Used", "Least Recently Used", "First In, First Out"
-)
+const leastFrequent, leastRecent, firstIn = "Least Frequently Used", "Least Recently Used", "First In, First Out"
 
 var evictions = map[string]table.Eviction{leastFrequent: table.LeastFrequentlyUsed, leastRecent: table.LeastRecentlyUsed, firstIn: table.FirstInFirstOut}
 
@@ -48,10 +42,11 @@ type server struct {
 	spec  *component.Spec
 	isSet bool
 
-	port, maxEntries       *component.Property[int]
-	address, eviction, dir *component.Property[string]
-	tls                    *component.Property[service.TLSProvider]
-	maxRead                *component.Property[int64]
+	port, maxEntries *component.Property[int]
+	address          *listen.Address
+	eviction, dir    *component.Property[string]
+	tls              *component.Property[service.TLSProvider]
+	maxRead          *component.Property[int64]
 
 	stop func() error
 }
@@ -62,8 +57,8 @@ func declareServer(s *component.Spec, isSet bool) *server {
 		"If only this machine needs it, set the Listening Address to `127.0.0.1`.\n\n" +
 		"All entries are in memory, which can take Maximum Cache Entries times twice the Maximum Read Size. " +
 		"With a Persistence Directory, a change is synced before any client hears of it. " +
-		"At most 4,096 connections are open at once, and one that stalls for 30 seconds within a request is closed.\n\n" +
-		"[Caches](../caches.md) has the protocol and the file format. Tested with the clients of NiFi 2.11.")
+		"At most 10,000 connections are served at once, and one that stalls for 30 seconds within a request is closed.\n\n" +
+		"See [Caches](../caches.md) and the [file format](../formats/cache.md). Tested with the clients of NiFi 2.11.")
 	v := &server{spec: s, isSet: isSet, stop: func() error { return nil }}
 	v.port = component.Prop(s, "Port", component.Port, "The TCP port. With 0 the system picks one, which is logged.").Default(defaultPort)
 	v.maxEntries = component.Prop(s, "Maximum Cache Entries", component.PositiveInt, "Beyond this many, each new entry evicts another. The first eviction is logged as a warning.").Default("10000")
@@ -76,12 +71,13 @@ func declareServer(s *component.Spec, isSet bool) *server {
 	v.tls = component.Prop(s, "SSL Context Service", service.TLS, "Serves TLS with this service's key. Every client then needs a certificate that it trusts.").Optional()
 	v.maxRead = component.Prop(s, "Maximum Read Size", component.DataSize, "The largest key or value. A client that sends a larger one is disconnected.").
 		Default("1 MB").Optional().Formerly("maximum-read-size")
-	v.address = component.Prop(s, "Listening Address", component.NonEmpty,
-		"The IP address or host name to listen on. If unset, that of the environment variable "+listenAddressVariable+", and without that every interface. NiFi lacks this property.").
-		Optional().Environment()
+	v.address = listen.DeclareAddress(s)
 	s.Validate(func() error {
-		if fallible, ok := v.tls.Get().(interface{ TrustsByDefault() bool }); ok && fallible.TrustsByDefault() {
-			return v.tls.Invalidf("needs a service with a trust store, or any certificate from a public authority would pass")
+		if !v.tls.IsSet() {
+			return nil
+		}
+		if err := listen.CheckTrust(v.tls.Get(), listen.AuthRequired); err != nil {
+			return v.tls.Invalidf("%v", err)
 		}
 		return nil
 	})
@@ -91,8 +87,12 @@ func declareServer(s *component.Spec, isSet bool) *server {
 }
 
 func (v *server) start(ctx context.Context) error {
+	config, err := listen.TLSConfig(v.tls.Get(), listen.AuthRequired)
+	if err != nil {
+		return err
+	}
 	// The port is taken first, so that clients wait instead of being refused while a large file is read.
-	listener, err := v.listen(ctx)
+	listener, err := v.address.TCP(ctx, v.port.Get())
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (v *server) start(ctx context.Context) error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		(&wire.Server{Table: entries, IsSet: v.isSet, MaxRead: int(min(v.maxRead.Get(), math.MaxInt32)), Log: log}).Serve(serving, listener)
+		(&wire.Server{Table: entries, IsSet: v.isSet, TLS: config, MaxRead: int(min(v.maxRead.Get(), math.MaxInt32)), Log: log}).Serve(serving, listener)
 	}()
 	v.stop = func() error {
 		awaitClients(listener.Addr().(*net.TCPAddr).Port)
@@ -117,20 +117,4 @@ func (v *server) start(ctx context.Context) error {
 		return entries.Close()
 	}
 	return nil
-}
-
-func (v *server) listen(ctx context.Context) (_ net.Listener, err error) {
-	var config *tls.Config
-	if v.tls.IsSet() {
-		if config, err = v.tls.Get().ServerConfig(); err != nil {
-			return nil, err
-		}
-		config.ClientAuth = tls.RequireAndVerifyClientCert
-	}
-	host := cmp.Or(v.address.Get(), os.Getenv(listenAddressVariable))
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(v.port.Get())))
-	if err != nil || config == nil {
-		return listener, err
-	}
-	return tls.NewListener(listener, config), nil
 }

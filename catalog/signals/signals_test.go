@@ -236,6 +236,17 @@ func TestDetectReadsNiFisEntriesAndRenewsOldOnes(t *testing.T) {
 	}
 }
 
+func TestADetectWhoseReplyIsLostFindsNoDuplicate(t *testing.T) {
+	m := newMemory()
+	m.losesReply = true
+	run := m.run(t, DetectDuplicate)
+	run.Enqueue("first", "hash.value", "k")
+	run.Enqueue("second", "hash.value", "k")
+	run.Drain()
+	run.Next("non-duplicate").Content("first")
+	run.Next("duplicate").Content("second")
+}
+
 func FuzzCachedValues(f *testing.F) {
 	f.Add([]byte(`{"counts":{"a":3},"attributes":{"signal.receipts":"[{\"visits\":[\"v\"],\"seen\":{}}]"},"releasableCount":1}`))
 	f.Add(sighting{description: "d", uuid: strings.Repeat("0", 36)}.encode())

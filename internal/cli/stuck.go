@@ -59,6 +59,8 @@ func (d diagnosis) reason(c engine.ConnectionStatus) string {
 		return fmt.Sprintf("%s waits for room in %q", name, d.full[id])
 	case d.failing[id]:
 		return name + " failed on its input"
+	case c.Held.Count > 0 && processor != nil && processor.Checked.Sink != nil:
+		return name + " waits for something outside the flow, such as a signal"
 	case c.Held.Count > 0:
 		return name + " has an incomplete bin"
 	case group.Stateless != nil:

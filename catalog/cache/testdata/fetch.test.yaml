@@ -15,7 +15,6 @@ tests:
     properties: {Cache Entry Identifier: "a,b"}
     invalid: is needed for several keys
 
-  - name: fails keys that it cannot place
-    in: [{content: a, attributes: {hash.value: "a,b"}}, {content: b, attributes: {hash.value: "a, ,b"}}]
-    out:
-      failure: [a, b]
+  - name: fails an empty key among several
+    in: {content: b, attributes: {hash.value: "a, ,b"}}
+    out: {failure: b}

@@ -37,11 +37,13 @@ tests:
           - {to: Content, content: old, attributes: {key: a}}
           - {to: Content, content: old, attributes: {key: b}}
           - {to: Content, content: old, attributes: {key: c}}
+          - {to: Content, content: old, attributes: {key: "a,b"}}
           - {to: Attribute, content: old, attributes: {key: a}}
           - {to: Attribute, content: old, attributes: {key: "a, b"}}
         out:
           Content/success: [Zürich, Oslo]
           Content/not-found: old
+          Content/failure: old
           Attribute/success:
             - {content: old, attributes: {found: Züric}}
             - {content: old, attributes: {found.a: Züric, found.b: Oslo, found: null}}

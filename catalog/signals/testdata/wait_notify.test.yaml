@@ -42,7 +42,6 @@ anchors:
 
 tests:
   - name: releases at the target, and removes the signal
-    parameters: {mode: wait}
     in: [{to: Wait, content: a, attributes: {id: x, target: "2"}}, *signal]
     queued: 1
     then:
@@ -51,6 +50,12 @@ tests:
           Wait/success: {content: a, attributes: {wait.counter.default: "2", wait.counter.total: "2", wait.start.timestamp: null}}
       - in: *peek
         out: {Peek/not-found: {}}
+
+  - name: waits in its loop
+    parameters: {mode: wait}
+    in: [{to: Wait, content: a, attributes: {id: x, target: "20"}}, {to: Notify, attributes: {id: x}, count: 20}]
+    out:
+      Wait/success: {content: a, attributes: {wait.counter.total: "20", wait.start.timestamp: null}}
 
   - name: stores a signal as NiFi does
     in: {to: Notify, attributes: {id: x, counter: ok, delta: "3", shared: "<é>", other: "no"}}
@@ -116,7 +121,6 @@ tests:
         out: {Wait/success: a}
 
   - name: is not held up by one that waits
-    differs: NiFi looks only at the head of the queue.
     in: *signal
     then:
       - in: [{to: Wait, content: a, attributes: {id: never}}, {to: Wait, content: b, attributes: {id: x}}]

@@ -10,7 +10,7 @@ import (
 	"io"
 )
 
-// The file is a header and then frames of records. docs/caches.md gives the layout.
+// The file is a header and then frames of records. docs/formats/cache.md gives the layout.
 const (
 	magic         = "RUNNELCACHE\n"
 	formatVersion = 1
@@ -21,7 +21,7 @@ const (
 	putRecord, removeRecord = 1, 2
 )
 
-var order = binary.BigEndian
+var order = binary.LittleEndian
 
 func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
 

@@ -138,7 +138,7 @@ func twoFrames(t testing.TB) (file []byte, second int) {
 func TestTheFormatIsTheDocumentedOne(t *testing.T) {
 	file, second := twoFrames(t)
 	records := hex.EncodeToString(file[second+frameHeadSize:])
-	if !bytes.HasPrefix(file, []byte("RUNNELCACHE\n\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x06")) || records != "020161"+"010162013200" {
+	if !bytes.HasPrefix(file, []byte("RUNNELCACHE\n\x01\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00")) || records != "020161"+"010162013200" {
 		t.Errorf("the file is %x", file)
 	}
 }
@@ -180,7 +180,7 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("a second server: %v", err)
 	}
 	must(t, table.Close())
-	for content, want := range map[string]string{"": "not a cache file", magic + "\x00\x00\x00\x02": "has format 2"} {
+	for content, want := range map[string]string{"": "not a cache file", magic + "\x02\x00\x00\x00": "has format 2"} {
 		must(t, os.WriteFile(table.path(logName), []byte(content), 0o600))
 		if _, err := Open(o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", content, err)

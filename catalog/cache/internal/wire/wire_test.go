@@ -42,7 +42,7 @@ func serve(t *testing.T, s *Server, address string) (client *MapClient, stop fun
 	must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	var serving sync.WaitGroup
-	serving.Go(func() { s.Serve(ctx, listener) })
+	serving.Go(func() { s.Serve(ctx, listener.(*net.TCPListener)) })
 	client = &MapClient{Pool{Address: listener.Addr().String(), Timeout: time.Minute}}
 	stop = func() { cancel(); serving.Wait() }
 	t.Cleanup(func() { client.Close(); stop() })
