@@ -69,8 +69,19 @@ func (op arithmetic) resolve(args []Arg) (Call, error) {
 	divides := op.sign == '/' || op.sign == '%'
 	call := Call{Params: params(t, t), Result: t}
 	switch {
+	case t.Kind == record.KindFloat:
+		// A float holds each operand, but seldom the result: 1200.55 * 1001 would lose its cents.
+		call.Result = types.Double.WithNotNull(t.NotNull)
+		call.Params = params(call.Result, call.Result)
+		call.Apply = func(v []value) (value, error) {
+			x, y := v[0].Float(), v[1].Float()
+			if op.sign == '*' || op.sign == '/' {
+				return withoutNoise(op.float(x, y), 0), nil
+			}
+			return withoutNoise(op.float(x, y), max(math.Abs(x), math.Abs(y))), nil
+		}
 	case t.IsApproximate():
-		call.Apply = func(v []value) (value, error) { return approximate(t, op.float(v[0].Float(), v[1].Float())), nil }
+		call.Apply = func(v []value) (value, error) { return record.Double(op.float(v[0].Float(), v[1].Float())), nil }
 	case t.Kind.IsInteger():
 		call.Params = params(a, b)
 		call.Apply = func(v []value) (value, error) {
@@ -112,6 +123,18 @@ func (op arithmetic) mismatch(a, b types.Type) error {
 func approximate(t types.Type, f float64) value {
 	if t.Kind == record.KindFloat {
 		return record.Float(float32(f))
+	}
+	return record.Double(f)
+}
+
+// withoutNoise rounds what was computed from floats to the 15 digits that a double is sure of,
+// so that 19.99 * 3 is 59.97. They count from the largest term, if that is larger than the result.
+func withoutNoise(f, largest float64) value {
+	const sureDigits, exactPowers = 15, 22
+	places := sureDigits - math.Ceil(math.Log10(max(math.Abs(f), largest)))
+	if places >= 0 && places <= exactPowers {
+		scale := math.Pow10(int(places))
+		f = math.Round(f*scale) / scale
 	}
 	return record.Double(f)
 }

@@ -7,7 +7,8 @@ import (
 	"runnel.example/runnel/record/sql/types"
 )
 
-// summing defines SUM or AVG. Both keep the type of their argument, so the mean of integers is one too.
+// summing defines SUM or AVG. Both keep the type of their argument, so the mean of integers
+// is one too. Floats give a double.
 func summing(mean bool) aggregate {
 	return aggregate{1, 1, func(args []Arg) (Aggregate, error) {
 		t, err := numeric(args[0].Type)
@@ -17,9 +18,13 @@ func summing(mean bool) aggregate {
 			a.Result.Loose = t.Loose || mean
 		}
 		spec := &sumSpec{t, mean}
-		if t.IsApproximate() {
-			a.New = func() Accumulator { return &floatSum{sumSpec: spec} }
-		} else {
+		switch t.Kind {
+		case record.KindFloat:
+			a.Params, a.Result = params(types.Double.WithNotNull(t.NotNull)), types.Double
+			a.New = func() Accumulator { return &floatSum{doubleSum: doubleSum{sumSpec: spec}} }
+		case record.KindDouble:
+			a.New = func() Accumulator { return &doubleSum{sumSpec: spec} }
+		default:
 			a.New = func() Accumulator { return &exactSum{sumSpec: spec} }
 			a.NewSliding = func() Sliding { return &exactSum{sumSpec: spec} }
 		}
@@ -32,25 +37,52 @@ type sumSpec struct {
 	mean bool
 }
 
-// floatSum adds up in doubles. A sum of floats would stop growing at 16,777,216 times its terms.
-type floatSum struct {
+type doubleSum struct {
 	*sumSpec
 	total, count float64
 }
 
-func (s *floatSum) Add(v []value) error {
+func (s *doubleSum) Add(v []value) error {
 	s.total, s.count = s.total+v[0].Float(), s.count+1
 	return nil
 }
 
-func (s *floatSum) Result() (value, error) {
+func (s *doubleSum) Result() (value, error) {
 	switch {
 	case s.count == 0:
 		return record.Null(), nil
 	case s.mean:
-		return approximate(s.of, s.total/s.count), nil
+		return record.Double(s.total / s.count), nil
 	}
-	return approximate(s.of, s.total), nil
+	return record.Double(s.total), nil
+}
+
+// floatSum is for floats, which is what a CSV's prices are inferred as. It carries along what
+// each addition rounds away, so that their total is right to the cent and has no other digits.
+type floatSum struct {
+	doubleSum
+	lost, largest float64
+}
+
+func (s *floatSum) Add(v []value) error {
+	term := v[0].Float()
+	total := s.total + term
+	if taken := total - s.total; !math.IsInf(total, 0) {
+		s.lost += (s.total - (total - taken)) + (term - taken)
+	}
+	s.total, s.count, s.largest = total, s.count+1, max(s.largest, math.Abs(term))
+	return nil
+}
+
+func (s *floatSum) Result() (value, error) {
+	if s.count == 0 {
+		return record.Null(), nil
+	}
+	total := withoutNoise(s.total+s.lost, s.largest)
+	if s.mean {
+		return withoutNoise(total.Float()/s.count, 0), nil
+	}
+	return total, nil
 }
 
 type exactSum struct {
