@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"runnel.example/runnel/catalog/internal/spelling"
 )
 
 // cache is a private HTTP cache (RFC 9111) in memory, with one response for each
@@ -126,7 +128,7 @@ func (c *cache) replace(url string, entry *cached) {
 		return
 	}
 	const bookkeeping = 512
-	entry.size = int64(bookkeeping + len(url) + len(entry.variant) + len(entry.body) + fieldBytes(entry.response.Header))
+	entry.size = int64(bookkeeping + len(url) + len(entry.variant) + len(entry.body) + spelling.Size(entry.response.Header))
 	if entry.size > c.capacity {
 		return
 	}

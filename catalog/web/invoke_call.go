@@ -23,6 +23,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/dn"
 	"runnel.example/runnel/catalog/internal/httpclient"
+	"runnel.example/runnel/catalog/internal/spelling"
 	"runnel.example/runnel/component"
 )
 
@@ -245,9 +246,9 @@ func (c *call) setHeaders(f component.FlowFile, prefix string) {
 	if c.reply.Close && slices.ContainsFunc(header[recordedNames], func(name string) bool { return strings.EqualFold(name, "Connection") }) {
 		header.Set("Connection", "close")
 	}
-	for name, values := range spelled(header, header[recordedNames], c.reply.ProtoMajor) {
+	for name, values := range spelling.Of(header, header[recordedNames], c.reply.ProtoMajor) {
 		if name != recordedNames {
-			f.Set(prefix+name, headerText(strings.Join(values, ", ")))
+			f.Set(prefix+name, spelling.Text(strings.Join(values, ", ")))
 		}
 	}
 	if state := c.reply.TLS; state != nil && len(state.PeerCertificates) > 0 {

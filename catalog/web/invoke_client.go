@@ -1,7 +1,6 @@
 package web
 
 import (
-	"crypto/tls"
 	"net"
 	"net/http"
 	"net/http/cookiejar"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"runnel.example/runnel/catalog/internal/httpclient"
+	"runnel.example/runnel/catalog/internal/spelling"
 	"runnel.example/runnel/component"
 )
 
@@ -54,19 +54,12 @@ func (v *invoker) disconnect() error {
 func (v *invoker) newWire() *httpclient.Wire {
 	options := httpclient.Options{
 		TLS: v.tls.Get(), Proxy: v.proxy.Get(), Connect: v.connectTimeout.Get(), Read: v.readTimeout.Get(), Write: v.writeTimeout.Get(),
-		Idle: &httpclient.Idle{Connections: v.idleConnections.Get(), Timeout: v.idleTimeout.Get()}, Tap: tap,
+		Idle: &httpclient.Idle{Connections: v.idleConnections.Get(), Timeout: v.idleTimeout.Get()}, Tap: spelling.Tap,
 	}
 	if v.onlyHTTP1.Get() {
 		options.Only = httpclient.HTTP1
 	}
 	return httpclient.NewWire(options)
-}
-
-func tap(conn net.Conn) net.Conn {
-	if secure, ok := conn.(*tls.Conn); ok {
-		return tapTLS(secure)
-	}
-	return &tappedConn{Conn: conn}
 }
 
 // speller adds to a response what only its tapped connection knows.
@@ -75,16 +68,16 @@ type speller struct{ next http.RoundTripper }
 func (s speller) RoundTrip(request *http.Request) (*http.Response, error) {
 	var (
 		conn net.Conn
-		head *head
+		head *spelling.Head
 	)
-	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { conn, head = info.Conn, recordHead(info.Conn) }}
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { conn, head = info.Conn, spelling.Record(info.Conn) }}
 	response, err := s.next.RoundTrip(request.WithContext(httptrace.WithClientTrace(request.Context(), trace)))
 	if err != nil {
 		return nil, err
 	}
-	response.Header[recordedNames] = head.names()
-	if tapped, ok := conn.(*tappedTLSConn); ok {
-		response.TLS = &tapped.state
+	response.Header[recordedNames] = head.Names()
+	if state := spelling.TLS(conn); state != nil {
+		response.TLS = state
 	}
 	return response, nil
 }

@@ -155,11 +155,11 @@ func TestInvokeSendsForms(t *testing.T) {
 	for _, encoding := range []string{"DISABLED", "GZIP"} {
 		once(invoke(t, urlOf(listener), "HTTP Method", "POST", "Request Multipart Form-Data Name", "upload", "post:form:note", "${note}", "Request Content-Encoding", encoding),
 			"1,2\r\n", "note", "two\r\nlines", "filename", "a\"\r\nX-Admin: 1", "mime.type", "text/csv").Next("Original")
-		listener.Next("success").Content("two\r\nlines").Attr(attrPartName, "note").NoAttr(attrPartFilename)
-		listener.Next("success").Content("1,2\r\n").Attr(attrPartFilename, "a%22%0D%0AX-Admin: 1").Attr(attrPartType, "text/csv").NoAttr(attrPartHeader + "X-Admin")
+		listener.Next("success").Content("two\r\nlines").Attr("http.multipart.name", "note").NoAttr("http.multipart.filename")
+		listener.Next("success").Content("1,2\r\n").Attr("http.multipart.filename", "a%22%0D%0AX-Admin: 1").Attr("http.multipart.content.type", "text/csv").NoAttr("http.headers.multipart.X-Admin")
 	}
 	once(invoke(t, urlOf(listener), "HTTP Method", "POST", "Request Body Enabled", "false", "post:form:only", "field"), "unsent").Next("Original")
-	listener.Next("success").Content("field").Attr(attrPartCount, "1")
+	listener.Next("success").Content("field").Attr("http.multipart.fragments.total.number", "1")
 
 	once(invoke(t, urlOf(listener), "HTTP Method", "POST", "Request Multipart Form-Data Name", "upload"), "", "mime.type", "a/b\r\nX-Admin: 1").Next("Failure").Reason("Content-Type")
 	listener.None("success")

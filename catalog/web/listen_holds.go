@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/component"
 )
 
@@ -29,7 +30,7 @@ type hold struct {
 	outcome   chan error
 }
 
-var errLapsed = refusef(http.StatusNotFound, "there is no such hold; it may have lapsed")
+var errLapsed = httpserver.Refusef(http.StatusNotFound, "there is no such hold; it may have lapsed")
 
 func newHolds(limit int, patience time.Duration) *holds {
 	return &holds{limit: limit, patience: patience, closing: make(chan struct{}), waiting: map[string]*hold{}}

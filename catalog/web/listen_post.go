@@ -2,15 +2,14 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"net/http"
-	"os"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
+	"runnel.example/runnel/catalog/internal/spelling"
 	"runnel.example/runnel/component"
 )
 
@@ -29,9 +28,9 @@ type post struct {
 	url      string
 	captured []string // pairs of header name and value
 
-	wire stallReader
+	wire httpserver.Body
 	// body is what came, inflated is that after gzip, and content one FlowFile of a package.
-	body, inflated, content checkedReader
+	body, inflated, content httpserver.Checked
 	gzip                    *gzip.Reader
 }
 
@@ -46,13 +45,13 @@ func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) error
 	if !isJoined(p.url, from.scheme, r.Host, p.path) {
 		p.url = from.scheme + r.Host + p.path
 	}
-	p.wire = stallReader{body: r.Body, control: *http.NewResponseController(w), patience: p.limits.stall}
-	p.body = checkedReader{source: &p.wire, what: "the body is incomplete", limit: p.limits.body}
-	if isForm(r.Header.Get("Content-Type")) {
-		p.body.limit = min(p.body.limit, p.formSize.Get())
+	p.wire = httpserver.NewBody(w, r, p.limits.stall)
+	p.body = httpserver.Checked{Source: &p.wire, What: "the body is incomplete", Limit: p.limits.body}
+	if httpserver.IsForm(r.Header.Get("Content-Type")) {
+		p.body.Limit = min(p.body.Limit, p.formSize.Get())
 	}
-	if r.ContentLength > p.body.limit {
-		return p.body.tooLarge()
+	if r.ContentLength > p.body.Limit {
+		return p.body.TooLarge()
 	}
 	if p.headers.IsSet() {
 		return p.captureHeaders()
@@ -61,18 +60,11 @@ func (p *post) begin(w http.ResponseWriter, r *http.Request, from *sender) error
 }
 
 func (p *post) captureHeaders() error {
-	r := p.request
-	// net/http takes these two out of the header map.
-	header := r.Header.Clone()
-	header.Set("Host", r.Host)
-	if len(r.TransferEncoding) > 0 {
-		header["Transfer-Encoding"] = r.TransferEncoding
-	}
-	for name, values := range spelled(header, latestHead(p.from.conn).names(), r.ProtoMajor) {
+	for name, values := range httpserver.Headers(p.request) {
 		if matches, err := p.headers.Get().Matches(name); err != nil {
-			return malformed("a header name cannot be matched", err)
+			return httpserver.Malformed("a header name cannot be matched", err)
 		} else if matches {
-			p.captured = append(p.captured, name, headerText(values[0]))
+			p.captured = append(p.captured, name, spelling.Text(values[0]))
 		}
 	}
 	return nil
@@ -93,13 +85,6 @@ func (p *post) release() {
 	p.posts.Put(p)
 }
 
-func mediaType(contentType string) string {
-	name, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(name))
-}
-
-func isForm(contentType string) bool { return mediaType(contentType) == "multipart/form-data" }
-
 func (p *post) read(s component.Session) error {
 	body, err := p.decoded()
 	if err != nil {
@@ -107,8 +92,8 @@ func (p *post) read(s component.Session) error {
 	}
 	contentType := p.request.Header.Get("Content-Type")
 	switch version, packaged := packageVersion(contentType); {
-	case isForm(contentType):
-		err = p.readForm(s, body, contentType)
+	case httpserver.IsForm(contentType):
+		err = p.readForm(s, body)
 	case packaged:
 		err = p.readPackage(s, body, version)
 	default:
@@ -140,16 +125,16 @@ func (p *post) decoded() (io.Reader, error) {
 	if p.gzip == nil {
 		p.gzip = new(gzip.Reader)
 	}
-	p.inflated = checkedReader{source: p.gzip, what: "the body is not valid gzip", limit: p.body.limit}
+	p.inflated = httpserver.Checked{Source: p.gzip, What: "the body is not valid gzip", Limit: p.body.Limit}
 	if err := p.gzip.Reset(&p.body); err != nil {
-		return nil, malformed(p.inflated.what, err)
+		return nil, httpserver.Malformed(p.inflated.What, err)
 	}
 	return &p.inflated, nil
 }
 
 func (p *post) name(f component.FlowFile) {
 	if name := p.request.Header.Get("Filename"); name != "" {
-		f.Set("filename", headerText(name))
+		f.Set("filename", spelling.Text(name))
 	}
 }
 
@@ -170,50 +155,7 @@ func (p *post) describe(f component.FlowFile, packagedUUID string) {
 	f.Set(attrIssuer, p.from.issuer)
 	event := component.Event{Type: component.Receive, URI: p.url, Details: p.from.details}
 	if id := cmp.Or(p.request.Header.Get("Uuid"), packagedUUID); id != "" {
-		event.SourceID = "urn:nifi:" + headerText(id[:min(len(id), maxSourceID)])
+		event.SourceID = "urn:nifi:" + spelling.Text(id[:min(len(id), maxSourceID)])
 	}
 	f.Report(event)
-}
-
-// stallReader fails when a body stops arriving.
-type stallReader struct {
-	body     io.Reader
-	control  http.ResponseController
-	patience time.Duration
-	ended    bool
-}
-
-func (r *stallReader) Read(p []byte) (int, error) {
-	if r.ended {
-		return 0, io.EOF
-	}
-	_ = r.control.SetReadDeadline(time.Now().Add(r.patience)) // on a closed connection the read fails too
-	n, err := r.body.Read(p)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return n, refusef(http.StatusRequestTimeout, "no more of the body came for %v", r.patience)
-	}
-	r.ended = err == io.EOF
-	return n, err
-}
-
-// checkedReader bounds what a sender sent, and marks its errors as the sender's.
-type checkedReader struct {
-	source      io.Reader
-	what        string
-	read, limit int64
-}
-
-func (r *checkedReader) Read(p []byte) (int, error) {
-	n, err := r.source.Read(p)
-	if r.read += int64(n); r.read > r.limit {
-		return 0, r.tooLarge()
-	}
-	if err != nil && err != io.EOF { // a wrapped EOF is not a clean end
-		return n, malformed(r.what, err)
-	}
-	return n, err
-}
-
-func (r *checkedReader) tooLarge() error {
-	return refusef(http.StatusRequestEntityTooLarge, "the body is larger than %d bytes", r.limit)
 }

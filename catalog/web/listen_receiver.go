@@ -2,16 +2,14 @@ package web
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"log/slog"
-	"net"
 	"net/http"
 	"strings"
 	"sync"
 
 	"runnel.example/runnel/catalog/internal/dn"
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/component"
 )
 
@@ -51,13 +49,10 @@ func (v *receiver) finish() {
 
 func (v *receiver) route(w http.ResponseWriter, r *http.Request) {
 	switch path := r.URL.Path; {
-	case headerBytes(r) > v.headerSize.Get():
-		// The server's own limit has 4 KB of slack.
-		http.Error(w, fmt.Sprintf("the headers are larger than %d bytes", v.headerSize.Get()), http.StatusRequestHeaderFieldsTooLarge)
 	case path == v.healthPath:
 		v.routeHealth(w, r)
 	case strings.HasPrefix(path, v.holdsPath):
-		if allow(w, r, "DELETE") {
+		if httpserver.Allow(w, r, "DELETE") {
 			v.confirm(w, r, path[len(v.holdsPath):])
 		}
 	case path != v.dataPath && v.dataPath != "":
@@ -66,7 +61,7 @@ func (v *receiver) route(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Accept", "application/flowfile-v3,application/flowfile-v2,application/flowfile-v1,application/flowfile,*/*;q=0.8")
 		w.Header().Set("Accept-Encoding", "gzip")
 		w.Header().Set("X-Nifi-Transfer-Protocol-Version", "3")
-	case allow(w, r, "HEAD, POST"):
+	case httpserver.Allow(w, r, "HEAD, POST"):
 		v.receive(w, r)
 	}
 }
@@ -74,28 +69,12 @@ func (v *receiver) route(w http.ResponseWriter, r *http.Request) {
 func (v *receiver) routeHealth(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.URL.Path == v.dataPath:
-		allow(w, r, "")
+		httpserver.Allow(w, r, "")
 	case r.URL.Path != v.healthPath:
 		http.NotFound(w, r)
-	case allow(w, r, "GET, HEAD"):
+	case httpserver.Allow(w, r, "GET, HEAD"):
 		_, _ = io.WriteString(w, "OK") // a checker that has left needs no answer
 	}
-}
-
-// allow refuses a request whose method is not in the list.
-func allow(w http.ResponseWriter, r *http.Request, methods string) bool {
-	for method := range strings.SplitSeq(methods, ", ") {
-		if method == r.Method {
-			return true
-		}
-	}
-	w.Header().Set("Allow", methods)
-	http.Error(w, "this method is not allowed here", http.StatusMethodNotAllowed)
-	return false
-}
-
-func headerBytes(r *http.Request) int64 {
-	return int64(len(r.Method) + len(r.RequestURI) + len(r.Proto) + len(r.Host) + fieldBytes(r.Header))
 }
 
 func (v *receiver) receive(w http.ResponseWriter, r *http.Request) {
@@ -104,7 +83,7 @@ func (v *receiver) receive(w http.ResponseWriter, r *http.Request) {
 		err = v.store(w, r, from)
 	}
 	if err != nil {
-		v.refuse(w, from, err)
+		httpserver.Refuse(w, r, v.log, err)
 	}
 }
 
@@ -140,64 +119,24 @@ func (v *receiver) store(w http.ResponseWriter, r *http.Request, from *sender) e
 }
 
 func (v *receiver) confirm(w http.ResponseWriter, r *http.Request, id string) {
-	from, err := v.identify(r)
+	_, err := v.identify(r)
 	if err == nil {
 		err = v.holds.confirm(id)
 	}
 	if err != nil {
-		v.refuse(w, from, err)
+		httpserver.Refuse(w, r, v.log, err)
 	}
-}
-
-// refusal is an error that is the sender's doing, and that it may be told about.
-type refusal struct {
-	status int
-	reason string
-}
-
-func (r *refusal) Error() string { return r.reason }
-
-func refusef(status int, format string, args ...any) error {
-	return &refusal{status: status, reason: fmt.Sprintf(format, args...)}
-}
-
-// malformed blames the sender for an error in reading its request.
-func malformed(what string, err error) error {
-	if known, ok := errors.AsType[*refusal](err); ok {
-		return known
-	}
-	return refusef(http.StatusBadRequest, "%s: %v", what, err)
-}
-
-func (v *receiver) refuse(w http.ResponseWriter, from *sender, err error) {
-	if refused, ok := errors.AsType[*refusal](err); ok {
-		v.log.Warn("refused a request", "sender", from.host, "status", refused.status, "reason", refused.reason)
-		http.Error(w, refused.reason, refused.status)
-		return
-	}
-	if !errors.Is(err, component.ErrPause) {
-		v.log.Error("could not store a request", "sender", from.host, "error", err)
-	}
-	w.Header().Set("Retry-After", "1")
-	http.Error(w, component.ErrPause.Error(), http.StatusServiceUnavailable)
 }
 
 // sender is the other end of a connection, worked out at its first request.
 type sender struct {
-	conn net.Conn
-	once sync.Once
-
 	scheme, host, subject, issuer, details string
 	denied                                 error
 }
 
-type senderKey struct{}
-
 func (v *receiver) identify(r *http.Request) (*sender, error) {
-	s := r.Context().Value(senderKey{}).(*sender)
-	s.once.Do(func() {
-		s.scheme, s.subject, s.issuer = "http://", "none", "none"
-		s.host, _, _ = net.SplitHostPort(r.RemoteAddr)
+	s := httpserver.PerConnection(r, func() *sender {
+		s := &sender{scheme: "http://", subject: "none", issuer: "none", host: httpserver.Sender(r)}
 		if r.TLS != nil {
 			s.scheme = "https://"
 			if certificates := r.TLS.PeerCertificates; len(certificates) > 0 {
@@ -206,16 +145,17 @@ func (v *receiver) identify(r *http.Request) (*sender, error) {
 			}
 		}
 		s.details = "Remote DN=" + s.subject + ", Issuer DN=" + s.issuer
+		return s
 	})
 	return s, s.denied
 }
 
 func (v *receiver) authorize(s *sender) error {
 	if ok, err := v.subjects.Get().Matches(s.subject); err != nil || !ok {
-		return refusef(http.StatusForbidden, "the subject %q is not authorized", s.subject)
+		return httpserver.Refusef(http.StatusForbidden, "the subject %q is not authorized", s.subject)
 	}
 	if ok, err := v.issuers.Get().Matches(s.issuer); err != nil || !ok {
-		return refusef(http.StatusForbidden, "the issuer %q is not authorized", s.issuer)
+		return httpserver.Refusef(http.StatusForbidden, "the issuer %q is not authorized", s.issuer)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/record"
@@ -20,12 +21,12 @@ func (p *post) convertRecords(f component.FlowFile) error {
 	case errors.Is(err, context.Canceled):
 		return component.ErrPause
 	case errors.As(err, new(*record.Malformed)):
-		return malformed("the records are not valid", err)
+		return httpserver.Malformed("the records are not valid", err)
 	}
 	// The cause is in the flow's settings or services, which are not for a sender to see.
 	p.log.Error("could not convert the records of a request", "sender", p.from.host, "error", err)
 	if errors.Is(err, record.ErrNoSchema) {
-		return refusef(http.StatusInternalServerError, "the schema of the records was not found")
+		return httpserver.Refusef(http.StatusInternalServerError, "the schema of the records was not found")
 	}
-	return refusef(http.StatusInternalServerError, "the records could not be converted; the server's log has the cause")
+	return httpserver.Refusef(http.StatusInternalServerError, "the records could not be converted; the server's log has the cause")
 }

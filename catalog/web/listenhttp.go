@@ -1,12 +1,12 @@
 package web
 
 import (
-	"context"
 	"errors"
-	"math"
+	"log/slog"
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
@@ -16,7 +16,7 @@ import (
 )
 
 // ListenHTTP turns POST requests into FlowFiles.
-var ListenHTTP = newListenHTTP(listenLimits{body: maxBody, parts: 1000, holds: 1000, stall: 30 * time.Second, grace: 30 * time.Second})
+var ListenHTTP = newListenHTTP(listenLimits{body: httpserver.MaxBody, parts: httpserver.MaxParts, holds: 1000, stall: httpserver.Stall, grace: httpserver.Grace})
 
 // listenLimits are the bounds that no property sets.
 type listenLimits struct {
@@ -26,11 +26,9 @@ type listenLimits struct {
 	grace        time.Duration // for requests in flight at a stop
 }
 
-// The values of HTTP Protocols.
-const onlyHTTP1, bothProtocols, onlyHTTP2 = "HTTP_1_1", "H2_HTTP_1_1", "H2"
-
 type listenSettings struct {
 	limits listenLimits
+	log    func() *slog.Logger
 
 	address                                   *listen.Address
 	basePath, protocols, clientAuth           *component.Property[string]
@@ -52,25 +50,8 @@ func newListenHTTP(limits listenLimits) *component.Type {
 			settings.limits = limits
 			describeListen(s)
 			s.Verify("Check the TLS settings", settings.verify)
-
-			var bound *sockets
-			s.OnStart(func(ctx context.Context) (err error) {
-				bound, err = bind(ctx, settings, s.Log())
-				return err
-			})
-			s.OnStop(func() error {
-				bound.close()
-				return nil
-			})
-			return func(ctx context.Context, in component.Inlet) (err error) {
-				if bound == nil { // an earlier call failed, and closed them
-					if bound, err = bind(ctx, settings, s.Log()); err != nil {
-						return err
-					}
-				}
-				defer func() { bound = nil }()
-				return bound.serve(ctx, in)
-			}
+			settings.log = s.Log
+			return httpserver.Bind(s, settings.bind, settings.serve)
 		})
 }
 
@@ -84,14 +65,6 @@ var basePath = component.NewKind("path", func(text string) (string, error) {
 	return text, nil
 })
 
-// positiveSize is a data size that fits an int on every platform.
-var positiveSize = component.Convert(component.DataSize, func(size int64) (int64, error) {
-	if size < 1 {
-		return 0, errors.New("must be at least 1 B")
-	}
-	return min(size, math.MaxInt32/2), nil
-})
-
 func declareListen(s *component.Spec) *listenSettings {
 	var c listenSettings
 	c.basePath = component.Prop(s, "Base Path", basePath, "The path that senders post to, without a slash at either end. If empty, any path will do.").
@@ -101,11 +74,7 @@ func declareListen(s *component.Spec) *listenSettings {
 		"A second port that answers only the health check and never asks for a client certificate, for load balancers.").
 		Optional().Environment().Formerly("health-check-port")
 	c.tls = component.Prop(s, "SSL Context Service", service.TLS, "Serves HTTPS with this service's key.").Optional()
-	c.protocols = component.Prop(s, "HTTP Protocols", component.Choices(
-		component.Choice{Value: onlyHTTP1, Label: "http/1.1", Doc: "HTTP/1.1 only."},
-		component.Choice{Value: bothProtocols, Label: "h2 http/1.1", Doc: "HTTP/2 or HTTP/1.1, as the client prefers."},
-		component.Choice{Value: onlyHTTP2, Label: "h2", Doc: "HTTP/2 only."},
-	), "The versions offered over TLS.").Default(onlyHTTP1).When(c.tls)
+	c.protocols = httpserver.DeclareProtocols(s, c.tls)
 	c.clientAuth = component.Prop(s, "Client Authentication", component.Choices(listen.Auto, listen.Want, listen.Required, listen.None),
 		"Whether clients present a certificate. WANT and REQUIRED need a service that says whom to trust.").Optional().Default(listen.AuthAuto).When(c.tls).Formerly("client-authentication")
 	c.subjects = component.Prop(s, "Authorized Subject DN Pattern", component.Regex,
@@ -117,12 +86,9 @@ func declareListen(s *component.Spec) *listenSettings {
 		"How long data that a sender asked to have held waits for its confirmation before it is discarded.").Default("60 secs")
 	c.headers = component.Prop(s, "HTTP Headers for Attributes", component.Regex, "Request headers whose whole name matches become attributes.").
 		Optional().Formerly("HTTP Headers to receive as Attributes (Regex)")
-	c.headerSize = component.Prop(s, "Request Header Maximum Size", positiveSize, "Requests with more bytes of headers get 431.").Default("8 KB")
+	c.headerSize = httpserver.DeclareHeaderSize(s)
 	c.returnCode = component.Prop(s, "Return Code", component.IntBetween(200, 999), "The status that tells a sender its data is stored.").Optional().Default("200")
-	c.formSize = component.Prop(s, "Multipart Request Max Size", component.DataSize, "Larger multipart/form-data requests get 413.").
-		Default("1 MB").Formerly("multipart-request-max-size")
-	c.formBuffer = component.Prop(s, "Multipart Read Buffer Size", component.DataSize, "The most that is read ahead of a multipart/form-data request.").
-		Default("512 KB").Formerly("multipart-read-buffer-size")
+	c.formSize, c.formBuffer = httpserver.DeclareForm(s)
 	c.maxRequests = component.Prop(s, "Maximum Thread Pool Size", component.IntBetween(8, 1000), "How many posts are taken in at once. Others wait their turn.").
 		Default("200").Formerly("max-thread-pool-size")
 	c.reader = recordio.DeclareReader(s, "Record Reader").Optional().Formerly("record-reader")
@@ -148,14 +114,6 @@ const (
 	attrRequestURI = "restlistener.request.uri"
 	attrSubject    = "restlistener.remote.user.dn"
 	attrIssuer     = "restlistener.remote.issuer.dn"
-
-	attrPartHeader   = "http.headers.multipart."
-	attrPartName     = "http.multipart.name"
-	attrPartFilename = "http.multipart.filename"
-	attrPartType     = "http.multipart.content.type"
-	attrPartSize     = "http.multipart.size"
-	attrPartNumber   = "http.multipart.fragments.sequence.number"
-	attrPartCount    = "http.multipart.fragments.total.number"
 )
 
 func describeListen(s *component.Spec) {
@@ -165,13 +123,7 @@ func describeListen(s *component.Spec) {
 	s.Writes(attrRequestURI, "The path of the request, without its query.")
 	s.Writes(attrSubject, "The subject of the client's certificate, or `none`.")
 	s.Writes(attrIssuer, "The issuer of the client's certificate, or `none`.")
-	s.Writes(attrPartName, "For a part of a form: the name of its field.")
-	s.Writes(attrPartFilename, "For a part of a form: the file name that the sender gave, if any.")
-	s.Writes(attrPartType, "For a part of a form: its media type, if given.")
-	s.Writes(attrPartSize, "For a part of a form: its size in bytes.")
-	s.Writes(attrPartNumber, "For a part of a form: its place, from 1.")
-	s.Writes(attrPartCount, "For a part of a form: how many parts there are.")
-	s.Writes(attrPartHeader+"*", "For a part of a form: each of its headers, with its name spelled like `Content-Type`.")
+	httpserver.DescribeParts(s)
 	s.Details(listenDetails)
 }
 

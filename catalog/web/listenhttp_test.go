@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/flowfilev3"
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
@@ -345,7 +346,7 @@ func TestListenProtocols(t *testing.T) {
 	for protocols, want := range map[string]struct {
 		best  int
 		older bool
-	}{onlyHTTP1: {1, true}, bothProtocols: {2, true}, onlyHTTP2: {2, false}} {
+	}{httpserver.OnlyHTTP1: {1, true}, httpserver.BothProtocols: {2, true}, httpserver.OnlyHTTP2: {2, false}} {
 		run := newListener(t, ListenHTTP, "HTTP Protocols", protocols, "HTTP Headers for Attributes", "x-id")
 		url := "https://" + addressOf(withTLS(run, "Certificate Authorities Source", "SYSTEM")) + "/contentListener"
 		if got := send(newClient(t, peerTLS(t, "")), "POST", url, "a", "x-id", "7").want(t, 200, ""); got.protocol != want.best {
@@ -364,15 +365,15 @@ func TestListenToCurl(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		t.Skip("curl is not installed")
 	}
-	run := withTLS(newListener(t, ListenHTTP, "HTTP Protocols", bothProtocols))
+	run := withTLS(newListener(t, ListenHTTP, "HTTP Protocols", httpserver.BothProtocols))
 	curl := exec.Command("curl", "-qsSf", "--noproxy", "*", "--cacert", keys+"ca.pem", "--cert", keys+"rsa.pem", "--key", keys+"rsa-key.pem",
 		"-F", "note=hello", "-F", "upload=@-;filename=Zürich.csv;type=text/csv", "https://"+addressOf(run)+"/contentListener")
 	curl.Stdin = strings.NewReader("1,2\r\n")
 	if out, err := curl.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	run.Next("success").Content("hello").Attr(attrPartName, "note")
-	run.Next("success").Content("1,2\r\n").Attr(attrPartFilename, "Zürich.csv").Attr(attrPartType, "text/csv").Attr(attrPartCount, "2")
+	run.Next("success").Content("hello").Attr("http.multipart.name", "note")
+	run.Next("success").Content("1,2\r\n").Attr("http.multipart.filename", "Zürich.csv").Attr("http.multipart.content.type", "text/csv").Attr("http.multipart.fragments.total.number", "2")
 }
 
 // BenchmarkListen uses a client that allocates nothing, so that the count is the server's.

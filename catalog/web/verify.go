@@ -2,10 +2,9 @@ package web
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 
-	"runnel.example/runnel/component"
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/expression"
 )
 
@@ -27,14 +26,5 @@ func (v *invoker) verify(ctx context.Context, attributes expression.Attributes) 
 }
 
 func (s *listenSettings) verify(context.Context, expression.Attributes) (string, error) {
-	config, err := (&sockets{listenSettings: s}).tlsConfig(s.clientAuth.Get())
-	switch {
-	case err != nil:
-		return "", err
-	case config == nil:
-		return "", component.Skip("There is no SSL context service, so senders use plain HTTP.")
-	case config.ClientAuth == tls.RequireAndVerifyClientCert:
-		return "HTTPS can be served, to senders with a trusted certificate.", nil
-	}
-	return "HTTPS can be served. Senders need no certificate.", nil
+	return httpserver.VerifyTLS(s.tls.Get(), s.clientAuth.Get())
 }

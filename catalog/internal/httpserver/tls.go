@@ -1,4 +1,4 @@
-package web
+package httpserver
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"runnel.example/runnel/catalog/internal/spelling"
 )
 
 // tlsListener hands over connections once their handshake is done, because only
@@ -35,7 +37,7 @@ func newTLSListener(inner net.Listener, config *tls.Config, patience time.Durati
 			// Anyone can cause this, so it is no bulletin.
 			log.Info("TLS handshake failed", "sender", conn.RemoteAddr().String(), "error", err)
 		}
-		if err != nil || !l.offer(accepted{conn: tapTLS(conn)}) {
+		if err != nil || !l.offer(accepted{conn: spelling.Tap(conn)}) {
 			_ = conn.Close()
 		}
 	}

@@ -1,4 +1,9 @@
-package web
+// Package spelling keeps the names of HTTP headers as a peer wrote them.
+//
+// Headers become attributes, whose names are case-sensitive: a flow reads
+// ${ETag} or ${x-request-id} as the peer wrote it. net/http keeps only its own
+// spelling, so HTTP/1 connections are tapped for the lines of each message's head.
+package spelling
 
 import (
 	"bytes"
@@ -10,17 +15,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
-)
+	"unicode/utf8"
 
-// Headers become attributes, whose names are case-sensitive: a flow reads
-// ${ETag} or ${x-request-id} as the peer wrote it. net/http keeps only its own
-// spelling, so HTTP/1 connections are tapped for the lines of each message's head.
+	"golang.org/x/text/encoding/charmap"
+)
 
 // tappedConn copies what it reads to a recording, while there is one.
 type tappedConn struct {
 	net.Conn
 	mu   sync.Mutex
-	head *head
+	head *Head
 }
 
 // tappedTLSConn also tells net/http about the TLS under it.
@@ -31,13 +35,25 @@ type tappedTLSConn struct {
 
 func (c *tappedTLSConn) ConnectionState() tls.ConnectionState { return c.state }
 
-// tapTLS taps a connection whose handshake is done, unless it speaks HTTP/2.
-func tapTLS(conn *tls.Conn) net.Conn {
-	state := conn.ConnectionState()
+// Tap taps a connection, unless it speaks HTTP/2. Any TLS handshake must be done.
+func Tap(conn net.Conn) net.Conn {
+	secure, ok := conn.(*tls.Conn)
+	if !ok {
+		return &tappedConn{Conn: conn}
+	}
+	state := secure.ConnectionState()
 	if state.NegotiatedProtocol == "h2" {
 		return conn
 	}
 	return &tappedTLSConn{tappedConn: tappedConn{Conn: conn}, state: state}
+}
+
+// TLS returns the state of the TLS under a tapped connection, or nil.
+func TLS(conn net.Conn) *tls.ConnectionState {
+	if tapped, ok := conn.(*tappedTLSConn); ok {
+		return &tapped.state
+	}
+	return nil
 }
 
 func (c *tappedConn) tap() *tappedConn { return c }
@@ -67,21 +83,21 @@ func (c *tappedConn) CloseWrite() error {
 	return nil
 }
 
-// recordHead records the head of the next message on a connection. It returns
+// Record records the head of the next message on a connection. It returns
 // nil if the connection is not tapped.
-func recordHead(conn net.Conn) *head {
+func Record(conn net.Conn) *Head {
 	c := tapOf(conn)
 	if c == nil {
 		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.head = &head{conn: c}
+	c.head = &Head{conn: c}
 	return c.head
 }
 
-// latestHead returns what recordHead last did.
-func latestHead(conn net.Conn) *head {
+// Latest returns what Record last did.
+func Latest(conn net.Conn) *Head {
 	c := tapOf(conn)
 	if c == nil {
 		return nil
@@ -94,14 +110,14 @@ func latestHead(conn net.Conn) *head {
 // maxHead bounds a recording. Names after it keep net/http's spelling.
 const maxHead = 256 << 10
 
-// head is the start line and the headers of one message. Its connection's lock guards it.
-type head struct {
+// Head is the start line and the headers of one message. Its connection's lock guards it.
+type Head struct {
 	conn *tappedConn
 	text []byte
 	done bool
 }
 
-func (h *head) add(p []byte) {
+func (h *Head) add(p []byte) {
 	for line := range bytes.Lines(p) {
 		if h.done {
 			return
@@ -116,8 +132,8 @@ func (h *head) add(p []byte) {
 	}
 }
 
-// names returns the header names as the peer wrote them. h may be nil.
-func (h *head) names() (names []string) {
+// Names returns the header names as the peer wrote them. h may be nil.
+func (h *Head) Names() (names []string) {
 	if h == nil {
 		return nil
 	}
@@ -131,8 +147,8 @@ func (h *head) names() (names []string) {
 	return names
 }
 
-// spelled yields each header under the first of its recorded names.
-func spelled(header http.Header, names []string, protoMajor int) iter.Seq2[string, []string] {
+// Of yields each header under the first of its recorded names.
+func Of(header http.Header, names []string, protoMajor int) iter.Seq2[string, []string] {
 	originals := make(map[string]string, len(names))
 	for _, name := range slices.Backward(names) {
 		originals[http.CanonicalHeaderKey(name)] = name
@@ -147,4 +163,23 @@ func spelled(header http.Header, names []string, protoMajor int) iter.Seq2[strin
 			}
 		}
 	}
+}
+
+// Text makes an attribute's text of a header's bytes. HTTP allows
+// ISO-8859-1 there, and most peers send UTF-8.
+func Text(value string) string {
+	if !utf8.ValidString(value) {
+		value, _ = charmap.ISO8859_1.NewDecoder().String(value) // every byte is a character
+	}
+	return value
+}
+
+// Size is how many bytes headers take in HTTP/1.
+func Size(header http.Header) (size int) {
+	for name, values := range header {
+		for _, value := range values {
+			size += len(name) + len(value) + len(": \r\n")
+		}
+	}
+	return size
 }
