@@ -3,6 +3,7 @@ package expression
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -41,6 +42,9 @@ func (c *call) compile() (node, error) {
 	}
 	if c.err != nil {
 		return node{}, c.err
+	}
+	if !slices.Contains(c.called, f) {
+		c.called = append(c.called, f)
 	}
 	n := f.build(c)
 	n.kind, n.attribute = f.result, false

@@ -10,6 +10,7 @@
 package expression
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -40,6 +41,8 @@ type Options struct {
 type Expr struct {
 	parts []node // literals and expressions, in order
 	whole node
+	// functions are those that it calls.
+	functions []*function
 }
 
 // Compile compiles a whole property value. Its errors are *SyntaxError.
@@ -96,6 +99,11 @@ func (e *Expr) Literal() (string, bool) {
 		return "", false
 	}
 	return e.whole.value.String(), true
+}
+
+// Calls reports whether the value, with its parameters substituted, calls a function.
+func (e *Expr) Calls(name string) bool {
+	return slices.ContainsFunc(e.functions, func(f *function) bool { return f.name == name })
 }
 
 // IsBoolean reports whether the whole value is one expression of boolean type.

@@ -109,6 +109,7 @@ type compiler struct {
 	calls     int           // in the outermost expression being parsed
 	nested    *cache[*Expr] // what evaluateELString has compiled, at any depth
 	named     func(string)  // is told of each attribute whose name is written out, if set
+	called    []*function   // each once
 }
 
 func (c *compiler) compile(typed string) (*Expr, error) {
@@ -151,9 +152,9 @@ func (c *compiler) compile(typed string) (*Expr, error) {
 
 func (c *compiler) newExpr(parts []node) *Expr {
 	if len(parts) == 1 {
-		return &Expr{parts: parts, whole: parts[0]}
+		return &Expr{parts: parts, whole: parts[0], functions: c.called}
 	}
-	return &Expr{parts: parts, whole: c.concat(0, parts...)}
+	return &Expr{parts: parts, whole: c.concat(0, parts...), functions: c.called}
 }
 
 // callsFunction reports whether text, which starts with ${, goes on as an

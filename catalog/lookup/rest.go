@@ -47,10 +47,8 @@ type restFinder struct {
 	connect, read      *component.Property[time.Duration]
 	headers            *component.Dynamic[*component.Expression[string]]
 
-	// encodes says that the URL calls urlEncode.
-	encodes bool
-	wire    *httpclient.Wire
-	client  http.Client
+	wire   *httpclient.Wire
+	client http.Client
 }
 
 func declareREST(s *component.Spec) service.RecordFinder {
@@ -89,7 +87,6 @@ func declareREST(s *component.Spec) service.RecordFinder {
 		if _, chosen := stored[login.Name()]; !chosen && stored[r.username.Name()] != "" {
 			stored[login.Name()] = basicLogin
 		}
-		r.encodes = strings.Contains(stored[r.url.Name()], "urlEncode")
 	})
 	s.Validate(r.validate)
 	s.OnStart(func(context.Context) error {
@@ -131,7 +128,7 @@ func (r *restFinder) validate() (err error) {
 }
 
 func (r *restFinder) verify(ctx context.Context, attributes expression.Attributes) (string, error) {
-	target, err := fillURL(r.url.Compiled(), attributes, r.encodes)
+	target, err := fillURL(r.url.Compiled(), attributes)
 	if err != nil {
 		return "", fmt.Errorf("with these attributes, %w", err)
 	}

@@ -55,7 +55,7 @@ func (r *restFinder) Find(ctx context.Context, at service.Coordinates, attribute
 }
 
 func (r *restFinder) newRequest(ctx context.Context, at service.Coordinates, attributes expression.Attributes) (*http.Request, error) {
-	target, err := fillURL(r.url.Compiled(), variables{at, attributes}, r.encodes)
+	target, err := fillURL(r.url.Compiled(), variables{at, attributes})
 	if err != nil {
 		return nil, err
 	}

@@ -19,9 +19,8 @@ var (
 	urlEncoded = regexp.MustCompile(`^([\w.*+-]|%[0-9A-F]{2})*$`)
 )
 
-// fillURL evaluates a URL so that data cannot change its structure. encodes says that the
-// expressions may have encoded their results already.
-func fillURL(template *expression.Expr, variables expression.Attributes, encodes bool) (*httpclient.Target, error) {
+// fillURL evaluates a URL so that data cannot change its structure.
+func fillURL(template *expression.Expr, variables expression.Attributes) (*httpclient.Target, error) {
 	// How a result is treated depends on the text before it, so each is first replaced by a mark.
 	const mark = "\x00"
 	var results []string
@@ -45,7 +44,7 @@ func fillURL(template *expression.Expr, variables expression.Attributes, encodes
 			if !hostPart.MatchString(result) {
 				return nil, errors.New("an expression in the host of the URL gives what no host can hold")
 			}
-		case encodes && urlEncoded.MatchString(result):
+		case template.Calls("urlEncode") && urlEncoded.MatchString(result): // it may be encoded already
 			result = strings.ReplaceAll(result, "%2E", ".")
 		default:
 			result = strings.ReplaceAll(url.QueryEscape(result), "+", "%20")

@@ -10,11 +10,14 @@ import (
 
 // fill only builds the URL; nothing is sent.
 func fill(t testing.TB, template, value string) (*url.URL, error) {
-	compiled, err := expression.Compile(template, expression.Options{})
+	query := func(string) (expression.Parameter, bool) {
+		return expression.Parameter{Value: "?q=${v:urlEncode()}"}, true
+	}
+	compiled, err := expression.Compile(template, expression.Options{Parameters: query})
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, err := fillURL(compiled, expression.Map{"v": value, "base": "https://api.example/v1"}, strings.Contains(template, "urlEncode"))
+	target, err := fillURL(compiled, expression.Map{"v": value, "base": "https://api.example/v1"})
 	if err != nil {
 		return nil, err
 	}
@@ -26,6 +29,8 @@ func TestDataCannotReshapeTheURL(t *testing.T) {
 		{"${base}/a/${v}?q=${v}", "x/y&z=1 +%2F", "https://api.example/v1/a/x%2Fy%26z%3D1%20%2B%252F?q=x%2Fy%26z%3D1%20%2B%252F"},
 		{"${base}?q=${v:urlEncode()}", "a b/ü", "https://api.example/v1?q=a+b%2F%C3%BC"},
 		{"${base}/${base:urlEncode():length()}/${v}", "a/b", "https://api.example/v1/30/a%2Fb"},
+		{"${base}#{query}", "a b/ü", "https://api.example/v1?q=a+b%2F%C3%BC"},
+		{"${base}/urlEncode/${v}", "a%2Fb", "https://api.example/v1/urlEncode/a%252Fb"},
 		{"${v}", "http://api.example/a?b=c", "http://api.example/a?b=c"},
 		{"https://${v}.example/", "eu", "https://eu.example/"},
 		{"${base}/a?q=${v}", "..", "https://api.example/v1/a?q=.."},
