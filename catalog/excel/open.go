@@ -67,7 +67,7 @@ func (w *workbook) blame(ctx context.Context, err error) error {
 		return other
 	}
 	if _, ofScratch := errors.AsType[*grid.ScratchError](err); ofScratch {
-		return err
+		return component.Retry(err)
 	}
 	return &record.Malformed{Err: err}
 }

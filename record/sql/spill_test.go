@@ -1,12 +1,14 @@
 package sql_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/record/sql"
 )
 
@@ -65,7 +67,7 @@ func TestSlidingFramesAgreeWithSubqueries(t *testing.T) {
 
 func TestNoRoomForTemporaryFiles(t *testing.T) {
 	opts := sql.Options{Memory: 1 << 10, Dir: filepath.Join(t.TempDir(), "absent")}
-	if _, _, err := run(t.Context(), opts, []*table{events(500)}, spilling[0]); err == nil || !strings.Contains(err.Error(), "needs a temporary file") {
+	if _, _, err := run(t.Context(), opts, []*table{events(500)}, spilling[0]); !errors.As(err, new(*component.RetryError)) || !strings.Contains(err.Error(), "needs a temporary file") {
 		t.Error(err)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"runnel.example/runnel/component"
 )
 
 const (
@@ -48,11 +50,12 @@ func (s *Space) create() (*file, error) {
 	return f, nil
 }
 
+// diskError keeps a FlowFile in its queue, since neither it nor the query is to blame.
 func diskError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the query needs a temporary file for rows that do not fit in memory: %w", err)
+	return component.Retry(fmt.Errorf("the query needs a temporary file for rows that do not fit in memory: %w", err))
 }
 
 func (f *file) close() {
