@@ -13,7 +13,7 @@ import (
 )
 
 // All lists the family's components.
-var All = []*component.Type{GetFile, PutFile, ListFile, FetchFile}
+var All = []*component.Type{GetFile, PutFile, ListFile, FetchFile, DeleteFile, GetFileResource, TailFile}
 
 const (
 	nifiPackage = "org.apache.nifi.processors.standard."

@@ -60,6 +60,9 @@ func (c *filter) declareBounds(s *component.Spec) {
 	c.maxSize = component.Prop(s, "Maximum File Size", component.DataSize, "Larger files are passed over.").Optional()
 }
 
+func (c *filter) root() string   { return c.directory.Get() }
+func (c *filter) recurses() bool { return c.recurse.Get() }
+
 func (c *filter) filtersPaths() bool { return c.recurse.Get() && c.path.IsSet() }
 
 func (c *filter) acceptsName(name string) (bool, error) {

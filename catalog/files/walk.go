@@ -25,10 +25,17 @@ type folder struct {
 	names              []string
 }
 
+// selection is where a walk looks, and for which names.
+type selection interface {
+	root() string
+	recurses() bool
+	acceptsName(name string) (bool, error)
+}
+
 // walk is one listing. It reads names only, and asks about no ordinary file.
 type walk struct {
-	*filter
-	log *slog.Logger
+	filter selection
+	log    *slog.Logger
 	// wants says whether the files of a directory count. Those below it may, either way.
 	wants func(dir *folder) (bool, error)
 	// failed is told of a directory or a name that had to be left out.
@@ -42,7 +49,7 @@ type walk struct {
 
 // run lists the input directory. Only trouble with that one is an error.
 func (w *walk) run(ctx context.Context) ([]*folder, error) {
-	err := w.visit(ctx, &folder{absolute: join(w.directory.Get(), "")})
+	err := w.visit(ctx, &folder{absolute: join(w.filter.root(), "")})
 	return w.found, err
 }
 
@@ -102,10 +109,10 @@ func (w *walk) read(ctx context.Context, dir *folder) (children []string, abando
 		switch {
 		case isClaim(name):
 			abandoned = abandoned || isAbandonedClaim(name)
-		case isDir && w.recurse.Get():
+		case isDir && w.filter.recurses():
 			children = append(children, name)
 		case wanted && !isDir && !isTemporary(name):
-			if ok, err := w.acceptsName(name); err != nil {
+			if ok, err := w.filter.acceptsName(name); err != nil {
 				w.failed(dir.relative+name, err)
 			} else if ok {
 				dir.names = append(dir.names, name)
