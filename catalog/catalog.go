@@ -9,6 +9,7 @@ import (
 
 	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/cache"
+	"runnel.example/runnel/catalog/command"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/enrich"
@@ -43,6 +44,7 @@ import (
 var All = slices.Concat(
 	avro.All,
 	cache.All,
+	command.All,
 	core.All,
 	csv.All,
 	enrich.All,

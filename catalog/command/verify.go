@@ -1,0 +1,27 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/expression"
+)
+
+const findStep = "Find the program"
+
+// verifyProgram looks for the program as a run would, and does not start it.
+func verifyProgram(program, directory *component.Expression[string], attributes expression.Attributes) (string, error) {
+	name, nameErr := program.Eval(attributes)
+	dir, dirErr := directory.Eval(attributes)
+	if err := cmp.Or(nameErr, dirErr); err != nil {
+		return "", component.Skip("It needs attributes to be tried with: %v", err)
+	}
+	if dir != "" && filepath.Base(name) != name && !filepath.IsAbs(name) {
+		name = dir + string(filepath.Separator) + name
+	}
+	path, err := exec.LookPath(name)
+	return fmt.Sprintf("%s can be run.", path), err
+}

@@ -1,0 +1,1 @@
+- {processor: ExecuteStreamCommand, properties: {Command Path: cat}, input: text, to: output stream}
