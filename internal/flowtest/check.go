@@ -57,7 +57,9 @@ func (r *run) check(want round, got *Outcome) {
 		r.report(fmt.Sprint("request ", i+1), want.Requests[i].compare(got.Requests[i]))
 	}
 	for i, c := range want.Send {
-		r.report("the reply", c.Reply.compare(c.line, got.Replies[i]))
+		if c.Over == "" {
+			r.report("the reply", c.Reply.compare(c.line, got.Replies[i]))
+		}
 	}
 }
 

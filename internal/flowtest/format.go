@@ -209,14 +209,24 @@ type request struct {
 	Headers map[string]valueWant `key:"headers"`
 }
 
-// call is a request to a listener.
+// call is a request to a listener or, with Over, bare bytes that get no reply.
 type call struct {
 	place
 	body
+	Over    network           `key:"over"`
 	Method  string            `key:"method"`
 	Path    string            `key:"path"`
 	Headers map[string]string `key:"headers"`
 	Reply   reply             `key:"reply"`
+}
+
+type network string
+
+func (n *network) UnmarshalText(text []byte) error {
+	if *n = network(text); *n != "tcp" && *n != "udp" {
+		return fmt.Errorf("%q is neither tcp nor udp", text)
+	}
+	return nil
 }
 
 type reply struct {

@@ -23,6 +23,8 @@ type Rig struct {
 	Outlets map[string]string
 	// Port is $TEST_PORT, if the test sends anything to it.
 	Port string
+	// Network is "tcp" or "udp" if what it sends there is not HTTP.
+	Network string
 
 	// inletOf is by an input's "to".
 	inletOf map[string]string

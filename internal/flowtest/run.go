@@ -140,8 +140,10 @@ func (r *run) play(ctx context.Context, c *Case, catalog *plan.Catalog) (err err
 	if r.rig, err = newRig(s, d.dir, catalog); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(s.rounds(), func(each round) bool { return each.Send != nil }) {
-		r.rig.Port = r.Words.Port
+	for _, each := range s.rounds() {
+		for _, c := range each.Send {
+			r.rig.Port, r.rig.Network = r.Words.Port, string(c.Over)
+		}
 	}
 	if runs, err := r.start(ctx, s.Invalid); !runs {
 		return err

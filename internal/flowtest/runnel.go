@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/engine"
@@ -78,7 +79,28 @@ func (r *runnel) Begin(_ context.Context, byInlet map[string][]engine.Sample) er
 	return nil
 }
 
+// arrivalLimit is how long a round waits for what was sent without an answer.
+const arrivalLimit = 10 * time.Second
+
+// awaitArrival waits for the expected number of FlowFiles, since the engine is at
+// rest while messages are still in a socket.
+func (r *runnel) awaitArrival(goal Goal) {
+	for began := time.Now(); time.Since(began) < arrivalLimit; time.Sleep(2 * time.Millisecond) {
+		arrived := 0
+		for _, outlet := range r.rig.Outlets {
+			size, _ := r.store.Queue(outlet).Size()
+			arrived += int(size.Count)
+		}
+		if arrived >= goal.Out {
+			return
+		}
+	}
+}
+
 func (r *runnel) End(ctx context.Context, goal Goal) (_ *Outcome, err error) {
+	if r.rig.Network != "" {
+		r.awaitArrival(goal)
+	}
 	wait := r.engine.Quiet
 	if goal.Flush {
 		wait = r.engine.Idle

@@ -221,6 +221,9 @@ func (w *world) takeReceived() (received []Message) {
 
 // send makes one request to the listener. It follows no redirect, so it reaches nothing else.
 func (w *world) send(ctx context.Context, c call) (Message, error) {
+	if c.Over != "" {
+		return Message{}, w.sendBare(ctx, c)
+	}
 	address := "http://" + net.JoinHostPort(loopback, w.Port) + "/" + strings.TrimPrefix(c.Path, "/")
 	req, err := http.NewRequestWithContext(ctx, cmp.Or(c.Method, http.MethodPost), address, bytes.NewReader(c.data))
 	if err != nil {
@@ -236,4 +239,14 @@ func (w *world) send(ctx context.Context, c call) (Message, error) {
 	defer resp.Body.Close()
 	content, err := io.ReadAll(resp.Body)
 	return Message{Status: resp.StatusCode, Header: resp.Header, Content: content}, err
+}
+
+// sendBare sends one datagram, or the whole of one connection.
+func (w *world) sendBare(ctx context.Context, c call) error {
+	conn, err := new(net.Dialer).DialContext(ctx, string(c.Over), net.JoinHostPort(loopback, w.Port))
+	if err != nil {
+		return err
+	}
+	_, err = conn.Write(c.data)
+	return errors.Join(err, conn.Close())
 }

@@ -86,6 +86,9 @@ func (t *target) Begin(ctx context.Context, byInlet map[string][]engine.Sample) 
 		return nil
 	}
 	return nifi.Poll(ctx, "the listener", func() (bool, error) {
+		if t.rig.Network == "udp" {
+			return udpBound(t.rig.Port)
+		}
 		conn, err := net.Dial("tcp", net.JoinHostPort("127.0.0.1", t.rig.Port))
 		return err == nil && conn.Close() == nil, nil
 	})
