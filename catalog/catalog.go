@@ -33,6 +33,7 @@ import (
 	"runnel.example/runnel/catalog/schemas"
 	"runnel.example/runnel/catalog/signals"
 	"runnel.example/runnel/catalog/sinks"
+	"runnel.example/runnel/catalog/socket"
 	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/catalog/text"
 	"runnel.example/runnel/catalog/web"
@@ -68,7 +69,7 @@ var All = slices.Concat(
 	schemas.All,
 	signals.All,
 	sinks.All,
-	ssl.All,
+	socket.All, ssl.All,
 	text.All,
 	web.All,
 	webclient.All,

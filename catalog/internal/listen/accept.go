@@ -114,3 +114,6 @@ func (d *Drain) Arm(idle time.Duration) {
 func (d *Drain) Interrupted(err error) bool {
 	return errors.Is(err, os.ErrDeadlineExceeded) && d.until.IsZero() && d.stopped()
 }
+
+// Expired reports whether the socket was still not empty at the [DrainLimit].
+func (d *Drain) Expired() bool { return !d.until.IsZero() && time.Now().After(d.until) }
