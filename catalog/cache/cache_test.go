@@ -120,7 +120,8 @@ func TestTLSNeedsATrustedClient(t *testing.T) {
 	known := start(t, provider, nil, "Private Key Source", "FILES", "Private Key Location", keys+"ec-key.pem", "Certificate Chain Location", keys+"ec.pem", "Certificate Authorities", keys+"ca.pem")
 	unknown := start(t, provider, nil, "Private Key Source", "UNDEFINED", "Certificate Authorities", keys+"ca.pem")
 	port := freePort(t)
-	defer start(t, MapCacheServer, known, "Port", port, "Listening Address", "127.0.0.1", "SSL Context Service", "tls").Stop()
+	serving := start(t, MapCacheServer, known, "Port", port, "Listening Address", "127.0.0.1", "SSL Context Service", "tls")
+	defer func() { must(t, serving.Stop()) }()
 	for _, identity := range []*component.Instance{known, unknown, nil} {
 		properties := []string{"Server Hostname", "127.0.0.1", "Server Port", port}
 		if identity != nil {

@@ -24,6 +24,8 @@ const (
 
 	// chunk bounds the signals that are read, and the FlowFiles that are reviewed, at once.
 	chunk = 1024
+	// crowd is how many signals may be waited for before back pressure applies. Each takes memory that cannot spill.
+	crowd = 50_000
 )
 
 // rooms are those of the running Waits. The protocol has no way to push a change,
@@ -73,7 +75,8 @@ type group struct {
 	// unreviewed, during a review, is those that have not had their turn. They come after those in line.
 	unreviewed component.Line
 	// review is when they must be looked at, for their expiry or because expressions may give something else by then.
-	review time.Time
+	review   time.Time
+	pressing bool
 }
 
 func (g *group) len() int {
@@ -136,7 +139,8 @@ func (r *room) hold(guest *guest, now time.Time, circles bool) *component.Relati
 	}
 	g := w.groups[guest.terms]
 	if g == nil {
-		g = &group{line: r.spec.NewLine(r.pressing)}
+		g = &group{pressing: r.pressing || len(r.watches) > crowd}
+		g.line = r.spec.NewLine(g.pressing)
 		w.groups[guest.terms] = g
 	}
 	// The signal may have come since it was fetched, when nobody was here to be told.
@@ -208,7 +212,7 @@ func (r *room) poll(ctx context.Context, now time.Time) {
 			due := w.seen != maphash.Bytes(r.seed, value)
 			for _, g := range w.groups {
 				if r.held += g.len(); g.unreviewed == nil && now.After(g.review) {
-					g.unreviewed, g.line, due = g.line, r.spec.NewLine(r.pressing), true
+					g.unreviewed, g.line, due = g.line, r.spec.NewLine(g.pressing), true
 				}
 			}
 			if due {

@@ -27,7 +27,7 @@ const (
 const waitDetails = `To wait for the parts of a split, send the original here and the parts, once they are done, to Notify. Use ` +
 	"`${fragment.identifier}` as the identifier of both, and `${fragment.count}` as the target. `examples/wait-for-a-batch` does that." + `
 
-Lead the relationship wait back to this processor. A FlowFile goes round once, and is then set aside in its queue until its signal or its expiry comes. It holds up no other, and leaves in the order of the queue. As in a merger's bin, it cannot be dropped until the processor stops.
+Lead the relationship wait back to this processor. A FlowFile goes round once, and is then set aside in its queue until its signal or its expiry comes. It holds up no other, and leaves in the order of the queue. As in a merger's bin, it cannot be dropped until the processor stops. Each signal that is waited for takes a few KB of memory, so beyond 50,000 their FlowFiles count toward back pressure again.
 
 A Notify in the same Runnel wakes it at once. Other signals, and expiry, are looked for twice a second, and less often beyond 2,500 signals. Expressions are evaluated again every 10 seconds, and less often beyond 10,000 FlowFiles. If wait leads through other processors, FlowFiles go round about once a second.
 
