@@ -63,13 +63,14 @@ func TestConvert(t *testing.T) {
 		{String("2027-01-31 00:00:00Z"), KindTimestamp.Type(), "timestamp 2027-01-30 16:00:00.000000-08:00"},
 		{Double(1.5), KindTimestamp.Type(), "timestamp 1969-12-31 16:00:01.500000-08:00"},
 		{Date(0), KindLong.Type(), "long 28800000"},
+		{Long(253402329599000), KindTimestamp.Type(), "timestamp 9999-12-31 23:59:59.000000-08:00"},
 		{String("731"), intOrText, "int 731"},
 		{String("00731"), intOrText, "string 00731"},
 		{String("1.50"), intOrText, "float 1.5"},
 		{String("19999999.99"), intOrText, "string 19999999.99"},
 		{String(""), intOrText, "string "},
 		{Long(7), ChoiceOf(KindString.Type(), KindInt.Type()), "int 7"},
-		{Map([]Entry{{"x", String("1")}}), point.Type(), "record MapRecord[{x=1, y=9}]"},
+		{Map([]Entry{{"x", String("1")}}), point.Type(), `record {"x":1,"y":9}`},
 		{Array([]Value{Null(), Map([]Entry{{"x", String("?")}})}), ArrayOf(point.Type()), `field "[1]/x": "?" cannot be read as int`},
 	} {
 		v, err := f.Convert(c.in, c.to)

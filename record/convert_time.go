@@ -10,7 +10,8 @@ import (
 )
 
 // secondsToYear10000 tells units apart, as in NiFi: a count that would pass that year is of a finer one.
-const secondsToYear10000 = 253_402_300_800
+// It has a day to spare: 9999-12-31 23:59:59, the usual "no end", is in that year for zones west of Greenwich.
+const secondsToYear10000 = 253_402_300_800 + 24*60*60
 
 func (f Formats) toTemporal(v Value, k Kind) (Value, error) {
 	var t time.Time

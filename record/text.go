@@ -7,6 +7,7 @@ import (
 
 	"runnel.example/runnel/expression/javanum"
 	"runnel.example/runnel/expression/javatime"
+	"runnel.example/runnel/expression/jsontext"
 )
 
 // Formats says how dates, times and timestamps are spelled. With no pattern, one is the
@@ -18,6 +19,9 @@ type Formats struct {
 	// Typed is for values whose format has numbers and booleans of its own, as JSON has. In a
 	// choice that allows strings, the string "7" then stays one.
 	Typed bool
+
+	// bare prints a record as MapRecord[{a=1}].
+	bare bool
 }
 
 // Pattern returns the pattern of a kind, or nil.
@@ -36,7 +40,7 @@ func (f Formats) Pattern(k Kind) *javatime.Pattern {
 // Location returns the zone in effect.
 func (f Formats) Location() *time.Location { return cmp.Or(f.Zone, time.Local) }
 
-// Text returns a value as NiFi prints it. Null is the empty text.
+// Text returns a value as NiFi prints it, and any record as JSON. Null is the empty text.
 func (f Formats) Text(v Value) string {
 	if v.kind.heldAsText() {
 		return v.Text()
@@ -81,6 +85,12 @@ func (f Formats) appendScalar(dst []byte, v Value) []byte {
 }
 
 func (f Formats) appendMembers(dst []byte, v Value) []byte {
+	if v.kind == KindRecord && !f.bare {
+		p := jsontext.Printer{Out: dst}
+		if f.printJSON(&p, v, false) {
+			return p.Out
+		}
+	}
 	first := true
 	member := func(name, sign string, v Value) {
 		if !first {

@@ -262,5 +262,5 @@ func cloneValues(values []Value) []Value {
 	return copies
 }
 
-// String returns the value as text, with no date formats.
-func (v Value) String() string { return Formats{}.Text(v) }
+// String returns the value as text, with no date formats. A record is spelled for messages, not as data.
+func (v Value) String() string { return Formats{bare: true}.Text(v) }

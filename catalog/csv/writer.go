@@ -18,7 +18,7 @@ import (
 	"runnel.example/runnel/record"
 )
 
-const writerDetails = "Arrays, maps and nested records are written as NiFi prints them, such as `[a, b]`. " +
+const writerDetails = "A nested record is written as JSON. Arrays and maps are written as NiFi prints them: `[a, b]` and `{k=v}`. " +
 	"A record whose values are all null starts with `\"\"`, so that it is not taken for a blank row.\n\n" +
 	"In the format Microsoft Excel, text that starts with `=`, `@`, `+` or `-` and is not a plain number gets an apostrophe before it, " +
 	"so that a spreadsheet does not run it as a formula. No other format does this.\n\n" +

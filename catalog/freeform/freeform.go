@@ -19,7 +19,7 @@ var All = []*component.Type{RecordSetWriter}
 const details = "With the Text `${name} is ${age}`, a record becomes the line `Ann is 42`. A name is a field of the record or one of its aliases. " +
 	"If there is no such field, or it is null, it is an attribute of the FlowFile.\n\n" +
 	"Dates are written as `2027-01-31`, times as `23:59:58` and timestamps as `2027-01-31 23:59:58`, with a fraction of a second if they have one. " +
-	"An array is written as `[1, 2]`, and a nested record as the JSON that it was read from, or else as `MapRecord[{a=1}]`. " +
+	"An array is written as `[1, 2]`, and a nested record as JSON. " +
 	"Nothing is escaped unless an expression does it, as `${name:escapeJson()}` does. A character that the Character Set lacks fails the FlowFile."
 
 // RecordSetWriter fills in a text for each record.

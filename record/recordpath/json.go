@@ -2,61 +2,24 @@ package recordpath
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
 	"runnel.example/runnel/expression/jsonpath"
-	"runnel.example/runnel/expression/jsontext"
 	"runnel.example/runnel/record"
 )
 
 func escapeJSON(c *call) node {
 	return c.each(func(e *Evaluator, _ scope, v record.Value) (record.Value, error) {
-		p := jsontext.Printer{Out: e.scratch[:0]}
+		text, valid := e.formats().AppendJSON(e.scratch[:0], v)
 		switch {
-		case !e.printJSON(&p, v):
+		case !valid:
 			return v, errors.New("the text is not UTF-8")
-		case len(p.Out) > MaxText:
+		case len(text) > MaxText:
 			return v, errTooLarge
 		}
-		return e.built(p.Out), nil
+		return e.built(text), nil
 	})
-}
-
-// printJSON reports whether all the text was UTF-8.
-func (e *Evaluator) printJSON(p *jsontext.Printer, v record.Value) bool {
-	valid := true
-	switch k := v.Kind(); {
-	case k.IsText() || math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
-		return p.String(e.Text(v))
-	case k == record.KindBytes:
-		elements, _ := e.formats().Convert(v, record.KindArray.Type()) // bytes always convert
-		return e.printJSON(p, elements)
-	case k == record.KindArray:
-		p.OpenArray()
-		for i, element := range v.Array() {
-			p.Element(i == 0)
-			valid = valid && e.printJSON(p, element)
-		}
-		p.CloseArray()
-	case k == record.KindMap:
-		p.OpenObject()
-		for i, entry := range v.Map() {
-			valid = valid && p.Name(entry.Key, i == 0) && e.printJSON(p, entry.Value)
-		}
-		p.CloseObject(len(v.Map()) == 0)
-	case k == record.KindRecord:
-		r := v.Record()
-		p.OpenObject()
-		for i, value := range r.Values {
-			valid = valid && p.Name(r.Schema.Fields[i].Name, i == 0) && e.printJSON(p, value)
-		}
-		p.CloseObject(len(r.Values) == 0)
-	default:
-		p.Out = e.appendOrNull(p.Out, v)
-	}
-	return valid
 }
 
 func unescapeJSON(c *call) node {

@@ -86,3 +86,14 @@ tests:
     properties: {half: SELECT n * 0.5e0 AS n FROM FLOWFILE WHERE n = 1}
     out: {half: '[{"n":0.5}]', original: {}}
     differs: NiFi gives the result the field's type, and so 0.
+
+  - name: writes nested records to CSV as JSON
+    services:
+      writer: {type: CSVRecordSetWriter, properties: {Escape Character: ""}}
+    properties: {q: SELECT * FROM FLOWFILE}
+    in: '{"user":{"name":"Lee, Ann","tags":["x"]},"lines":[{"a":1},{"b":true}]}'
+    out:
+      q: |
+        user,lines
+        "{""name"":""Lee, Ann"",""tags"":[""x""]}","[{""a"":1}, {""b"":true}]"
+      original: {}

@@ -109,7 +109,7 @@ func Text(v record.Value) string {
 	case record.KindTimestamp:
 		return Wall(v).Format(time.DateTime)
 	}
-	return v.String()
+	return record.Formats{}.Text(v)
 }
 
 // Prefix returns the first n characters of a text.
