@@ -133,6 +133,15 @@ func TestResultSchema(t *testing.T) {
 	}
 }
 
+func TestMeansAndSharesFitThirtyEightDigits(t *testing.T) {
+	result := mustRun(t, events(3), "SELECT AVG(amount), SUM(amount) / COUNT(*), 100.0 * SUM(amount) / SUM(amount) FROM t")[0]
+	for _, f := range result.schema.Fields {
+		if f.Type.Precision != 38 {
+			t.Errorf("%s is %s", f.Name, f.Type)
+		}
+	}
+}
+
 func FuzzQuery(f *testing.F) {
 	for _, seed := range append(spilling,
 		"SELECT CASE k WHEN 1 THEN 'a' ELSE level || 'b' END, -amount * 1.5 / 3, tags[1] FROM t WHERE level LIKE '_N%' OR id BETWEEN 1 AND 2",

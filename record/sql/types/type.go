@@ -88,14 +88,20 @@ func Of(field *record.Type) Type {
 // LooseScale is the most digits after the point that a loose decimal is written with.
 const LooseScale = 20
 
+// portablePrecision is the most digits that Spark, Hive and the warehouses load from Avro or Parquet.
+const portablePrecision = 38
+
 // Record returns the type of a field that holds the values.
 func (t Type) Record() *record.Type {
 	switch {
 	case t.Source != nil:
 		return t.Source
 	case t.Kind == record.KindDecimal && t.Loose:
-		scale := max(t.Scale, LooseScale)
-		return record.DecimalOf(max(t.Precision-t.Scale, 18)+scale, scale)
+		whole, scale := max(t.Precision-t.Scale, 18), max(t.Scale, LooseScale)
+		if room := portablePrecision - whole; room >= max(t.Scale, LooseScale/2) {
+			scale = min(scale, room)
+		}
+		return record.DecimalOf(whole+scale, scale)
 	case t.Kind == record.KindDecimal:
 		return record.DecimalOf(t.Precision, t.Scale)
 	case t.Kind.IsTemporal() && t.Precision > 6:
