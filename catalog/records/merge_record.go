@@ -138,7 +138,8 @@ func (m *mergeRecord) limits() binning.Limits {
 
 // add reads all of a FlowFile, so that one which is malformed spoils no bin.
 func (m *mergeRecord) add(ctx context.Context, f component.FlowFile) (route *component.Relationship, err error) {
-	own, count, err := countRecords(ctx, m.reader.Get(), f, record.ReadOptions{})
+	var valued valuedFields
+	own, count, err := countRecords(ctx, m.reader.Get(), f, record.ReadOptions{}, valued.note)
 	if err != nil {
 		return nil, err
 	}
@@ -150,6 +151,9 @@ func (m *mergeRecord) add(ctx context.Context, f component.FlowFile) (route *com
 	if m.bins.Whole {
 		if b, route, err = m.bins.AddFragment(f, false); err != nil {
 			return nil, err
+		}
+		if wanted == own && isInferred(own) {
+			wanted = valued.untypeOthers(own)
 		}
 	} else {
 		key := binning.Group{Content: m.keys.of(own, wanted)}
@@ -179,7 +183,7 @@ func (m *mergeRecord) build(ctx context.Context, b *recordBin, merged component.
 	var written int64
 	err := b.Each(func(member component.FlowFile) (err error) {
 		if out == nil {
-			if out, err = recordio.NewOutputIn(ctx, m.writer.Get(), merged, member, b.Notes); err != nil {
+			if out, err = recordio.NewOutputIn(ctx, m.writer.Get(), merged, member, typed(b.Notes)); err != nil {
 				return err
 			}
 		}
@@ -213,6 +217,9 @@ func (m *mergeRecord) copy(ctx context.Context, member component.FlowFile, out *
 	wanted, err := m.writer.Get().SchemaFor(ctx, member, in.Schema())
 	if err != nil {
 		return 0, err
+	}
+	if m.bins.Whole && isInferred(wanted) {
+		wanted = valuedFields(nil).untypeOthers(wanted) // add has seen which of its strings count
 	}
 	if !holding(out.Schema, wanted).Equal(out.Schema) {
 		return 0, errors.New("its schema changed while it waited in the bin")

@@ -26,8 +26,8 @@ func eachBatch(ctx context.Context, in record.Reader, visit func(batch []record.
 	return nil
 }
 
-// countRecords reads an input to its end.
-func countRecords(ctx context.Context, reader record.ReaderFactory, f record.Input, opts record.ReadOptions) (s *record.Schema, count int64, err error) {
+// countRecords reads an input to its end, and shows each batch to see.
+func countRecords(ctx context.Context, reader record.ReaderFactory, f record.Input, opts record.ReadOptions, see func([]record.Record)) (s *record.Schema, count int64, err error) {
 	in, err := reader.NewReader(ctx, f, opts)
 	if err != nil {
 		return nil, 0, err
@@ -35,6 +35,7 @@ func countRecords(ctx context.Context, reader record.ReaderFactory, f record.Inp
 	defer in.Close()
 	err = eachBatch(ctx, in, func(batch []record.Record) error {
 		count += int64(len(batch))
+		see(batch)
 		return nil
 	})
 	return in.Schema(), count, err

@@ -125,7 +125,7 @@ func (sp *splitting) finish() error {
 	if sp.held = append(sp.held, sp.current); len(sp.held) <= mostHeldSplits {
 		return nil
 	}
-	_, records, err := countRecords(sp.ctx, sp.reader, sp.parent, record.ReadOptions{Only: func(string) bool { return false }})
+	_, records, err := countRecords(sp.ctx, sp.reader, sp.parent, record.ReadOptions{Only: func(string) bool { return false }}, func([]record.Record) {})
 	if err != nil {
 		return err
 	}

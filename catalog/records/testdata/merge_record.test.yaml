@@ -154,6 +154,21 @@ tests:
       original: {count: 2}
     differs: NiFi keeps the order of arrival, and drops the fields that the first lacks.
 
+  - name: takes no type from a fragment that has only null in a field
+    properties: {Merge Strategy: Defragment}
+    services:
+      writer: {type: JsonRecordSetWriter, properties: {Schema Write Strategy: full-schema-attribute}}
+    in:
+      - {content: '{"a":null,"b":2,"c":null}', attributes: {fragment.identifier: x, fragment.count: "2"}}
+      - {content: '{"a":1,"b":null,"c":null}', attributes: {fragment.identifier: x, fragment.count: "2"}}
+    out:
+      merged:
+        content: '[{"a":null,"b":2,"c":null},{"a":1,"b":null,"c":null}]'
+        attributes:
+          avro.schema: {matches: '.*"a","type":\["int","null"\].*"b","type":\["int","null"\].*"c","type":\["string","null"\].*'}
+      original: {count: 2}
+    differs: NiFi takes the types of the first fragment, so a is a string.
+
   - name: fails fragments that disagree on the count
     properties: {Merge Strategy: Defragment}
     in:
