@@ -28,7 +28,7 @@ func TestBadContentIsLocated(t *testing.T) {
 		{"path", `{"a":[1,{}]}`, fields(`{"name":"a","type":{"type":"array","items":"int"}}`), `record 1, line 1: field "a[1]": a record cannot be read as int`},
 		{"Latin-1", "{\"a\":\"caf\xe9\"}", nil, `record 1, line 1: field "a": the content is not UTF-8: found the byte 0xE9`},
 		{"Latin-1 in a skipped field", "{\"n\":1,\"a\":\"\xe9\"}", long, `record 1, line 1: field "a": the content is not UTF-8: found the byte 0xE9`},
-		{"UTF-16", "\xff\xfe{\x00}\x00", nil, `record 1, line 1: the content is not UTF-8; it looks like UTF-16 or binary data`},
+		{"UTF-16", "\xff\xfe{\x00}\x00", nil, `record 1, line 1: the content is not UTF-8; it looks like UTF-16 or binary data, so put ConvertCharacterSet or CompressContent first`},
 		{"surrogate", `{"a":"\ud83d"}`, nil, `record 1, line 1: field "a": \ud83d is half of a surrogate pair, and no character; with Parsing Strategy LENIENT it is read as U+FFFD`},
 		{"repeated", `{"a":1,"a":2}`, nil, `record 1, line 1: field "a": ` + errRepeated.Error()},
 		{"repeated in a map", `{"m":{"k":1,"k":2}}`, fields(`{"name":"m","type":{"type":"map","values":"int"}}`), `record 1, line 1: field "m/k": ` + errRepeated.Error()},

@@ -50,7 +50,7 @@ func Unexpected(rest, what string) string {
 	case rest == "":
 		return "expected " + what + ", but the content ends"
 	case r == 0, strings.HasPrefix(rest, "\xff\xfe"), strings.HasPrefix(rest, "\xfe\xff"):
-		return "the content is not UTF-8; it looks like UTF-16 or binary data"
+		return "the content is not UTF-8; it looks like UTF-16 or binary data, so put ConvertCharacterSet or CompressContent first"
 	case r == utf8.RuneError && size == 1:
 		return fmt.Sprintf("the content is not UTF-8: found the byte 0x%02X", rest[0])
 	}
