@@ -1,5 +1,7 @@
 package component
 
+import "strconv"
+
 // Dynamic is the set of properties that a user names. H is the handle of each.
 type Dynamic[H any] struct {
 	d       *Descriptor
@@ -7,6 +9,9 @@ type Dynamic[H any] struct {
 	routes  func() bool
 	plain   func(name string) bool
 	entries []Entry[H]
+	// See [Dynamic.Numbered].
+	count    func() int
+	numbered []*Relationship
 }
 
 // Entry is one dynamic property.
@@ -73,6 +78,13 @@ func (y *Dynamic[H]) Routes(when func() bool) *Dynamic[H] {
 	return y
 }
 
+// Numbered gives the processor the relationships 1 to count, for the properties to
+// say more about. The function that it returns gives them in order, once configured.
+func (y *Dynamic[H]) Numbered(count func() int) func() []*Relationship {
+	y.d.Routes, y.count = true, count
+	return func() []*Relationship { return y.numbered }
+}
+
 // All returns the properties in order of name. Callers must not change it.
 func (y *Dynamic[H]) All() []Entry[H] { return y.entries }
 
@@ -86,6 +98,12 @@ func (y *Dynamic[H]) add(d *Descriptor) setting {
 }
 
 func (y *Dynamic[H]) relationships() []*Relationship {
+	if y.count != nil {
+		for n := range y.count() {
+			y.numbered = append(y.numbered, &Relationship{Name: strconv.Itoa(n + 1), Doc: "One of the numbered relationships."})
+		}
+		return y.numbered
+	}
 	if !y.d.Routes || y.routes != nil && !y.routes() {
 		return nil
 	}

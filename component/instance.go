@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"time"
 
 	"runnel.example/runnel/expression"
 )
@@ -49,12 +50,19 @@ type Instance struct {
 	Listen     ListenFunc
 	AfterBatch AfterBatchFunc
 	Service    any
+	// Opens is set for a processor that is [Spec.Paced].
+	Opens func() time.Time
 
 	spec *Spec
 }
 
 // Endless reports whether the source finds data on every pass.
 func (in *Instance) Endless() bool { return in.spec.endless != nil && in.spec.endless() }
+
+// AnyDestination reports whether it runs while any relationship has room.
+func (in *Instance) AnyDestination() bool {
+	return in.Description.AnyDestination && (in.spec.anyDestination == nil || in.spec.anyDestination())
+}
 
 // Start runs the OnStart hooks. An instance is started at most once.
 func (in *Instance) Start(ctx context.Context) error {

@@ -22,7 +22,8 @@ var (
 	Drop = &Relationship{Name: "(drop)", Index: -1}
 	// Held is what [Bin.Hold] returns.
 	Held = &Relationship{Name: "(held)", Index: -1}
-	// Requeue returns an input to its place in its queue, with its edits and no penalty.
+	// Requeue returns an input to its place in its queue, with its edits, and with a penalty
+	// only if it was penalized. A transform's batch ends there, so none behind it gets by.
 	Requeue = &Relationship{Name: "(requeue)", Index: -1}
 )
 

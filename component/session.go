@@ -21,7 +21,8 @@ type Session interface {
 	// needs one Transfer; a unit may make any number in bounded memory.
 	Transfer(f FlowFile, to *Relationship) error
 
-	// HasRoom reports whether no connection of the relationship is full.
+	// HasRoom reports whether no connection of the relationship is full, counting
+	// what the open batch has sent to it.
 	HasRoom(r *Relationship) bool
 	// Connected reports whether the relationship has a connection.
 	Connected(r *Relationship) bool
@@ -30,6 +31,8 @@ type Session interface {
 
 	// Count adds to the counter of that name.
 	Count(name string, delta int64)
+	// Gauge sets the gauge of that name to a finite value.
+	Gauge(name string, value float64)
 	// State returns the component's state. Other tasks of the component that ask
 	// for state wait until this batch has committed.
 	State(scope Scope) State
@@ -136,6 +139,8 @@ type Tick struct {
 	Flush bool
 	// Room is how many FlowFiles back pressure and the schedule let a sink send on from its lines now.
 	Room int
+	// Do runs a unit of work that has no input, to change state or make FlowFiles as time passes.
+	Do func(work func(s Session) error) error
 }
 
 // AfterBatchFunc merges the bins that are due. It returns when it must next be

@@ -21,6 +21,8 @@ type Spec struct {
 	onStart    []func(context.Context) error
 	onStop     []func() error
 	endless    func() bool
+
+	anyDestination func() bool
 }
 
 // Relationship declares a way out.
@@ -78,8 +80,11 @@ func (s *Spec) Serial() { s.instance.Description.Serial = true }
 func (s *Spec) PrimaryNodeOnly() { s.instance.Description.PrimaryNodeOnly = true }
 
 // AnyDestination runs the processor while any relationship has room, instead of
-// only while all have. See [Session.HasRoom].
-func (s *Spec) AnyDestination() { s.instance.Description.AnyDestination = true }
+// only while all have, in the configurations where when returns true; nil means all.
+// See [Session.HasRoom].
+func (s *Spec) AnyDestination(when func() bool) {
+	s.instance.Description.AnyDestination, s.anyDestination = true, when
+}
 
 // DefaultSchedule is the run schedule of a new processor, such as "1 min".
 func (s *Spec) DefaultSchedule(period string) { s.instance.Description.DefaultSchedule = period }

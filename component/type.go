@@ -27,6 +27,7 @@ type TransformFunc func(ctx context.Context, f FlowFile) (*Relationship, error)
 // sets Route or Err on every parcel, and returns only when the destination
 // holds the data. An error that it returns counts for each parcel. A sink may
 // edit its FlowFiles but not make new ones.
+// They go on in the order that it leaves the batch in.
 type SinkFunc func(ctx context.Context, batch []Parcel) error
 
 // Parcel is one FlowFile of a sink's batch, and what became of it.

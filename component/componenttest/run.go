@@ -270,6 +270,9 @@ func (r *Run) Queued() int {
 // Counter returns the value of a counter since the last start.
 func (r *Run) Counter(name string) int64 { return r.Start().engine.Status().Counters[name] }
 
+// Gauges returns the gauges that have been set since the last start.
+func (r *Run) Gauges() map[string]float64 { return r.Start().engine.Gauges()[processorID] }
+
 // State returns the processor's committed state.
 func (r *Run) State(scope component.Scope) map[string]string {
 	return r.Start().store.State(session.StateName(processorID, scope)).Copy()

@@ -25,17 +25,18 @@ type summary struct {
 }
 
 type processorSummary struct {
-	ID        string            `json:"id"`
-	Name      string            `json:"name"`
-	Type      string            `json:"type"`
-	In        amount            `json:"in"`
-	Out       map[string]amount `json:"out"`
-	Failed    int64             `json:"failed"`
-	Retried   int64             `json:"retried"`
-	Expired   int64             `json:"expired"`
-	Errors    int64             `json:"errors"`
-	LastError string            `json:"lastError,omitempty"`
-	Counters  map[string]int64  `json:"counters,omitempty"`
+	ID        string             `json:"id"`
+	Name      string             `json:"name"`
+	Type      string             `json:"type"`
+	In        amount             `json:"in"`
+	Out       map[string]amount  `json:"out"`
+	Failed    int64              `json:"failed"`
+	Retried   int64              `json:"retried"`
+	Expired   int64              `json:"expired"`
+	Errors    int64              `json:"errors"`
+	LastError string             `json:"lastError,omitempty"`
+	Counters  map[string]int64   `json:"counters,omitempty"`
+	Gauges    map[string]float64 `json:"gauges,omitempty"`
 }
 
 type connectionSummary struct {
@@ -63,7 +64,7 @@ func writeSummary(path string, status engine.Status, took time.Duration, dataDir
 		}
 		s.Processors = append(s.Processors, processorSummary{
 			ID: p.ID, Name: p.Path, Type: p.Type, In: amount(p.In), Out: out,
-			Failed: p.Failed, Retried: p.Retried, Expired: p.Expired, Errors: p.Errors, LastError: p.LastError, Counters: p.Counters,
+			Failed: p.Failed, Retried: p.Retried, Expired: p.Expired, Errors: p.Errors, LastError: p.LastError, Counters: p.Counters, Gauges: p.Gauges,
 		})
 	}
 	for _, c := range status.Connections {
@@ -123,9 +124,15 @@ func finalReport(status engine.Status, took time.Duration) string {
 	for _, name := range slices.Sorted(maps.Keys(status.Counters)) {
 		counters.Add(name, console.Count(status.Counters[name]))
 	}
+	gauges := console.NewTable("PROCESSOR", "GAUGE", ">VALUE")
+	for _, p := range busy {
+		for _, name := range slices.Sorted(maps.Keys(p.Gauges)) {
+			gauges.Add(p.Path, name, fmt.Sprintf("%.15g", p.Gauges[name]))
+		}
+	}
 
 	var report strings.Builder
-	for _, table := range []*console.Table{processors, troubles, counters, queues} {
+	for _, table := range []*console.Table{processors, troubles, counters, gauges, queues} {
 		if !table.Empty() {
 			fmt.Fprintln(&report, table)
 		}

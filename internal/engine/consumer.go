@@ -26,6 +26,8 @@ type consumer struct {
 	lastRun time.Time
 	// binsDue is when the merger asked to be called.
 	binsDue time.Time
+	// swept is when its lines were last cleared of what has expired.
+	swept time.Time
 	// culprit is 1 + the input that is being worked on.
 	culprit int
 }
@@ -43,9 +45,13 @@ func (c *consumer) run() {
 		}
 		ready, penaltyEnds := c.waiting()
 		now := time.Now()
-		wake := earliest(earliest(penaltyEnds, c.binsDue), c.idleDue())
+		if c.paced() && c.instance.Opens().After(now) {
+			more = c.rest(c.instance.Opens(), c.awaited(ready > 0 || !penaltyEnds.IsZero()))
+			continue
+		}
+		wake := earliest(earliest(penaltyEnds, c.binsDue), earliest(c.idleDue(), c.sweepDue()))
 		if ready == 0 && !c.flush.Load() && !c.woken.Load() && (wake.IsZero() || wake.After(now)) {
-			more = c.rest(wake, !penaltyEnds.IsZero())
+			more = c.rest(wake, c.awaited(false) || !penaltyEnds.IsZero())
 			continue
 		}
 		at, never := c.nextRun(c.lastRun)
@@ -223,12 +229,15 @@ func (c *consumer) work() (err error) {
 		return nil
 	}
 	ready, _ := c.waiting()
-	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from)}
+	tick := component.Tick{Now: time.Now(), Drained: ready == 0 && c.units == len(c.from), Do: c.session.Do}
 	tick.Flush = tick.Drained && c.flush.Swap(false)
 	if tick.Room = int(max(c.space.Count-c.session.Output().Count, 0)); c.scheduled() && in.Description.PerRun > 0 {
 		tick.Room = min(tick.Room, in.Description.PerRun)
 	}
 	c.woken.Store(false)
+	if err := c.sweepLines(); err != nil {
+		return err
+	}
 	if c.binsDue, err = in.AfterBatch(c.ctx, tick); err != nil || c.session.Inputs() == len(c.from) {
 		return err
 	}

@@ -70,18 +70,23 @@ func takeFailure(failed <-chan error) error {
 }
 
 // flushBins waits for quiet, and has mergers give up part-filled bins one at a time.
-// They must be upstream first, so that each has all it will get.
+// They must be upstream first, so that each has all it will get. For the same reason,
+// paced processors are waited for before any.
 func flushBins(ctx context.Context, a *activity, failed <-chan error, workers []*worker) error {
 	for {
 		if err := awaitQuiet(ctx, a, failed); err != nil {
 			return err
 		}
-		i := slices.IndexFunc(workers, func(k *worker) bool { return k.holding.Load() && !k.flushed.Load() })
+		unasked := func(k *worker) bool { return k.holding.Load() && !k.flushed.Load() }
+		i := slices.IndexFunc(workers, func(k *worker) bool { return k.paced() && unasked(k) })
+		if i < 0 {
+			i = slices.IndexFunc(workers, unasked)
+		}
 		if i < 0 {
 			return nil
 		}
 		workers[i].flushed.Store(true)
-		workers[i].flush.Store(true)
+		workers[i].flush.Store(!workers[i].paced())
 		workers[i].inputReady()
 	}
 }

@@ -138,10 +138,9 @@ func withoutLoops(links []*link) []*link {
 
 // sweep drops what has expired in a connection, for when its destination takes nothing.
 func (e *Engine) sweep(l *link, stop <-chan struct{}) {
-	const longestPause = 30 * time.Second
 	txn := e.store.NewTxn(l.actor())
 	defer txn.Close()
-	ticker := time.NewTicker(max(min(l.MaxAge, longestPause), session.MinPause))
+	ticker := time.NewTicker(l.sweepPeriod())
 	defer ticker.Stop()
 	for {
 		select {

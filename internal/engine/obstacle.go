@@ -22,6 +22,7 @@ const (
 	GroupBusy   Obstacle = "group busy"
 	RestOfBatch Obstacle = "rest of batch"
 	FillingBins Obstacle = "filling bins"
+	RateLimit   Obstacle = "rate limit"
 )
 
 // puzzlingPeriod is the schedule from which a source looks idle between its runs.
@@ -42,6 +43,8 @@ func (e *Engine) Obstacle(id string) Obstacle {
 		return BackPressure
 	case yielding:
 		return Yielding
+	case k.paced() && k.holding.Load():
+		return RateLimit
 	}
 	if reason := k.whyIdle(now); reason != "" {
 		return reason

@@ -134,6 +134,7 @@ type trial struct {
 func (t *trial) run(ctx context.Context, e *Engine, log *slog.Logger) error {
 	x, err := e.startExtension(ctx, &t.Processor.Extension, plan.Runtime{
 		Log: log, Scheduled: true, NewBin: func() component.Bin { return t.session.NewBin() },
+		NewLine: func(pressing bool) component.Line { return t.session.NewLine(pressing) }, Wake: func() {},
 		Trial: &expression.Trial{Check: func() error { return context.Cause(ctx) }},
 	})
 	if err != nil {
@@ -241,7 +242,7 @@ func (t *trial) work(ctx context.Context, in *component.Instance, input *store.Q
 		}
 	}
 	if err == nil && in.AfterBatch != nil {
-		_, err = in.AfterBatch(ctx, component.Tick{Now: time.Now(), Drained: true, Flush: true})
+		_, err = in.AfterBatch(ctx, component.Tick{Now: time.Now(), Drained: true, Flush: true, Do: s.Do})
 	}
 	return err
 }

@@ -34,6 +34,8 @@ type ProcessorStatus struct {
 	// Retried is the inputs that went back to their queue for another attempt.
 	Retried  int64
 	Counters map[string]int64
+	// Gauges is the last value of each.
+	Gauges map[string]float64
 	// Errors is how many errors it logged.
 	Errors    int64
 	LastError string
@@ -61,7 +63,7 @@ func (s *stats) add(w *session.Wiring, t *session.Totals) {
 	status, routes := &s.status, w.Routes
 	s.actor = w.Actor
 	if status.Out == nil {
-		status.Out, status.Counters = map[string]store.Size{}, map[string]int64{}
+		status.Out, status.Counters, status.Gauges = map[string]store.Size{}, map[string]int64{}, map[string]float64{}
 	}
 	status.In, status.Failed, status.Expired = status.In.Plus(t.In), status.Failed+t.Failed, status.Expired+t.Expired
 	status.Retried += t.Retried
@@ -73,6 +75,7 @@ func (s *stats) add(w *session.Wiring, t *session.Totals) {
 	for name, delta := range t.Counters {
 		status.Counters[name] += delta
 	}
+	maps.Copy(status.Gauges, t.Gauges)
 }
 
 func (s *stats) expire(count int64) {
@@ -91,7 +94,7 @@ func (s *stats) read() ProcessorStatus {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status := s.status
-	status.Out, status.Counters = maps.Clone(status.Out), maps.Clone(status.Counters)
+	status.Out, status.Counters, status.Gauges = maps.Clone(status.Out), maps.Clone(status.Counters), maps.Clone(status.Gauges)
 	return status
 }
 
@@ -112,6 +115,22 @@ func (e *Engine) Counters() (all []Counter) {
 		n.stats.mu.Lock()
 		for name, value := range n.stats.status.Counters {
 			all = append(all, Counter{n.stats.actor, name, value})
+		}
+		n.stats.mu.Unlock()
+	}
+	return all
+}
+
+// Gauges returns the gauges of every processor that has set any, by its id.
+func (e *Engine) Gauges() map[string]map[string]float64 {
+	e.mu.Lock()
+	nodes := maps.Clone(e.nodes)
+	e.mu.Unlock()
+	all := map[string]map[string]float64{}
+	for id, n := range nodes {
+		n.stats.mu.Lock()
+		if gauges := n.stats.status.Gauges; len(gauges) > 0 {
+			all[id] = maps.Clone(gauges)
 		}
 		n.stats.mu.Unlock()
 	}

@@ -53,7 +53,7 @@ func (t *task) begin(room store.Size) {
 // batchIsDue is asked after each unit of work.
 func (t *task) batchIsDue() bool {
 	t.units++
-	if t.session.Yielding() || session.Full(t.space.Minus(t.session.Output())) {
+	if t.session.Yielding() || t.session.Requeued() || session.Full(t.space.Minus(t.session.Output())) {
 		return true
 	}
 	// Reading the clock costs as much as a small unit, so fast work reads it seldom.

@@ -207,7 +207,7 @@ func (k *worker) start() {
 	}
 	for range k.taskCount {
 		k.input.join()
-		c := &consumer{task: k.newTask(k.input), size: 1, lastRun: k.beat.lastRun()}
+		c := &consumer{task: k.newTask(k.input), size: 1, swept: time.Now(), lastRun: k.beat.lastRun()}
 		if in != nil && in.AfterBatch != nil {
 			k.merger = c.session
 		}
@@ -318,7 +318,7 @@ func (k *worker) outputRoom() store.Size {
 		return store.Size{}
 	case k.unbounded != nil && k.unbounded.Load():
 		return session.Unlimited
-	case k.instance == nil || !k.instance.Description.AnyDestination || k.feeds:
+	case k.instance == nil || !k.instance.AnyDestination() || k.feeds:
 		return roomIn(k.outputs)
 	}
 	for i := range k.wiring.Routes {

@@ -13,7 +13,7 @@ type Bin struct {
 	shares []binShare
 	size   Size
 	// See [Store.NewLine].
-	isLine, pressing bool
+	isLine, pressing, ranked bool
 }
 
 // binShare is the members that came from one queue.
@@ -54,7 +54,7 @@ func (b *Bin) share(q *Queue) *binShare {
 		}
 	}
 	order := lane.ByRank
-	if b.isLine {
+	if b.isLine && !b.ranked {
 		order = q.waiting.ready.Order()
 	}
 	members := b.store.spool.NewLane(order)

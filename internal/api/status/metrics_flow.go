@@ -1,10 +1,12 @@
 package status
 
 import (
+	"maps"
 	"runnel.example/runnel/internal/engine"
 	"runnel.example/runnel/internal/flow"
 	"runnel.example/runnel/internal/monitor"
 	"runnel.example/runnel/internal/store"
+	"slices"
 )
 
 // sorts is a set of the kinds of component that have metrics.
@@ -159,6 +161,7 @@ func (s *scrape) flowMetrics() {
 	s.nodeMetrics(all[len(all)-1].plain)
 	if !s.groupsOnly {
 		s.counterMetrics()
+		s.gaugeMetrics()
 	}
 }
 
@@ -188,6 +191,18 @@ func (s *scrape) counterMetrics() {
 	for _, c := range s.v.Node.Monitor.Counters.List() {
 		if s.v.Document.Get(c.ProcessorID) != nil && canRead(s.v, c.ProcessorID) {
 			s.sample(s.instance.with("processor_name", c.ProcessorName, "counter_name", c.Name, "processor_id", c.ProcessorID), float64(c.Value))
+		}
+	}
+}
+
+func (s *scrape) gaugeMetrics() {
+	s.metric("runnel_processor_gauge", gaugeMetric, "The last value that a processor gave a gauge.")
+	all := s.v.Node.Engine.Gauges()
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		if p := s.v.Document.Get(id); p != nil && canRead(s.v, id) {
+			for _, name := range slices.Sorted(maps.Keys(all[id])) {
+				s.sample(s.instance.with("processor_name", p.Info().Name, "gauge_name", name, "processor_id", id), all[id][name])
+			}
 		}
 	}
 }

@@ -68,7 +68,7 @@ type LiveStatus struct {
 	Phase   string `json:"phase,omitempty"`
 	Failure string `json:"failure,omitempty"`
 	// Waiting is "disk full", "back pressure", "yielding", "penalized input", "schedule",
-	// "group busy", "rest of batch" or "filling bins".
+	// "group busy", "rest of batch", "filling bins" or "rate limit".
 	Waiting string `json:"waiting,omitempty"`
 	// Bottleneck marks what data piles up before through no fault of another, and each group around it.
 	Bottleneck bool `json:"bottleneck,omitempty"`

@@ -45,6 +45,7 @@ type Session struct {
 	made             int64
 	yield            time.Duration
 	rolledBack       error
+	requeued         bool
 
 	committed  uint64
 	pending    bool
@@ -84,7 +85,7 @@ type mark struct{ ops, bins, acks, state int }
 // New returns a session that must be closed.
 func New(w *Wiring) *Session {
 	s := &Session{wiring: w, txn: w.Store.NewTxn(w.Actor), holding: map[*bin]struct{}{}}
-	s.totals = Totals{Out: make([]store.Size, len(w.Routes)), Counters: map[string]int64{}}
+	s.totals = Totals{Out: make([]store.Size, len(w.Routes)), Counters: map[string]int64{}, Gauges: map[string]float64{}}
 	s.unit.out = make([]store.Size, len(w.Routes))
 	if slices.ContainsFunc(w.Routes, func(r Route) bool { return r.Retried }) {
 		s.retryAttr = "retryCount." + w.Actor.ID
@@ -149,6 +150,9 @@ func (s *Session) Yield() { s.yield = max(s.yield, s.wiring.Yield) }
 // Yielding reports whether the batch should end because the processor must pause.
 func (s *Session) Yielding() bool { return s.yield > 0 }
 
+// Requeued reports whether the batch has sent an input to [component.Requeue].
+func (s *Session) Requeued() bool { return s.requeued }
+
 // Outcome returns, and forgets, how long the processor must pause and the last
 // error that sent an input back to its queue.
 func (s *Session) Outcome() (yield time.Duration, rolledBack error) {
@@ -209,7 +213,7 @@ func (s *Session) commitFinished() error {
 
 // Rollback undoes the batch and puts back its inputs.
 func (s *Session) Rollback() {
-	s.mark = mark{}
+	s.mark, s.requeued = mark{}, false
 	s.undo()
 	s.recycleAll()
 	s.txn.Release()
@@ -271,10 +275,15 @@ func (s *Session) Count(name string, delta int64) {
 	s.unit.counts = append(s.unit.counts, count{name, delta})
 }
 
+// Gauge implements [component.Session].
+func (s *Session) Gauge(name string, value float64) {
+	s.unit.readings = append(s.unit.readings, reading{name, value})
+}
+
 // HasRoom implements [component.Session].
 func (s *Session) HasRoom(r *component.Relationship) bool {
 	route, err := s.route(r)
-	return err == nil && route.HasRoom()
+	return err == nil && (route == nowhere || route.hasRoomAfter(s.totals.Out[r.Index].Plus(s.unit.out[r.Index])))
 }
 
 // Connected implements [component.Session].

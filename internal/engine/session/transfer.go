@@ -98,7 +98,7 @@ func (s *Session) send(f *flowFile, to *component.Relationship) error {
 	switch {
 	case s.unit.retry: // the unit will be undone
 	case requeued:
-		s.putBack(f, 0)
+		s.requeue(f)
 	default:
 		s.settle(f, route, to.Index)
 	}

@@ -20,11 +20,12 @@ const MinPause = 10 * time.Millisecond
 // unit is the unit of work in progress.
 type unit struct {
 	// open is its FlowFiles that have not been transferred.
-	open   []*flowFile
-	counts []count
-	out    []store.Size // by route
-	output store.Size
-	moved  Movement
+	open     []*flowFile
+	counts   []count
+	readings []reading
+	out      []store.Size // by route
+	output   store.Size
+	moved    Movement
 	// mayRetry is set while its input has retries left, and retry once something
 	// that came of the input has gone to a retried relationship.
 	mayRetry, retry bool
@@ -37,9 +38,14 @@ type count struct {
 	delta int64
 }
 
+type reading struct {
+	gauge string
+	value float64
+}
+
 func (u *unit) reset() {
 	clear(u.out)
-	u.moved = Movement{}
+	u.moved, u.readings = Movement{}, u.readings[:0]
 	u.counts, u.output, u.retry, u.err = u.counts[:0], store.Size{}, false, nil
 }
 
@@ -69,6 +75,9 @@ func (s *Session) finish() error {
 	u := &s.unit
 	for _, c := range u.counts {
 		s.totals.Counters[c.name] += c.delta
+	}
+	for _, r := range u.readings {
+		s.totals.Gauges[r.gauge] = r.value
 	}
 	for i, out := range u.out {
 		s.totals.Out[i] = s.totals.Out[i].Plus(out)
@@ -163,10 +172,9 @@ func (s *Session) Transform(ctx context.Context, i int, transform component.Tran
 
 // Deliver runs a sink on some inputs, each of which is a unit of work.
 func (s *Session) Deliver(ctx context.Context, inputs []int, sink component.SinkFunc) error {
-	parcels, files := make([]component.Parcel, len(inputs)), make([]*flowFile, len(inputs))
+	parcels := make([]component.Parcel, len(inputs))
 	for n, i := range inputs {
-		files[n] = s.input(s.Input(i), i+1)
-		parcels[n].FlowFile, parcels[n].Called = files[n], s.Calling
+		parcels[n].FlowFile, parcels[n].Called = s.input(s.Input(i), i+1), s.Calling
 	}
 	s.unit.mayRetry = false
 	common := s.verdict(sink(ctx, parcels))
@@ -178,12 +186,13 @@ func (s *Session) Deliver(ctx context.Context, inputs []int, sink component.Sink
 	} else if err := s.finish(); err != nil {
 		return err
 	}
-	for n, parcel := range parcels {
+	for _, parcel := range parcels {
 		if common != nil {
 			parcel.Err = common
 		}
-		s.unit.mayRetry = s.hasRetriesLeft(files[n])
-		if err := s.conclude(ctx, files[n], parcel.Route, parcel.Err); err != nil {
+		f := parcel.FlowFile.(*flowFile)
+		s.unit.mayRetry = s.hasRetriesLeft(f)
+		if err := s.conclude(ctx, f, parcel.Route, parcel.Err); err != nil {
 			return err
 		}
 	}
@@ -264,6 +273,16 @@ func (s *Session) reject(f *flowFile, err error) {
 	// Without a penalty, a loop would spin as fast as the processor can fail.
 	f.penalized = failure.Penalize || to.Penalizes || looping || route.Loops
 	s.settle(f, route, to.Index)
+}
+
+// requeue returns an input to its queue. For one that is unchanged, the end of the batch does that at no cost.
+func (s *Session) requeue(f *flowFile) {
+	switch s.requeued = true; {
+	case f.penalized:
+		s.putBack(f, max(s.wiring.Penalty, MinPause))
+	case len(f.edits) > 0 || len(f.events) > 0 || f.content != f.file.Content:
+		s.putBack(f, 0)
+	}
 }
 
 // putBack returns an input to its place in its queue, with the edits it has now.

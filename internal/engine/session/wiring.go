@@ -49,9 +49,11 @@ type Route struct {
 }
 
 // HasRoom reports whether none of the route's connections is full.
-func (r *Route) HasRoom() bool {
+func (r *Route) HasRoom() bool { return r.hasRoomAfter(store.Size{}) }
+
+func (r *Route) hasRoomAfter(sent store.Size) bool {
 	for _, outlet := range r.Outlets {
-		if Full(outlet.Room()) {
+		if Full(outlet.Room().Minus(sent)) {
 			return false
 		}
 	}
@@ -129,6 +131,7 @@ type Totals struct {
 	Failed   int64
 	Retried  int64
 	Counters map[string]int64
+	Gauges   map[string]float64
 	// Read and Written are bytes of content.
 	Read, Written int64
 	Movement
@@ -172,5 +175,6 @@ func (m *Movement) exchange(size int64, events []journal.Event) {
 func (t *Totals) reset() {
 	clear(t.Out)
 	clear(t.Counters)
-	*t = Totals{Out: t.Out, Counters: t.Counters}
+	clear(t.Gauges)
+	*t = Totals{Out: t.Out, Counters: t.Counters, Gauges: t.Gauges}
 }

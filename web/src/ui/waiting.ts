@@ -19,4 +19,5 @@ export const waitingReasons: Record<string, WaitingReason | undefined> = {
     routine: true,
   },
   "filling bins": { label: "Filling bins", detail: "It holds FlowFiles until a bin is full or old enough.", routine: true },
+  "rate limit": { label: "Rate limit", detail: "It keeps FlowFiles queued until its rate allows them.", routine: true },
 };
