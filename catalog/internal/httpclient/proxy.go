@@ -25,7 +25,7 @@ func DeclareProxy(s *component.Spec) *component.Property[service.ProxyProvider] 
 // forwarder returns the proxy that is to make a request itself, or nil. Tunnels are not left to
 // net/http, whose TLS would have neither the wire's timeouts nor its tap.
 func (w *Wire) forwarder(to *url.URL) *url.URL {
-	if w.proxy != nil && w.proxy.Scheme == "http" && to.Scheme == "http" {
+	if w.proxy != nil && w.proxy.Scheme == "http" && to.Scheme == "http" && !w.upgrades {
 		return w.proxy
 	}
 	return nil
@@ -47,7 +47,7 @@ func (w *Wire) proxyLogin() string {
 
 // connect opens a stream to an address. Without TLS, that of a [Wire.forwarder] has been put in its place.
 func (w *Wire) connect(ctx context.Context, address string, forTLS bool) (conn net.Conn, err error) {
-	if w.proxy == nil || w.proxy.Scheme == "http" && !forTLS {
+	if w.proxy == nil || w.proxy.Scheme == "http" && !forTLS && !w.upgrades {
 		return w.dialer.DialContext(ctx, "tcp", address)
 	}
 	ctx, cancel := context.WithTimeout(ctx, max(w.readTimeout, w.dialer.Timeout))

@@ -48,6 +48,9 @@ type Options struct {
 	Idle *Idle
 	// Tap may wrap each connection to the server, once any TLS is set up.
 	Tap func(net.Conn) net.Conn
+	// Upgrades is for requests that change protocol. The body of a 101 is then the connection,
+	// with no timeouts, and an HTTP proxy is always asked for a tunnel.
+	Upgrades bool
 }
 
 // Idle says which unused connections are kept open.
@@ -64,12 +67,13 @@ type Wire struct {
 	proxy                     *url.URL
 	tap                       func(net.Conn) net.Conn
 	readTimeout, writeTimeout time.Duration
+	upgrades                  bool
 }
 
 // NewWire opens no connection. The services in the options must be running.
 func NewWire(o Options) *Wire {
 	w := &Wire{
-		dialer: net.Dialer{Timeout: o.Connect}, tls: &tls.Config{MinVersion: tls.VersionTLS12}, tap: o.Tap,
+		dialer: net.Dialer{Timeout: o.Connect}, tls: &tls.Config{MinVersion: tls.VersionTLS12}, tap: o.Tap, upgrades: o.Upgrades,
 		readTimeout: cmp.Or(o.Read, math.MaxInt64), writeTimeout: cmp.Or(o.Write, math.MaxInt64),
 	}
 	if o.TLS != nil {
@@ -173,6 +177,10 @@ func (w *Wire) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		cancel(err)
 		return nil, context.Cause(ctx)
+	}
+	if w.upgrades && response.StatusCode == http.StatusSwitchingProtocols {
+		cancel(nil) // the transport has let go of the connection
+		return response, nil
 	}
 	response.Body = &incoming{body: response.Body, ctx: ctx, cancel: cancel, watchdog: newWatchdog(cancel, w.readTimeout, "no more of the response came")}
 	return response, nil

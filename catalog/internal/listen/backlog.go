@@ -27,6 +27,8 @@ type Message struct {
 	Data   []byte
 	// Fault says why Data is not a proper message, such as that it was cut short.
 	Fault error
+	// Note is what else a reader has to tell Store.
+	Note any
 }
 
 // Client is the names in a certificate.
