@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -38,10 +39,28 @@ type ReaderFactory interface {
 // Reader streams the records of one input.
 type Reader interface {
 	Schema() *Schema
-	// Next returns at least one record, or else io.EOF or another error. Bad input is a [*Malformed].
+	// Next returns at least one record, or else io.EOF or another error. Bad input is a [*Malformed],
+	// and a failure to read the content is not.
 	Next() ([]Record, error)
 	// Close lets the reader's memory be used again.
 	Close()
+}
+
+// AtEnd reports whether an error of [Reader.Next] is the end of the records. One that only wraps
+// io.EOF is a failure, as when a connection has closed early.
+func AtEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above
+
+// Each visits a reader's batches, and stops at the first error or once the context ends.
+func Each(ctx context.Context, r Reader, visit func(batch []Record) error) error {
+	for batch, err := range Batches(r) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			err = visit(batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Batches yields a reader's batches, and then its error if it has one.
@@ -49,7 +68,7 @@ func Batches(r Reader) iter.Seq2[[]Record, error] {
 	return func(yield func([]Record, error) bool) {
 		for {
 			batch, err := r.Next()
-			if errors.Is(err, io.EOF) && !errors.As(err, new(*Malformed)) || !yield(batch, err) || err != nil {
+			if AtEnd(err) || !yield(batch, err) || err != nil {
 				return
 			}
 		}
@@ -111,8 +130,8 @@ const SchemaCacheAttribute = "schema.cache.identifier"
 // SchemaCache is a controller service through which a writer spares later readers the
 // inferring of a schema. It is safe for concurrent use.
 type SchemaCache interface {
-	// Put returns the schema's identifier.
-	Put(s *Schema) (id string, err error)
+	// Put returns the schema's identifier. In a preview, it keeps nothing.
+	Put(ctx context.Context, s *Schema) (id string, err error)
 	// Get returns nil if the cache lacks the schema.
 	Get(id string) *Schema
 }

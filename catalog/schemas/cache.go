@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-
-	"github.com/google/uuid"
+	"encoding/binary"
+	"strconv"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
@@ -38,19 +38,40 @@ func declareCache(s *component.Spec) record.SchemaCache {
 	return c
 }
 
-// Put names a schema by the hash of its text, so a name from before a restart finds no other schema.
-func (c *cache) Put(s *record.Schema) (string, error) {
+// Put names a schema by a hash of all that it says, so a name from before a restart finds no other schema.
+func (c *cache) Put(ctx context.Context, s *record.Schema) (string, error) {
 	text := avroschema.Text(s)
-	sum := sha256.Sum256([]byte(text))
-	id := base64.RawStdEncoding.EncodeToString(sum[:])
-	switch kept := c.Get(id); {
-	case kept != nil && kept.Equal(s):
-		return id, nil
-	case kept != nil: // Avro has one type for both, as for a byte and an int
-		id += "-" + uuid.NewString()
+	said := []byte(text) // which alone gives NiFi's identifier
+	if reread, err := avroschema.Parse(text); err != nil || !reread.Equal(s) {
+		said = appendTypes(said, s.Type(), map[*record.Schema]bool{})
 	}
-	c.schemas.Put(id, s, len(text))
+	sum := sha256.Sum256(said)
+	id := base64.RawStdEncoding.EncodeToString(sum[:])
+	if !component.InPreview(ctx) && c.Get(id) == nil {
+		c.schemas.Put(id, s, len(text))
+	}
 	return id, nil
+}
+
+// appendTypes appends what Avro's text leaves out, which has one type for a bigint and a string, or a byte and an int.
+func appendTypes(dst []byte, t *record.Type, seen map[*record.Schema]bool) []byte {
+	if t == nil {
+		return append(dst, byte(record.KindMissing))
+	}
+	dst = binary.AppendVarint(append(dst, byte(t.Kind), byte(len(t.Choices))), int64(t.Unit))
+	for _, symbol := range t.Symbols {
+		dst = strconv.AppendQuote(dst, symbol)
+	}
+	for _, choice := range t.Choices {
+		dst = appendTypes(dst, choice, seen)
+	}
+	if t.Schema != nil && !seen[t.Schema] {
+		seen[t.Schema] = true
+		for _, field := range t.Schema.Fields {
+			dst = appendTypes(dst, field.Type, seen)
+		}
+	}
+	return appendTypes(dst, t.Elem, seen)
 }
 
 func (c *cache) Get(id string) *record.Schema {

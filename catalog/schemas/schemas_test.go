@@ -58,7 +58,7 @@ func TestJSONRegistry(t *testing.T) {
 func TestCacheTellsSchemasApartAndForgets(t *testing.T) {
 	cache := start[record.SchemaCache](t, VolatileCache, "Maximum Cache Size", "2")
 	put := func(k record.Kind) string {
-		id, _ := cache.Put(record.NewSchema(record.Field{Name: "f", Type: k.Type()}))
+		id, _ := cache.Put(t.Context(), record.NewSchema(record.Field{Name: "f", Type: k.Type()}))
 		return id
 	}
 	ints := put(record.KindInt)
@@ -68,5 +68,21 @@ func TestCacheTellsSchemasApartAndForgets(t *testing.T) {
 	}
 	if put(record.KindLong); cache.Get(ints) != nil || cache.Get(shorts) == nil {
 		t.Error("another than the oldest was forgotten")
+	}
+}
+
+func TestAnIdentifierFromBeforeARestartFindsNoOtherSchema(t *testing.T) {
+	put := func(cache record.SchemaCache, k record.Kind) string {
+		id, _ := cache.Put(t.Context(), record.NewSchema(record.Field{Name: "code", Type: record.ArrayOf(k.Type())}))
+		return id
+	}
+	ofText := put(start[record.SchemaCache](t, VolatileCache), record.KindString)
+	restarted := start[record.SchemaCache](t, VolatileCache)
+	ofNumbers := put(restarted, record.KindBigInt)
+	if s := restarted.Get(ofText); s != nil {
+		t.Errorf("text would be read as %s", s.Fields[0].Type)
+	}
+	if put(restarted, record.KindString) != ofText || put(restarted, record.KindBigInt) != ofNumbers {
+		t.Error("a schema got a second identifier")
 	}
 }

@@ -81,7 +81,7 @@ func (w *SchemaWrite) Describe(ctx context.Context, s *record.Schema) (header []
 	if err != nil || !w.cache.IsSet() {
 		return header, attributes, err
 	}
-	id, err := w.cache.Get().Put(s)
+	id, err := w.cache.Get().Put(ctx, s)
 	withID := map[string]string{record.SchemaCacheAttribute: id}
 	maps.Copy(withID, attributes)
 	return header, withID, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
@@ -129,7 +130,7 @@ func tryOut(ctx context.Context, v resource.View, asked engine.Preview, sources 
 		}
 		asked.Inputs = append(asked.Inputs, s.Specimen)
 	}
-	result, err := v.Node.Engine.Preview(ctx, asked)
+	result, err := v.Node.Engine.Preview(component.WithPreview(ctx), asked)
 	if err != nil {
 		return nil, err
 	}
