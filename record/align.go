@@ -77,10 +77,7 @@ func (a *Aligner) gather(r Record) []Value {
 		for place, field := range a.Schema.Fields {
 			at := place
 			if at >= len(r.Schema.Fields) || r.Schema.Fields[at].Name != field.Name {
-				at = r.Schema.Index(field.Name)
-			}
-			for i := 0; at < 0 && i < len(field.Aliases); i++ {
-				at = r.Schema.Index(field.Aliases[i])
+				at = r.Schema.Find(field.Name, field.Aliases)
 			}
 			a.sources = append(a.sources, at)
 		}

@@ -2,6 +2,7 @@ package record_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"runnel.example/runnel/record"
@@ -65,5 +66,17 @@ func TestUniqueNames(t *testing.T) {
 	names := []string{"qty", "item", "qty", "qty_1", "qty"}
 	if record.UniqueNames(names); !slices.Equal(names, []string{"qty", "item", "qty_2", "qty_1", "qty_3"}) {
 		t.Errorf("got %v", names)
+	}
+}
+
+func TestASchemaSharesEditsAgainAfterAFloodOfNames(t *testing.T) {
+	s, text := record.NewSchema(), record.KindString.Type()
+	edited := func() *record.Schema { return s.With("a", text).With("b", text) }
+	for i := range 2 * record.MaxFields {
+		s.With(strconv.Itoa(i), text)
+	}
+	edited() // which may be the one that finds the family full
+	if first, second := edited(), edited(); first != second {
+		t.Error("records that are edited alike each get a schema")
 	}
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -46,9 +45,9 @@ type Schema struct {
 	// index is made at the first look-up in a schema that is too wide to scan.
 	index atomic.Pointer[map[string]int]
 	// derived has schemas that differ from this by one field, so that records which are
-	// edited alike share one. kept counts those of the whole family.
+	// edited alike share one.
 	derived sync.Map
-	kept    *atomic.Int64
+	family  atomic.Pointer[family]
 	// latest is the last one that was made, which is quicker to check than the map.
 	latest atomic.Pointer[derivation]
 }
@@ -60,7 +59,7 @@ func NewSchema(fields ...Field) *Schema {
 
 // Define returns a schema with an identity. Its fields may refer to the schema itself.
 func Define(id Identity, fields func(self *Schema) []Field) *Schema {
-	s := &Schema{Identity: id, kept: new(atomic.Int64)}
+	s := &Schema{Identity: id}
 	s.self = Type{Kind: KindRecord, Schema: s}
 	s.Fields = slices.Clip(fields(s)) // so that an append makes a copy
 	return s
@@ -101,6 +100,15 @@ func (s *Schema) Index(name string) int {
 	return -1
 }
 
+// Find is Index for a field of another schema, which may be here under one of its own aliases.
+func (s *Schema) Find(name string, aliases []string) int {
+	at := s.Index(name)
+	for i := 0; at < 0 && i < len(aliases); i++ {
+		at = s.Index(aliases[i])
+	}
+	return at
+}
+
 // Equal reports whether two schemas have the same fields in the same order.
 func (s *Schema) Equal(other *Schema) bool { return s.equal(other, nil) }
 
@@ -117,65 +125,6 @@ func (s *Schema) equal(other *Schema, open comparing) bool {
 		return a.Name == b.Name && a.Nullable == b.Nullable && slices.Equal(a.Aliases, b.Aliases) &&
 			a.Default.Equal(b.Default) && a.Type.equal(b.Type, open)
 	})
-}
-
-// edit replaces the field at a place, which may be just past the end. With no type, it removes it.
-type edit struct {
-	at   int
-	name string
-	typ  *Type
-}
-
-type derivation struct {
-	edit
-	result *Schema
-}
-
-// maxKeptFields bounds what a family of derived schemas holds, whatever names the data brings.
-const maxKeptFields = 200_000
-
-// With returns the schema with one more field, which is nullable.
-func (s *Schema) With(name string, t *Type) *Schema { return s.derive(edit{len(s.Fields), name, t}) }
-
-// Without returns the schema with one field less.
-func (s *Schema) Without(i int) *Schema { return s.derive(edit{at: i}) }
-
-// Replacing returns the schema with another name or type for one field.
-func (s *Schema) Replacing(i int, name string, t *Type) *Schema { return s.derive(edit{i, name, t}) }
-
-func (s *Schema) derive(e edit) *Schema {
-	// A type such as an array of records is made anew for each value, so its address says too little.
-	if d := s.latest.Load(); d != nil && d.at == e.at && d.name == e.name && d.typ.interchangeable(e.typ) {
-		return d.result
-	}
-	if known, ok := s.derived.Load(e); ok {
-		return known.(*Schema)
-	}
-	e.name = strings.Clone(e.name)
-	fields := slices.Clone(s.Fields)
-	switch {
-	case e.typ == nil:
-		fields = slices.Delete(fields, e.at, e.at+1)
-	case e.at == len(fields):
-		fields = append(fields, Field{Name: e.name, Type: e.typ, Nullable: true})
-	default:
-		fields[e.at].Name, fields[e.at].Type = e.name, e.typ
-	}
-	// It is no longer what its text or its registry says.
-	next := Define(Identity{Name: s.Name, Namespace: s.Namespace}, func(*Schema) []Field { return fields })
-	if next.kept = s.kept; s.kept.Add(int64(len(fields))+1) > maxKeptFields {
-		return next
-	}
-	known, _ := s.derived.LoadOrStore(e, next)
-	s.latest.Store(&derivation{e, known.(*Schema)})
-	return known.(*Schema)
-}
-
-// interchangeable is a quick [Type.Equal], to which records are equal only if they share a schema.
-func (t *Type) interchangeable(other *Type) bool {
-	return t == other || t != nil && other != nil && t.Kind == other.Kind && t.Precision == other.Precision && t.Scale == other.Scale &&
-		t.Unit == other.Unit && t.NullElems == other.NullElems && t.Schema == other.Schema && t.Elem.interchangeable(other.Elem) &&
-		slices.Equal(t.Symbols, other.Symbols) && slices.EqualFunc(t.Choices, other.Choices, (*Type).interchangeable)
 }
 
 // UniqueNames makes the names of a header differ, in place: qty, item, qty gives qty, item, qty_1.
