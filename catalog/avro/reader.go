@@ -50,10 +50,11 @@ func (f *readerFactory) NewReader(ctx context.Context, in record.Input, opts rec
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{in: buffered(content), schema: given, batchSize: 1, workspace: workspaces.Get().(*workspace)}
+	r := &reader{content: recordio.Watched{Content: content}, schema: given, batchSize: 1, workspace: workspaces.Get().(*workspace)}
+	r.in = buffered(&r.content)
 	if err := r.open(f.cache(), in.Size()); err != nil {
 		r.Close()
-		return nil, &record.Malformed{Err: err}
+		return nil, r.content.Blame(0, err)
 	}
 	if f.batches.Get() {
 		r.batchSize = record.BatchSize
@@ -83,6 +84,7 @@ const (
 
 type reader struct {
 	*workspace
+	content   recordio.Watched
 	in        *bufio.Reader
 	items     items
 	node      *avroschema.Node
@@ -144,10 +146,10 @@ func (r *reader) Next() ([]record.Record, error) {
 	var values, bytes int64
 	for r.ended == nil && len(r.batch) < r.batchSize && values < batchValues && bytes < batchBytes {
 		switch err := r.items.next(&r.cursor, r.read); {
-		case errors.Is(err, io.EOF):
+		case record.AtEnd(err):
 			r.ended = io.EOF
 		case err != nil:
-			r.ended = &record.Malformed{Record: r.count + 1, Err: err}
+			r.ended = r.content.Blame(r.count+1, err)
 		default:
 			r.batch, r.count = append(r.batch, record.Record{Schema: r.schema, Values: r.last}), r.count+1
 		}

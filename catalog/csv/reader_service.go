@@ -3,7 +3,6 @@ package csv
 import (
 	"context"
 	"strings"
-	"sync/atomic"
 
 	"runnel.example/runnel/catalog/internal/csvtext"
 	"runnel.example/runnel/catalog/internal/infer"
@@ -71,9 +70,7 @@ type readerFactory struct {
 	access                 *recordio.SchemaAccess
 	formats                *recordio.Formats
 	hasHeader, ignoreNames *component.Property[bool]
-	// latest is the last schema made from a file. Files that are alike share it, and so
-	// also what writers and queries have prepared for it.
-	latest atomic.Pointer[record.Schema]
+	latest                 infer.Latest
 }
 
 func (f *readerFactory) NewReader(ctx context.Context, in record.Input, opts record.ReadOptions) (_ record.Reader, err error) {
@@ -129,13 +126,7 @@ func (f *readerFactory) infer(ctx context.Context, in record.Input, dialect *csv
 	record.UniqueNames(names)
 	r.asText(len(names))
 	columns, formats := make([]infer.Node, len(names)), f.formats.Get()
-	for batch, err := range record.Batches(r) {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err != nil {
-			return nil, err
-		}
+	err = record.Each(ctx, r, func(batch []record.Record) error {
 		// A column at a time, since its cells are alike and the CPU then predicts well.
 		for i := range columns {
 			for _, row := range batch {
@@ -146,23 +137,18 @@ func (f *readerFactory) infer(ctx context.Context, in record.Input, dialect *csv
 				columns[i].AddText(text, formats)
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return f.schemaOf(names, func(i int) *record.Type { return columns[i].Type() }), nil
 }
 
 func (f *readerFactory) schemaOf(names []string, typeOf func(int) *record.Type) *record.Schema {
-	s := f.latest.Load()
-	alike := s != nil && len(s.Fields) == len(names)
-	for i := 0; alike && i < len(names); i++ {
-		alike = s.Fields[i].Name == names[i] && s.Fields[i].Type.Equal(typeOf(i))
+	fields := make([]record.Field, len(names))
+	for i, name := range names {
+		fields[i] = record.Field{Name: name, Type: typeOf(i), Nullable: true}
 	}
-	if !alike {
-		fields := make([]record.Field, len(names))
-		for i, name := range names {
-			fields[i] = record.Field{Name: strings.Clone(name), Type: typeOf(i), Nullable: true}
-		}
-		s = record.NewSchema(fields...)
-		f.latest.Store(s)
-	}
-	return s
+	return f.latest.Of(fields)
 }

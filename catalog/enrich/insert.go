@@ -6,6 +6,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/record"
+	"runnel.example/runnel/record/lru"
 	"runnel.example/runnel/record/recordpath"
 )
 
@@ -46,14 +47,15 @@ type inserter struct {
 	enrichment *cursor
 	evaluator  recordpath.Evaluator
 	arena      record.Arena
-	layouts    map[[2]*record.Schema]*layout
-	last       *layout
+	layouts    lru.Memo[schemaPair, *layout]
 }
+
+type schemaPair struct{ into, from *record.Schema }
 
 // layout is where the fields of one schema go when they are inserted in a record of another.
 type layout struct {
-	into, from, result *record.Schema
-	places             []int
+	result *record.Schema
+	places []int
 }
 
 func (in *inserter) open(ctx context.Context, enrichment side) (err error) {
@@ -105,7 +107,7 @@ func (in *inserter) insertAtPath(r, added *record.Record) error {
 }
 
 func (in *inserter) insert(into, added *record.Record) {
-	l := in.layout(into.Schema, added.Schema)
+	l := in.layouts.Get(schemaPair{into.Schema, added.Schema}, newLayout)
 	values := in.arena.Values(len(l.result.Fields))
 	copy(values, into.Values)
 	for i, v := range added.Values {
@@ -116,25 +118,11 @@ func (in *inserter) insert(into, added *record.Record) {
 	*into = record.Record{Schema: l.result, Values: values}
 }
 
-// mostLayouts bounds what is remembered, since each record may bring a schema of its own.
-const mostLayouts = 256
-
-func (in *inserter) layout(into, from *record.Schema) *layout {
-	if l := in.last; l != nil && l.into == into && l.from == from {
-		return l
-	}
-	key := [2]*record.Schema{into, from}
-	if in.last = in.layouts[key]; in.last != nil {
-		return in.last
-	}
-	l := &layout{into: into, from: from, result: record.MergeSchemas(into, from)}
-	for _, field := range from.Fields {
+func newLayout(pair schemaPair) *layout {
+	l := &layout{result: record.MergeSchemas(pair.into, pair.from)}
+	for _, field := range pair.from.Fields {
 		l.places = append(l.places, l.result.Index(field.Name))
 	}
-	if in.layouts == nil || len(in.layouts) >= mostLayouts {
-		in.layouts = map[[2]*record.Schema]*layout{}
-	}
-	in.layouts[key], in.last = l, l
 	return l
 }
 

@@ -2,7 +2,6 @@ package enrich
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -46,13 +45,11 @@ type sideReader struct {
 
 func (r sideReader) Next() ([]record.Record, error) {
 	batch, err := r.Reader.Next()
-	if err != nil && !isEnd(err) {
+	if err != nil && !record.AtEnd(err) {
 		return nil, fmt.Errorf("reading the %s: %w", r.name, err)
 	}
 	return batch, err
 }
-
-func isEnd(err error) bool { return errors.Is(err, io.EOF) && !errors.As(err, new(*record.Malformed)) }
 
 // cursor gives a side's records in runs of any length, so that two sides can keep step.
 type cursor struct {
@@ -75,7 +72,7 @@ func (c *cursor) fill() (err error) {
 	if len(c.ready) > 0 || c.ended {
 		return nil
 	}
-	if c.ready, err = c.Next(); isEnd(err) {
+	if c.ready, err = c.Next(); record.AtEnd(err) {
 		c.ready, c.ended = nil, true
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"runnel.example/runnel/catalog/excel/internal/grid"
 	"runnel.example/runnel/catalog/excel/internal/xls"
 	"runnel.example/runnel/catalog/excel/internal/xlsx"
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/record"
 )
@@ -41,39 +42,25 @@ func (o *opener) declareProtection() {
 		Sensitive().When(protection, protected.Value)
 }
 
-// watched remembers a failure to read content, which is not the workbook's fault.
-type watched struct {
-	content io.ReaderAt
-	err     error
-}
-
-func (w *watched) ReadAt(b []byte, offset int64) (int, error) {
-	n, err := w.content.ReadAt(b, offset)
-	if err != nil && !errors.Is(err, io.EOF) {
-		w.err = err
-	}
-	return n, err
-}
-
 // workbook is an open one, with its content.
 type workbook struct {
 	grid.Workbook
-	content *watched
+	content *recordio.Watched
 }
 
 // blame returns an error that arose in reading, as bad input unless it has another cause.
 func (w *workbook) blame(ctx context.Context, err error) error {
-	if other := cmp.Or(w.content.err, ctx.Err()); other != nil {
-		return other
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if _, ofScratch := errors.AsType[*grid.ScratchError](err); ofScratch {
 		return component.Retry(err)
 	}
-	return &record.Malformed{Err: err}
+	return w.content.Blame(0, err)
 }
 
 func (o *opener) open(ctx context.Context, in record.Input) (*workbook, error) {
-	w := &workbook{content: &watched{content: in.Open()}}
+	w := &workbook{content: &recordio.Watched{Content: in.Open()}}
 	// The section keeps an offset that a damaged file gives from reaching the content.
 	content := io.NewSectionReader(w.content, 0, in.Size())
 	var err error

@@ -3,7 +3,6 @@ package excel
 import (
 	"context"
 	"math"
-	"sync/atomic"
 
 	"runnel.example/runnel/catalog/internal/infer"
 	"runnel.example/runnel/catalog/internal/recordio"
@@ -78,8 +77,7 @@ type readerFactory struct {
 	evaluation *component.Property[string]
 	sheets     *component.Expression[string]
 	formats    *recordio.Formats
-	// latest is the last inferred schema. Files that are alike share it, and so also what writers have prepared for it.
-	latest atomic.Pointer[record.Schema]
+	latest     infer.Latest
 }
 
 // Sheets makes it a [record.Workbook].
@@ -141,10 +139,5 @@ func (f *readerFactory) infer(ctx context.Context, t table, fit *recordio.Fit) (
 	if err != nil {
 		return nil, err
 	}
-	s := record.NewSchema(fields...)
-	if latest := f.latest.Load(); s.Equal(latest) {
-		return latest, nil
-	}
-	f.latest.Store(s)
-	return s, nil
+	return f.latest.Of(fields), nil
 }

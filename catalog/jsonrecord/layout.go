@@ -41,10 +41,7 @@ func (e *encoder) layoutOf(from, to *record.Schema) *layout {
 	for i := range to.Fields {
 		c := &l.columns[i]
 		if c.field, c.source = &to.Fields[i], i; from != to {
-			c.source = from.Index(c.field.Name)
-		}
-		for j := 0; c.source < 0 && j < len(c.field.Aliases); j++ {
-			c.source = from.Index(c.field.Aliases[j])
+			c.source = from.Find(c.field.Name, c.field.Aliases)
 		}
 		if keys.Out = keys.Out[:0]; keys.Name(c.field.Name, false) {
 			c.key = string(keys.Out)

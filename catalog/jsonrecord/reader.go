@@ -2,7 +2,6 @@ package jsonrecord
 
 import (
 	"context"
-	"errors"
 	"io"
 	"sync"
 
@@ -42,8 +41,8 @@ type reader struct {
 var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // newReader reads content, which is that of the input. If there is no schema, it infers one first.
-func newReader(ctx context.Context, in record.Input, content io.Reader, schema *record.Schema, how syntax, fit recordio.Fit) (record.Reader, error) {
-	r := readers.Get().(*reader)
+func (f *readerFactory) newReader(ctx context.Context, in record.Input, content io.Reader, schema *record.Schema, fit recordio.Fit) (record.Reader, error) {
+	r, how := readers.Get().(*reader), f.syntax()
 	r.syntax, r.err = how, nil
 	r.open(ctx, content, in.Size())
 	if schema == nil {
@@ -52,6 +51,7 @@ func newReader(ctx context.Context, in record.Input, content io.Reader, schema *
 			r.Close()
 			return nil, err
 		}
+		schema = f.latest.Of(schema.Fields)
 	}
 	r.schema = schema
 	d := &r.decoder
@@ -96,7 +96,7 @@ func (r *reader) inferSchema(formats record.Formats, in record.Input) (*record.S
 			err = root.Err()
 		}
 	}
-	if !isEnd(err) {
+	if !record.AtEnd(err) {
 		return nil, err
 	}
 	if s.chunks == 1 { // all of it is still here
@@ -106,8 +106,6 @@ func (r *reader) inferSchema(formats record.Formats, in record.Input) (*record.S
 	}
 	return root.Schema()
 }
-
-func isEnd(err error) bool { return errors.Is(err, io.EOF) && !errors.As(err, new(*record.Malformed)) }
 
 func (r *reader) Schema() *record.Schema { return r.schema }
 

@@ -60,6 +60,7 @@ type readerFactory struct {
 	parsing     *component.Property[string]
 	formats     *recordio.Formats
 	paths       []namedPath
+	latest      infer.Latest
 }
 
 func declareTree(s *component.Spec) *readerFactory {
@@ -139,7 +140,7 @@ func (f *readerFactory) NewReader(ctx context.Context, in record.Input, opts rec
 	}
 	fit := recordio.Fit{Formats: f.formats.Get(), Options: opts}
 	fit.Formats.Typed = true
-	return newReader(ctx, in, content, schema, f.syntax(), fit)
+	return f.newReader(ctx, in, content, schema, fit)
 }
 
 // schemaOfField returns the schema of the records in the shallowest field of a name.

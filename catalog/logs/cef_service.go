@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"runnel.example/runnel/catalog/internal/cef"
 	"runnel.example/runnel/catalog/internal/infer"
@@ -71,8 +70,7 @@ type cefFactory struct {
 	cache                  infer.Cache
 	acceptEmpty            *component.Property[bool]
 	parsers                sync.Pool
-	// latest is the last schema inferred. Files that are alike share it, and so also what writers have prepared for it.
-	latest atomic.Pointer[record.Schema]
+	latest                 infer.Latest
 }
 
 func (f *cefFactory) NewReader(ctx context.Context, in record.Input, opts record.ReadOptions) (record.Reader, error) {
@@ -154,10 +152,5 @@ func (f *cefFactory) schemaOf(p *eventParser) *record.Schema {
 		}
 	}
 	p.fields = fields
-	s := f.latest.Load()
-	if s == nil || !slices.EqualFunc(s.Fields, fields, func(a, b record.Field) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }) {
-		s = record.NewSchema(fields...)
-		f.latest.Store(s)
-	}
-	return s
+	return f.latest.Of(fields)
 }

@@ -2,12 +2,11 @@ package lookup
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/record"
@@ -188,7 +187,7 @@ func (e *enricher) find() (record.Value, error) {
 	}
 	e.cacheKey = e.cacheKey[:0]
 	for _, coordinate := range e.at {
-		e.cacheKey = appendIdentity(e.cacheKey, coordinate.Value)
+		e.cacheKey = recordio.AppendKey(e.cacheKey, coordinate.Value)
 	}
 	key := string(e.cacheKey)
 	found, known := e.cache.Get(key)
@@ -200,30 +199,6 @@ func (e *enricher) find() (record.Value, error) {
 		e.cache.Put(key, found, len(key))
 	}
 	return found, err
-}
-
-// appendIdentity appends bytes that no other value gives, as its text would not.
-func appendIdentity(dst []byte, v record.Value) []byte {
-	start := len(dst)
-	switch {
-	case v.Kind().IsTemporal():
-		dst = v.Time(time.UTC).AppendFormat(dst, time.RFC3339Nano)
-	case v.Kind() == record.KindArray:
-		for _, element := range v.Array() {
-			dst = appendIdentity(dst, element)
-		}
-	case v.Kind() == record.KindMap:
-		for _, entry := range v.Map() {
-			dst = appendIdentity(appendIdentity(dst, record.String(entry.Key)), entry.Value)
-		}
-	case v.Kind() == record.KindRecord:
-		for i, value := range v.Record().Values {
-			dst = appendIdentity(appendIdentity(dst, record.String(v.Record().Schema.Fields[i].Name)), value)
-		}
-	default:
-		dst = record.Formats{}.AppendText(dst, v)
-	}
-	return append(binary.BigEndian.AppendUint32(dst, uint32(len(dst)-start)), byte(v.Kind()))
 }
 
 // rootField is where NiFi puts a result whose path is "/".

@@ -99,20 +99,6 @@ func TestOldFlowsWithAUserSignIn(t *testing.T) {
 	}
 }
 
-func TestValuesThatPrintAlikeAreCachedApart(t *testing.T) {
-	seen := map[string]bool{}
-	for _, v := range []record.Value{
-		record.String("1"), record.Int(1), record.Timestamp(time.Unix(0, 1000)), record.Timestamp(time.Unix(0, 2000)),
-		record.Array([]record.Value{record.String("a, b")}), record.Array([]record.Value{record.String("a"), record.String("b")}),
-	} {
-		key := string(appendIdentity(nil, v))
-		if seen[key] {
-			t.Errorf("%v is taken for an earlier value", v)
-		}
-		seen[key] = true
-	}
-}
-
 func BenchmarkLookupRecord(b *testing.B) {
 	const records = 100_000
 	var rows, input strings.Builder

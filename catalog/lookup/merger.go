@@ -5,25 +5,24 @@ import (
 	"slices"
 
 	"runnel.example/runnel/record"
+	"runnel.example/runnel/record/lru"
 )
 
 // merger adds the fields of one record to another. It works out each pair of schemas once.
 type merger struct {
-	plans map[schemaPair]*mergePlan
-	last  *mergePlan
+	plans lru.Memo[schemaPair, *mergePlan]
 }
 
 type schemaPair struct{ into, from *record.Schema }
 
 type mergePlan struct {
-	schemaPair
 	schema *record.Schema
 	// places says where in schema each field of from goes.
 	places []int
 }
 
 func (m *merger) merge(into, from *record.Record, arena *record.Arena, copyNested bool) error {
-	plan := m.plan(schemaPair{into.Schema, from.Schema})
+	plan := m.plans.Get(schemaPair{into.Schema, from.Schema}, newMergePlan)
 	if len(plan.schema.Fields) > record.MaxFields {
 		return fmt.Errorf("the enriched record would have more than %d fields", record.MaxFields)
 	}
@@ -41,23 +40,8 @@ func (m *merger) merge(into, from *record.Record, arena *record.Arena, copyNeste
 	return nil
 }
 
-func (m *merger) plan(pair schemaPair) *mergePlan {
-	const mostPlans = 64 // an API's answers may each have a schema of their own
-	if m.last != nil && m.last.schemaPair == pair {
-		return m.last
-	}
-	if m.last = m.plans[pair]; m.last == nil {
-		if m.plans == nil || len(m.plans) >= mostPlans {
-			m.plans = map[schemaPair]*mergePlan{}
-		}
-		m.last = newMergePlan(pair)
-		m.plans[pair] = m.last
-	}
-	return m.last
-}
-
 func newMergePlan(pair schemaPair) *mergePlan {
-	plan, fields := &mergePlan{schemaPair: pair, schema: pair.into}, slices.Clip(pair.into.Fields)
+	plan, fields := &mergePlan{schema: pair.into}, slices.Clip(pair.into.Fields)
 	for _, field := range pair.from.Fields {
 		place := pair.into.Index(field.Name)
 		if place < 0 {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"net/http"
 	"slices"
@@ -97,7 +96,7 @@ func (r *restFinder) result(ctx context.Context, in record.Input) (none record.V
 	}
 	defer reader.Close()
 	batch, err := reader.Next()
-	if errors.Is(err, io.EOF) {
+	if record.AtEnd(err) {
 		return none, nil
 	} else if err != nil {
 		return none, err

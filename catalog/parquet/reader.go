@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"runnel.example/runnel/catalog/internal/parquetfile"
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/record"
@@ -77,9 +78,10 @@ func (f *readerFactory) planFor(file *parquetfile.File) (*plan, error) {
 }
 
 func (f *readerFactory) NewReader(_ context.Context, in record.Input, opts record.ReadOptions) (record.Reader, error) {
-	r, err := f.open(in)
+	content := &recordio.Watched{Content: in.Open()}
+	r, err := f.open(in, content)
 	if err != nil {
-		return nil, &record.Malformed{Err: err}
+		return nil, content.Blame(0, err)
 	}
 	r.columns = slices.Grow(r.columns[:0], len(r.plan.schema.Columns))[:len(r.plan.schema.Columns)]
 	for i, field := range r.Schema().Fields {
@@ -95,16 +97,16 @@ func (f *readerFactory) NewReader(_ context.Context, in record.Input, opts recor
 	return r, nil
 }
 
-func (f *readerFactory) open(in record.Input) (*reader, error) {
+func (f *readerFactory) open(in record.Input, content *recordio.Watched) (*reader, error) {
 	w, err := windowOf(in)
 	if err != nil {
 		return nil, err
 	}
-	file, err := parquetfile.Open(in.Open(), in.Size())
+	file, err := parquetfile.Open(content, in.Size())
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{groups: file.RowGroups(w.start, w.end), toSkip: w.offset, toRead: w.count}
+	r := &reader{content: content, groups: file.RowGroups(w.start, w.end), toSkip: w.offset, toRead: w.count}
 	if r.plan, err = f.planFor(file); err != nil {
 		return nil, err
 	}
@@ -139,6 +141,7 @@ const (
 
 type reader struct {
 	*workspace
+	content  *recordio.Watched
 	plan     *plan
 	unwanted []bool
 	groups   []parquetfile.RowGroup
@@ -161,7 +164,7 @@ func (r *reader) Next() ([]record.Record, error) {
 		row, ok := r.row()
 		switch r.grown = r.grown || r.count > batchValues; {
 		case r.err != nil:
-			r.ended = &record.Malformed{Record: r.number, Err: r.err}
+			r.ended = r.content.Blame(r.number, r.err)
 		case !ok:
 			r.ended = io.EOF
 		case r.toSkip > 0:

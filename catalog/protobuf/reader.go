@@ -12,8 +12,10 @@ import (
 // reader has the one record of its input.
 type reader struct {
 	decoder *decoder
-	batch   [1]record.Record
-	given   bool
+	// schema is kept apart, since the caller may edit the record.
+	schema *record.Schema
+	batch  [1]record.Record
+	given  bool
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
@@ -30,7 +32,7 @@ func newReader(content []byte, s *schema, m *message, opts record.ReadOptions) (
 		r.Close()
 		return nil, &record.Malformed{Record: 1, Err: withAdvice(err, content)}
 	}
-	r.batch[0] = *v.Record()
+	r.schema, r.batch[0] = v.Record().Schema, *v.Record()
 	return r, nil
 }
 
@@ -53,7 +55,7 @@ func withAdvice(err error, content []byte) error {
 	return fmt.Errorf("%w; if it has Confluent's header, that needs both a Schema Reference Reader and a Message Name Resolver", err)
 }
 
-func (r *reader) Schema() *record.Schema { return r.batch[0].Schema }
+func (r *reader) Schema() *record.Schema { return r.schema }
 
 func (r *reader) Next() ([]record.Record, error) {
 	if r.given {

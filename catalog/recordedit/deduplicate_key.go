@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/record"
 	"runnel.example/runnel/record/recordpath"
 )
@@ -58,7 +59,7 @@ func (k *recordKeys) of(r *record.Record, number int64) ([]byte, error) {
 func (k *recordKeys) add(v record.Value) {
 	switch {
 	case v.IsNull() || v.Kind() >= record.KindBytes || isRepeatedHour(v):
-		k.key = hex.AppendEncode(append(k.key, "\x00#"...), appendKey(nil, v))
+		k.key = hex.AppendEncode(append(k.key, "\x00#"...), recordio.AppendKey(nil, v))
 	case v.Kind().IsNumber():
 		k.key = record.Formats{}.AppendText(k.key, v)
 	default:

@@ -42,7 +42,7 @@ func declareEditor(s *component.Spec, editsFor func(f component.FlowFile, w *wor
 			_, count, err = rewrite.Run(ctx, f, f)
 		}
 		if err != nil {
-			return nil, &component.Failure{Err: err, Attributes: map[string]string{message: s.Scrub(err.Error())}}
+			return nil, &component.Failure{Err: err, Attributes: map[string]string{message: err.Error()}}
 		}
 		f.Session().Count(recordsProcessed, count)
 		return success, nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"runnel.example/runnel/record"
+	"runnel.example/runnel/record/lru"
 	"runnel.example/runnel/record/recordpath"
 )
 
@@ -11,7 +12,7 @@ import (
 type parentFields struct {
 	// whole also adds the fields through which the element was reached.
 	whole bool
-	joins map[joinKey]*join
+	joins lru.Memo[joinKey, *join]
 }
 
 type joinKey struct {
@@ -32,7 +33,7 @@ func (p *parentFields) addTo(r record.Record, array *recordpath.Field, arena *re
 		if outer == nil {
 			continue
 		}
-		j := p.join(joinKey{r.Schema, outer.Schema, f.Name})
+		j := p.joins.Get(joinKey{r.Schema, outer.Schema, f.Name}, p.join)
 		joined := arena.Record(j.schema)
 		copy(joined.Values, r.Values)
 		for i, place := range j.places {
@@ -46,13 +47,6 @@ func (p *parentFields) addTo(r record.Record, array *recordpath.Field, arena *re
 }
 
 func (p *parentFields) join(key joinKey) *join {
-	const mostKept = 256
-	if j := p.joins[key]; j != nil {
-		return j
-	}
-	if p.joins == nil || len(p.joins) > mostKept {
-		p.joins = map[joinKey]*join{}
-	}
 	fields, places := slices.Clone(key.inner.Fields), make([]int, len(key.outer.Fields))
 	for i, field := range key.outer.Fields {
 		switch places[i] = key.inner.Index(field.Name); {
@@ -62,6 +56,5 @@ func (p *parentFields) join(key joinKey) *join {
 			places[i], fields = len(fields), append(fields, field)
 		}
 	}
-	p.joins[key] = &join{record.NewSchema(fields...), places}
-	return p.joins[key]
+	return &join{record.NewSchema(fields...), places}
 }

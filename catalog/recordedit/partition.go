@@ -136,7 +136,7 @@ func (p *partitioner) partitionOf(r *record.Record, number int64) (*partition, e
 		}
 		p.key, p.lone[i] = binary.AppendUvarint(p.key, uint64(len(fields))), record.Null()
 		for _, f := range fields {
-			p.key = appendKey(p.key, f.Value)
+			p.key = recordio.AppendKey(p.key, f.Value)
 		}
 		if len(fields) == 1 {
 			p.lone[i] = fields[0].Value

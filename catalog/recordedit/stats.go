@@ -96,21 +96,19 @@ func openFor(ctx context.Context, factory record.ReaderFactory, f component.Flow
 func countValues(ctx context.Context, in record.Reader, categories []category) (records int64, err error) {
 	w := borrowWorkspace()
 	defer w.giveBack()
-	for batch, err := range record.Batches(in) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return 0, err
-		}
+	err = record.Each(ctx, in, func(batch []record.Record) error {
 		w.arena.Reset()
 		for i := range batch {
 			records++
 			for j := range categories {
 				if err := categories[j].count(w, &batch[i]); err != nil {
-					return 0, inRecord(records, categories[j].name, err)
+					return inRecord(records, categories[j].name, err)
 				}
 			}
 		}
-	}
-	return records, nil
+		return nil
+	})
+	return records, err
 }
 
 func (c *category) count(w *workspace, r *record.Record) error {

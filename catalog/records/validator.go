@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"runnel.example/runnel/record"
+	"runnel.example/runnel/record/lru"
 )
 
 // validator checks the records of one input.
@@ -12,14 +13,14 @@ type validator struct {
 	schema             *record.Schema
 	strict, allowExtra bool
 
-	matches map[[2]*record.Schema]*match
-	last    *match
+	matches lru.Memo[schemaPair, *match]
 	tried   map[trial]bool
 }
 
+type schemaPair struct{ have, want *record.Schema }
+
 // match is how the fields of a record line up with those of a schema.
 type match struct {
-	have, want *record.Schema
 	// places has the record's index of each field of the schema, or -1, and extra its other indexes.
 	places, extra []int
 }
@@ -41,7 +42,7 @@ func (v *validator) check(r *record.Record) bool {
 func (v *validator) record(r *record.Record, s *record.Schema) bool {
 	var m *match
 	if r.Schema != s {
-		m = v.match(r.Schema, s)
+		m = v.matches.Get(schemaPair{r.Schema, s}, newMatch)
 	}
 	ok := true
 	for i := range s.Fields {
@@ -77,37 +78,18 @@ func (v *validator) record(r *record.Record, s *record.Schema) bool {
 	return ok
 }
 
-// mostMatches bounds what is remembered, since each record may bring a schema of its own.
-const mostMatches = 256
-
-func (v *validator) match(have, want *record.Schema) *match {
-	if m := v.last; m != nil && m.have == have && m.want == want {
-		return m
-	}
-	pair := [2]*record.Schema{have, want}
-	if v.last = v.matches[pair]; v.last != nil {
-		return v.last
-	}
-	m := &match{have: have, want: want, places: make([]int, len(want.Fields))}
-	used := make([]bool, len(have.Fields))
-	for i, field := range want.Fields {
-		at := have.Index(field.Name)
-		for j := 0; at < 0 && j < len(field.Aliases); j++ {
-			at = have.Index(field.Aliases[j])
-		}
-		if m.places[i] = at; at >= 0 {
-			used[at] = true
+func newMatch(pair schemaPair) *match {
+	m, used := &match{places: make([]int, len(pair.want.Fields))}, make([]bool, len(pair.have.Fields))
+	for i, field := range pair.want.Fields {
+		if m.places[i] = pair.have.Find(field.Name, field.Aliases); m.places[i] >= 0 {
+			used[m.places[i]] = true
 		}
 	}
-	for at, field := range have.Fields {
-		if !used[at] && want.Index(field.Name) < 0 {
+	for at, field := range pair.have.Fields {
+		if !used[at] && pair.want.Index(field.Name) < 0 {
 			m.extra = append(m.extra, at)
 		}
 	}
-	if v.matches == nil || len(v.matches) >= mostMatches {
-		v.matches = map[[2]*record.Schema]*match{}
-	}
-	v.matches[pair], v.last = m, m
 	return m
 }
 

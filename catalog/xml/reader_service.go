@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"runnel.example/runnel/catalog/internal/infer"
 	"runnel.example/runnel/catalog/internal/recordio"
@@ -70,9 +69,7 @@ type readerFactory struct {
 	formats                  *recordio.Formats
 	attributes               *component.Property[bool]
 	wrapped, prefix, content *component.Expression[string]
-	// latest is the last schema that was inferred. Files that are alike share it, and so
-	// also what writers and queries have prepared for it.
-	latest atomic.Pointer[record.Schema]
+	latest                   infer.Latest
 }
 
 func (f *readerFactory) layoutFor(in record.Input) (l layout, err error) {
@@ -129,9 +126,5 @@ func (f *readerFactory) infer(ctx context.Context, in record.Input, o *outline, 
 	if err != nil {
 		return nil, err
 	}
-	if latest := f.latest.Load(); schema.Equal(latest) {
-		return latest, nil
-	}
-	f.latest.Store(schema)
-	return schema, nil
+	return f.latest.Of(schema.Fields), nil
 }

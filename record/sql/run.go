@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"iter"
 
 	"runnel.example/runnel/record"
@@ -157,7 +156,7 @@ func (f *feed) advance(ctx context.Context) (err error) {
 		return err
 	}
 	f.started, f.read = true, f.read+int64(len(f.batch))
-	if f.batch, err = f.reader.Next(); errors.Is(err, io.EOF) && !errors.As(err, new(*record.Malformed)) {
+	if f.batch, err = f.reader.Next(); record.AtEnd(err) {
 		f.batch = nil
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"runnel.example/runnel/expression/javatime"
 	"runnel.example/runnel/record"
 	"runnel.example/runnel/record/avroschema"
+	"runnel.example/runnel/record/lru"
 )
 
 // textFormats reads text that is written to a date, a time or a timestamp. The writers have no properties for that.
@@ -20,12 +21,9 @@ var textFormats = record.Formats{
 	Timestamp: javatime.MustCompile("yyyy-MM-dd HH:mm:ss"),
 }
 
-// maxPairings bounds what a Fitter remembers, whatever schemas the data brings.
-const maxPairings = 256
-
 // Fitter remembers how records pair with Avro's. The zero Fitter is ready for one goroutine.
 type Fitter struct {
-	sources map[pairing][]int
+	sources lru.Memo[pairing, []int]
 	// decimal is the room for what Bytes returns.
 	decimal []byte
 }
@@ -37,21 +35,14 @@ type pairing struct {
 
 // Sources returns the place of each of an Avro record's fields in records of a schema, or -1.
 func (f *Fitter) Sources(n *avroschema.Node, s *record.Schema) []int {
-	sources, known := f.sources[pairing{n, s}]
-	if known {
-		return sources
+	return f.sources.Get(pairing{n, s}, pairing.sources)
+}
+
+func (p pairing) sources() []int {
+	sources := make([]int, len(p.node.Fields))
+	for i, field := range p.node.Fields {
+		sources[i] = p.schema.Find(field.Name, field.Aliases)
 	}
-	for _, field := range n.Fields {
-		at := s.Index(field.Name)
-		for i := 0; at < 0 && i < len(field.Aliases); i++ {
-			at = s.Index(field.Aliases[i])
-		}
-		sources = append(sources, at)
-	}
-	if f.sources == nil || len(f.sources) >= maxPairings {
-		f.sources = map[pairing][]int{}
-	}
-	f.sources[pairing{n, s}] = sources
 	return sources
 }
 

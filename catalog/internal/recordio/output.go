@@ -67,18 +67,7 @@ func (o *Output) Write(batch []record.Record) error { return o.writer.Write(batc
 
 // Copy writes all that a reader has left.
 func (o *Output) Copy(ctx context.Context, r record.Reader) error {
-	for batch, err := range record.Batches(r) {
-		if err == nil {
-			err = ctx.Err()
-		}
-		if err == nil {
-			err = o.writer.Write(batch)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return record.Each(ctx, r, o.writer.Write)
 }
 
 // Finish ends the content, sets record.count, mime.type and the schema's attributes, and returns the count.

@@ -90,14 +90,13 @@ func (p *rewriting) pass(in record.Input) (read int64, err error) {
 	}
 	defer reader.Close()
 	write := p.write
-	for batch, err := range record.Batches(reader) {
-		if err = cmp.Or(err, p.ctx.Err()); err == nil {
-			err = p.Edit(batch, read, write)
-		}
-		if err != nil {
-			return 0, err
-		}
+	err = record.Each(p.ctx, reader, func(batch []record.Record) error {
+		before := read
 		read += int64(len(batch))
+		return p.Edit(batch, before, write)
+	})
+	if err != nil {
+		return 0, err
 	}
 	if p.first == nil {
 		if p.own = reader.Schema(); p.IfEmpty != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"time"
@@ -145,7 +144,7 @@ func (t *recordTrial) selectIn(reader record.Reader) error {
 	var e recordpath.Evaluator
 	for len(t.Selected) < triedRecords && t.Error == "" {
 		batch, err := reader.Next()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF means that the content is cut short
+		if record.AtEnd(err) {
 			return nil
 		} else if err != nil {
 			return err

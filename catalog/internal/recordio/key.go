@@ -1,4 +1,4 @@
-package recordedit
+package recordio
 
 import (
 	"encoding/binary"
@@ -9,8 +9,8 @@ import (
 	"runnel.example/runnel/record"
 )
 
-// appendKey appends bytes that only equal values share.
-func appendKey(key []byte, v record.Value) []byte {
+// AppendKey appends bytes that only equal values share.
+func AppendKey(key []byte, v record.Value) []byte {
 	withText := func(text string) { key = append(binary.AppendUvarint(key, uint64(len(text))), text...) }
 	const end = 0xff
 	switch k := v.Kind(); {
@@ -27,15 +27,15 @@ func appendKey(key []byte, v record.Value) []byte {
 	key = append(key, byte(v.Kind()))
 	withText(v.Text())
 	for _, element := range v.Array() {
-		key = appendKey(key, element)
+		key = AppendKey(key, element)
 	}
 	for _, entry := range byKey(v.Map()) {
-		key = appendKey(key, entry.Value)
+		key = AppendKey(key, entry.Value)
 		withText(entry.Key)
 	}
 	if r := v.Record(); r != nil {
 		for i, value := range r.Values {
-			key = appendKey(key, value)
+			key = AppendKey(key, value)
 			withText(r.Schema.Fields[i].Name)
 		}
 	}
