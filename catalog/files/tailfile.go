@@ -17,7 +17,8 @@ var TailFile = component.Source(nifiPackage+"TailFile",
 	"Follows one or more text files, and makes FlowFiles of the lines that are added, also across rotation.", tailFile)
 
 const tailFileDetails = `Each run makes one FlowFile of a file's new whole lines, or several beyond 256 MB. A line ends at LF, CR or CRLF, and
-bytes pass unchanged. The position commits with the FlowFile, so a restart or a crash repeats and misses nothing.
+bytes pass unchanged. A last line with no end, or with only a CR, waits for more bytes or for the file to roll over.
+The position commits with the FlowFile, so a restart or a crash repeats and misses nothing.
 
 A file is recognised by its inode and by checksums of the first and the last 4 KB that were read, never by its name or time.
 
