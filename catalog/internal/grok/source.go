@@ -1,102 +1,13 @@
 package grok
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"net/http"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
-	"unicode/utf8"
 
-	"runnel.example/runnel/component"
-)
-
-const (
-	maxSource    = 4 << 20
-	fetchTimeout = 30 * time.Second
+	"runnel.example/runnel/catalog/internal/resource"
 )
 
 // Source is patterns or expressions, given as text, as the path of a file, or as a URL.
-// The zero Source is empty text.
-type Source struct{ text, path, url string }
+type Source = resource.Source
 
 // SourceKind is the kind of a property that holds one.
-var SourceKind = component.NewKind("text, file or URL", parseSource)
-
-func parseSource(text string) (Source, error) {
-	name := strings.TrimSpace(text)
-	if name == "" {
-		return Source{}, errors.New("must not be blank")
-	}
-	if strings.Contains(name, "%{") || strings.Contains(name, "(?") || strings.ContainsAny(name, "\r\n") {
-		return Source{text: name}, nil
-	}
-	if u, err := url.Parse(name); err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https") {
-		return Source{url: name}, nil
-	} else if err == nil && u.Scheme == "file" {
-		return Source{path: filepath.FromSlash(u.Path + u.Opaque)}, nil
-	}
-	if _, err := os.Stat(name); err == nil || filepath.IsAbs(name) || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
-		return Source{path: name}, nil
-	}
-	return Source{text: name}, nil
-}
-
-// Remote reports whether reading needs the network, which validation must not touch.
-func (s Source) Remote() bool { return s.url != "" }
-
-// Read returns the text.
-func (s Source) Read(ctx context.Context) (string, error) {
-	switch {
-	case s.url != "":
-		return s.fetch(ctx)
-	case s.path == "":
-		return s.text, nil
-	}
-	if info, err := os.Stat(s.path); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a file", s.path)
-	}
-	file, err := os.Open(s.path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return readText(file)
-}
-
-func (s Source) fetch(ctx context.Context) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url, nil)
-	if err != nil {
-		return "", errors.New("the URL is not valid")
-	}
-	request.Close = true
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", fmt.Errorf("the URL could not be read: %w", errors.Unwrap(err)) // without the URL, which may hold a token
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("the URL gave %s", response.Status)
-	}
-	return readText(response.Body)
-}
-
-func readText(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxSource+1))
-	switch {
-	case err != nil:
-		return "", err
-	case len(data) > maxSource:
-		return "", fmt.Errorf("it is longer than %d MB", maxSource>>20)
-	case !utf8.Valid(data):
-		return "", errors.New("it is not UTF-8")
-	}
-	return string(data), nil
-}
+var SourceKind = resource.Kind(func(value string) bool { return strings.Contains(value, "%{") || strings.Contains(value, "(?") })
