@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/catalog/internal/csvtext"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
@@ -149,7 +150,7 @@ func (w *writer) flush(b *buffers) error {
 		return nil
 	}
 	_, err := w.out.Write(b.rows)
-	if b.rows = b.rows[:0]; err != nil && w.encoder != nil {
+	if b.rows = b.rows[:0]; errors.Is(err, charset.ErrLacking) {
 		return &record.Malformed{Record: w.written.Count, Err: err}
 	}
 	return err

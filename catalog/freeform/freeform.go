@@ -3,6 +3,7 @@ package freeform
 
 import (
 	"context"
+	"errors"
 	"io"
 	"sync"
 
@@ -87,7 +88,7 @@ func (w *writer) Write(batch []record.Record) (err error) {
 		if b.lines = append(b.lines, '\n'); len(b.lines) < flushSize && i < len(batch)-1 && w.encoder == nil {
 			continue
 		}
-		if _, err = w.out.Write(b.lines); err != nil && w.encoder != nil {
+		if _, err = w.out.Write(b.lines); errors.Is(err, charset.ErrLacking) {
 			return &record.Malformed{Record: w.count, Err: err}
 		} else if err != nil {
 			return err

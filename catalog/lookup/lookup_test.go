@@ -48,6 +48,14 @@ func TestALateMatchWidensBothOutputs(t *testing.T) {
 	run.None("matched", "unmatched", "failure")
 }
 
+func TestARecordThatTheWriterRefusesHasItsNumberInTheInput(t *testing.T) {
+	run := componenttest.New(t, LookupRecord, "key", "/code", "Routing Strategy", byMatch).Service("Lookup Service", KeyValues, "CH", "Switzerland").
+		Service("Record Reader", csv.CSVReader).Service("Record Writer", csv.CSVRecordSetWriter, "Character Set", "US-ASCII")
+	run.Enqueue("code\nCH\nCH\n€\n")
+	run.Drain()
+	run.Next("failure").Reason("record 3: the Character Set cannot hold")
+}
+
 func TestAResultThatDoesNotFitTheFieldIsKept(t *testing.T) {
 	run := lookupCSV(t, "Record Update Strategy", inPlace).Service("Lookup Service", KeyValues, "1", "one", "2", "007")
 	run.Enqueue("code\n1\n2\n3\n")

@@ -144,7 +144,7 @@ type side struct {
 	to       *component.Relationship
 	flowFile component.FlowFile
 	out      *recordio.Output
-	pending  []record.Record
+	pending  recordio.Selection
 }
 
 func (d *deduplicator) part(ctx context.Context, f component.FlowFile, judge judgeFunc) error {
@@ -162,25 +162,19 @@ func (d *deduplicator) part(ctx context.Context, f component.FlowFile, judge jud
 		}
 	}
 	var number int64
-	for batch, err := range record.Batches(in) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
+	err = record.Each(ctx, in, func(batch []record.Record) error {
 		repeated, err := judge(batch, number+1)
 		if err != nil {
 			return err
 		}
-		number += int64(len(batch))
 		for i := range batch {
-			s := sides[repeated[i]]
-			s.pending = append(s.pending, batch[i])
+			number++
+			sides[repeated[i]].pending.Add(batch[i], number)
 		}
-		for _, s := range both {
-			if err := s.out.Write(s.pending); err != nil {
-				return err
-			}
-			s.pending = s.pending[:0]
-		}
+		return cmp.Or(both[0].pending.Flush(both[0].out), both[1].pending.Flush(both[1].out))
+	})
+	if err != nil {
+		return err
 	}
 	f.Session().Count(recordsProcessed, number)
 	for _, s := range both {

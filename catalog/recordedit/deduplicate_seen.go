@@ -2,7 +2,6 @@ package recordedit
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -62,20 +61,21 @@ func (d *deduplicator) seenAmongSuspects(ctx context.Context, f component.FlowFi
 	defer in.Close()
 	filter, suspects := bloom.NewWithEstimates(uint(max(d.capacity.Get(), 1)), d.certainty.Get()), map[string]*bool{}
 	var number int64
-	for batch, err := range record.Batches(in) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
+	err = record.Each(ctx, in, func(batch []record.Record) error {
 		for i := range batch {
 			number++
 			key, err := keys.of(&batch[i], number)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			if filter.TestOrAdd(key) {
 				suspects[string(key)] = new(bool)
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return func(key []byte, _ int64) (seen bool, _ error) {
 		if met := suspects[string(key)]; met != nil {

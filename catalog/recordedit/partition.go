@@ -80,7 +80,7 @@ type partitioner struct {
 type partition struct {
 	attributes []record.Entry
 	// pending is the records that are not written yet. The first kept of them are copies.
-	pending  []record.Record
+	pending  recordio.Selection
 	kept     int
 	flowFile component.FlowFile
 	out      *recordio.Output
@@ -98,10 +98,7 @@ func (p *partitioner) read(ctx context.Context, factory record.ReaderFactory) er
 	p.byKey, p.lone = map[string]*partition{}, make([]record.Value, len(p.paths))
 	var number int64
 	var touched []*partition
-	for batch, err := range record.Batches(reader) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
+	return record.Each(ctx, reader, func(batch []record.Record) error {
 		p.arena.Reset()
 		touched = touched[:0]
 		for i := range batch {
@@ -110,20 +107,20 @@ func (p *partitioner) read(ctx context.Context, factory record.ReaderFactory) er
 			if err != nil {
 				return err
 			}
-			if len(part.pending) == part.kept {
+			if len(part.pending.Records) == part.kept {
 				touched = append(touched, part)
 			}
-			part.pending = append(part.pending, batch[i])
+			part.pending.Add(batch[i], number)
 		}
 		for _, part := range touched {
-			if part.out == nil && len(p.all) > eagerPartitions && len(part.pending) < record.BatchSize {
+			if part.out == nil && len(p.all) > eagerPartitions && len(part.pending.Records) < record.BatchSize {
 				part.keep()
 			} else if err := p.flush(ctx, part); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (p *partitioner) partitionOf(r *record.Record, number int64) (*partition, error) {
@@ -160,8 +157,8 @@ func (p *partitioner) partitionOf(r *record.Record, number int64) (*partition, e
 
 // keep copies the pending records out of the reader's batch.
 func (part *partition) keep() {
-	for ; part.kept < len(part.pending); part.kept++ {
-		part.pending[part.kept] = part.pending[part.kept].Keep()
+	for ; part.kept < len(part.pending.Records); part.kept++ {
+		part.pending.Records[part.kept] = part.pending.Records[part.kept].Keep()
 	}
 }
 
@@ -172,12 +169,8 @@ func (p *partitioner) flush(ctx context.Context, part *partition) (err error) {
 			return err
 		}
 	}
-	if len(part.pending) > 0 {
-		err = part.out.Write(part.pending)
-	}
-	clear(part.pending)
-	part.pending, part.kept = part.pending[:0], 0
-	return err
+	part.kept = 0
+	return part.pending.Flush(part.out)
 }
 
 func (p *partitioner) transfer(ctx context.Context, to *component.Relationship) error {

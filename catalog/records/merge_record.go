@@ -225,9 +225,9 @@ func (m *mergeRecord) copy(ctx context.Context, member component.FlowFile, out *
 		return 0, errors.New("its schema changed while it waited in the bin")
 	}
 	written := before
-	err = eachBatch(ctx, in, func(batch []record.Record) error {
+	err = record.Each(ctx, in, func(batch []record.Record) error {
 		written += int64(len(batch))
-		return renumber(out.Write(batch), func(n int64) int64 { return n - before })
+		return recordio.Renumber(out.Write(batch), func(n int64) int64 { return n - before })
 	})
 	return written, err
 }

@@ -16,7 +16,7 @@ import (
 // A header must name the extra fields too. It is made from the first batch. If a later one
 // brings more, the rest are only looked at, and the caller must restart and add all again.
 type rawOutput struct {
-	selection
+	recordio.Selection
 	factory record.WriterFactory
 	parent  component.FlowFile
 	schema  *record.Schema
@@ -32,18 +32,18 @@ type rawOutput struct {
 }
 
 func (o *rawOutput) write(ctx context.Context) (err error) {
-	if len(o.records) == 0 {
+	if len(o.Records) == 0 {
 		return nil
 	}
 	known := len(o.extra)
-	for i := range o.records {
-		o.noteFields(&o.records[i])
+	for i := range o.Records {
+		o.noteFields(&o.Records[i])
 	}
 	if len(o.extra) > record.MaxFields {
 		return fmt.Errorf("the records have more than %d extra fields", record.MaxFields)
 	}
 	if o.outgrown = o.outgrown || o.out != nil && len(o.extra) > known; o.outgrown {
-		o.records, o.places = o.records[:0], o.places[:0]
+		o.Discard()
 		return nil
 	}
 	if o.out == nil {
@@ -51,7 +51,7 @@ func (o *rawOutput) write(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return o.flush(o.out)
+	return o.Flush(o.out)
 }
 
 func (o *rawOutput) noteFields(r *record.Record) {
@@ -86,7 +86,7 @@ func (o *rawOutput) start(ctx context.Context) (err error) {
 	return err
 }
 
-func (o *rawOutput) restart() { o.out, o.outgrown, o.written = nil, false, 0 }
+func (o *rawOutput) restart() { o.out, o.outgrown, o.Selection = nil, false, recordio.Selection{} }
 
 func (o *rawOutput) send(to *component.Relationship, details string) error {
 	switch {

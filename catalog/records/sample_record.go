@@ -72,7 +72,7 @@ func declareSampleRecord(s *component.Spec) component.TransformFunc {
 }
 
 func (p *sampleRecord) sample(ctx context.Context, from, to component.FlowFile) error {
-	var picked selection
+	var picked recordio.Selection
 	offer, err := p.sampler(from, &picked)
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (p *sampleRecord) sample(ctx context.Context, from, to component.FlowFile) 
 		return err
 	}
 	var place int64
-	err = eachBatch(ctx, in, func(batch []record.Record) error {
+	err = record.Each(ctx, in, func(batch []record.Record) error {
 		for i := range batch {
 			place++
 			offer(&batch[i], place)
@@ -95,10 +95,10 @@ func (p *sampleRecord) sample(ctx context.Context, from, to component.FlowFile) 
 		if p.strategy.Get() == byReservoir { // a later record may replace any
 			return nil
 		}
-		return picked.flush(out)
+		return picked.Flush(out)
 	})
 	if err == nil {
-		err = picked.flush(out)
+		err = picked.Flush(out)
 	}
 	if err == nil {
 		_, err = out.Finish()
@@ -106,7 +106,7 @@ func (p *sampleRecord) sample(ctx context.Context, from, to component.FlowFile) 
 	return err
 }
 
-func (p *sampleRecord) sampler(f component.FlowFile, picked *selection) (sampler, error) {
+func (p *sampleRecord) sampler(f component.FlowFile, picked *recordio.Selection) (sampler, error) {
 	seed, err := p.seed.Eval(f)
 	if err != nil {
 		return nil, err
@@ -117,15 +117,15 @@ func (p *sampleRecord) sampler(f component.FlowFile, picked *selection) (sampler
 	switch p.strategy.Get() {
 	case byInterval:
 		n, err := p.interval.Eval(f)
-		return picked.where(func(place int64) bool { return n > 0 && place%int64(n) == 0 }), err
+		return pickWhere(picked, func(place int64) bool { return n > 0 && place%int64(n) == 0 }), err
 	case byRange:
 		spans, err := p.ranges.Eval(f)
-		return picked.where(within(spans)), err
+		return pickWhere(picked, within(spans)), err
 	case byProbability:
 		percent, err := p.percent.Eval(f)
 		random := newJavaRandom(int64(seed))
-		return picked.where(func(int64) bool { return random.below(100) < int64(percent) }), err
+		return pickWhere(picked, func(int64) bool { return random.below(100) < int64(percent) }), err
 	}
 	size, err := p.reservoir.Eval(f)
-	return picked.reservoir(int64(size), newJavaRandom(int64(seed))), err
+	return pickReservoir(picked, int64(size), newJavaRandom(int64(seed))), err
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/record"
 )
 
@@ -12,12 +13,12 @@ func TestAReservoirFavoursNoRecord(t *testing.T) {
 	var times [records]float64
 	random, r := newJavaRandom(1), record.New(record.NewSchema())
 	for range rounds {
-		var picked selection
-		offer := picked.reservoir(size, random)
+		var picked recordio.Selection
+		offer := pickReservoir(&picked, size, random)
 		for place := range int64(records) {
 			offer(&r, place+1)
 		}
-		for _, place := range picked.places {
+		for _, place := range picked.Places {
 			times[place-1]++
 		}
 	}

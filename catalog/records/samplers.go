@@ -8,27 +8,28 @@ import (
 	"strconv"
 	"strings"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/record"
 )
 
 // sampler is offered each record in turn. Places count from 1.
 type sampler func(r *record.Record, place int64)
 
-func (s *selection) where(picks func(place int64) bool) sampler {
+func pickWhere(s *recordio.Selection, picks func(place int64) bool) sampler {
 	return func(r *record.Record, place int64) {
 		if picks(place) {
-			s.add(*r, place)
+			s.Add(*r, place)
 		}
 	}
 }
 
-// reservoir is Vitter's Algorithm R.
-func (s *selection) reservoir(size int64, random *javaRandom) sampler {
+// pickReservoir is Vitter's Algorithm R.
+func pickReservoir(s *recordio.Selection, size int64, random *javaRandom) sampler {
 	return func(r *record.Record, place int64) {
 		if place <= size {
-			s.add(r.Keep(), place)
+			s.Add(r.Keep(), place)
 		} else if i := random.below(place); i < size {
-			s.records[i], s.places[i] = r.Keep(), place
+			s.Records[i], s.Places[i] = r.Keep(), place
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (sp *splitting) run() error {
 		return err
 	}
 	defer fragment.Begin(sp.parent, 0).End()
-	if err = eachBatch(sp.ctx, in, sp.write); err == nil && sp.room > 0 {
+	if err = record.Each(sp.ctx, in, sp.write); err == nil && sp.room > 0 {
 		err = sp.finish()
 	}
 	switch {
@@ -99,7 +99,7 @@ func (sp *splitting) write(batch []record.Record) (err error) {
 		}
 		n := min(sp.room, len(batch))
 		if err := sp.out.Write(batch[:n]); err != nil {
-			return renumber(err, func(inSplit int64) int64 { return sp.made*int64(sp.size) + inSplit })
+			return recordio.Renumber(err, func(inSplit int64) int64 { return sp.made*int64(sp.size) + inSplit })
 		}
 		if batch, sp.room = batch[n:], sp.room-n; sp.room == 0 {
 			if err := sp.finish(); err != nil {

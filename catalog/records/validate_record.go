@@ -140,12 +140,12 @@ func (p *validateRecord) sort(ctx context.Context, f component.FlowFile, valid, 
 	}
 	valid.schema, invalid.schema = schema, cmp.Or(in.Schema(), schema)
 	v, keepsInvalid := newValidator(schema, p.strict.Get(), p.allowExtra.Get()), f.Session().Connected(p.invalid)
-	return &v.findings, eachBatch(ctx, in, func(batch []record.Record) error {
+	return &v.findings, record.Each(ctx, in, func(batch []record.Record) error {
 		for i := range batch {
 			if v.check(&batch[i]) {
-				valid.add(batch[i], v.records)
+				valid.Add(batch[i], v.records)
 			} else if keepsInvalid {
-				invalid.add(batch[i], v.records)
+				invalid.Add(batch[i], v.records)
 			}
 		}
 		return cmp.Or(valid.write(ctx), invalid.write(ctx))

@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"iter"
 	"math"
 	"os"
 
+	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
 	"runnel.example/runnel/record"
@@ -81,12 +81,12 @@ func (s *spool) fill(ctx context.Context, factory record.WriterFactory, records 
 
 // inSet makes a writer's error count records from the start of the set, and not of its message.
 func (s *spool) inSet(err error) error {
-	if malformed, ok := errors.AsType[*record.Malformed](err); ok && malformed.Record > 0 {
+	return recordio.Renumber(err, func(number int64) int64 {
 		for _, m := range s.messages {
-			malformed.Record += m.records
+			number += m.records
 		}
-	}
-	return err
+		return number
+	})
 }
 
 func (s *spool) finish(writer record.Writer) error {

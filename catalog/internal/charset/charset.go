@@ -22,6 +22,9 @@ var Kind = component.Convert(component.Charset, newCharset)
 // ErrInvalid is for bytes that mean nothing in the character set.
 var ErrInvalid = errors.New("the content has bytes that are not valid in the Character Set")
 
+// ErrLacking is wrapped by the error for a character that cannot be written.
+var ErrLacking = errors.New("the Character Set cannot hold the character")
+
 // Charset converts between UTF-8 and a character set, and refuses what does not
 // fit, where the encodings themselves would put a stand-in.
 type Charset struct {
@@ -107,7 +110,7 @@ type strictEncoder struct{ transform.Transformer }
 func (e *strictEncoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	written, read, err = e.Transformer.Transform(dst, src, atEOF)
 	if err != nil && !errors.Is(err, transform.ErrShortDst) && !errors.Is(err, transform.ErrShortSrc) {
-		err = fmt.Errorf("the Character Set cannot hold the character %.1q", src[read:])
+		err = fmt.Errorf("%w %.1q", ErrLacking, src[read:])
 	}
 	return written, read, err
 }

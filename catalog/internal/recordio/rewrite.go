@@ -42,7 +42,7 @@ type Part struct {
 	Count     int64
 
 	out  *Output
-	held []record.Record
+	held Selection
 }
 
 // Divide is Run for several outputs, which get the same schema. partOf says where the record at
@@ -53,9 +53,9 @@ func (r *Rewrite) Divide(ctx context.Context, from component.FlowFile, parts []P
 	read, err = p.pass(from)
 	if err == nil && p.outgrown {
 		for i := range parts {
-			parts[i].out = nil
+			parts[i].out, parts[i].held = nil, Selection{}
 		}
-		p.first, p.outgrown = nil, false
+		p.first, p.outgrown, p.divided = nil, false, 0
 		read, err = p.pass(earlierContent{from, content, size})
 	}
 	if err == nil && p.outgrown {
@@ -81,6 +81,8 @@ type rewriting struct {
 	// first is the output that was begun first, and whose schema the others take.
 	first    *Output
 	outgrown bool
+	// divided counts the records that have been given to parts.
+	divided int64
 }
 
 func (p *rewriting) pass(in record.Input) (read int64, err error) {
@@ -136,29 +138,34 @@ func (p *rewriting) write(batch []record.Record) (err error) {
 			return err
 		}
 	}
-	if p.own = own; p.partOf == nil {
-		return p.writeTo(&p.parts[0], batch)
+	if p.own = own; p.partOf != nil {
+		return p.divide(batch)
 	}
-	for i := range batch {
-		part := &p.parts[p.partOf(i)]
-		part.held = append(part.held, batch[i])
-	}
-	for i := range p.parts {
-		if part := &p.parts[i]; err == nil && len(part.held) > 0 {
-			err = p.writeTo(part, part.held)
-			part.held = part.held[:0]
-		}
-	}
-	return err
-}
-
-func (p *rewriting) writeTo(part *Part, batch []record.Record) error {
-	if part.out == nil {
-		if err := p.begin(part); err != nil {
+	if p.parts[0].out == nil {
+		if err := p.begin(&p.parts[0]); err != nil {
 			return err
 		}
 	}
-	return part.out.Write(batch)
+	return p.parts[0].out.Write(batch)
+}
+
+func (p *rewriting) divide(batch []record.Record) error {
+	for i := range batch {
+		p.divided++
+		p.parts[p.partOf(i)].held.Add(batch[i], p.divided)
+	}
+	for i := range p.parts {
+		part := &p.parts[i]
+		if part.out == nil && len(part.held.Records) > 0 {
+			if err := p.begin(part); err != nil {
+				return err
+			}
+		}
+		if err := part.held.Flush(part.out); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // earlierContent is a FlowFile with the content that it had before it was written to.
