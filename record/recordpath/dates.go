@@ -43,8 +43,15 @@ func (c *call) dated(apply func(*Evaluator, record.Value, *javatime.Pattern, *ti
 
 func toDate(c *call) node {
 	return c.dated(func(_ *Evaluator, v record.Value, p *javatime.Pattern, zone *time.Location) record.Value {
-		if v.Kind().IsText() {
+		switch k := v.Kind(); {
+		case k.IsText():
 			if t, err := p.Parse(v.Text(), zone); err == nil {
+				return record.Timestamp(t)
+			}
+		case k.IsInteger():
+			// Inference makes a number of 20240131, which would go on as milliseconds.
+			digits := v.String()
+			if t, err := p.Parse(digits, zone); err == nil && p.Format(t) == digits {
 				return record.Timestamp(t)
 			}
 		}

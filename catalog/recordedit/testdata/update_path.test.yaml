@@ -217,3 +217,16 @@ tests:
     properties:
       '/a': 'concat(/a'
     invalid: column 10
+
+  - name: reads a date that was inferred as a number
+    services:
+      table: {type: CSVReader}
+      rows: {type: CSVRecordSetWriter}
+    properties:
+      Record Reader: table
+      Record Writer: rows
+      /iso: format(toDate(/day, 'yyyyMMdd'), 'yyyy-MM-dd')
+    in: "day\n20240131\n"
+    out:
+      success: "day,iso\n20240131,2024-01-31\n"
+    differs: NiFi takes the number for milliseconds.
