@@ -28,7 +28,7 @@ var pathOrBlank = component.NewKind("RecordPath", func(text string) (*recordpath
 var ForkRecord = component.Transform(standard+"ForkRecord", "Makes one record for each element of the arrays in a record.",
 	func(s *component.Spec) component.TransformFunc {
 		s.Tags("fork", "record", "recordpath", "array", "explode", "flatten", "unnest")
-		s.Details("What a path selects is passed over unless it is an array. In extract mode, so are elements that are not records.\n\n" +
+		s.Details("What a path selects is passed over unless it is an array, or a single record in a field that may also be an array, as an XML element that only some records repeat. In extract mode, so are elements that are not records.\n\n" +
 			"In split mode, a record with several selected arrays is split by one after another, and an array that has had its turn keeps only its last element, as in NiFi. " +
 			"See [RecordPath](../recordpath.md).")
 		s.FreeOfEffects()
@@ -119,8 +119,17 @@ func (k *fork) edit(batch []record.Record, before int64, write func([]record.Rec
 	return k.flush(write)
 }
 
+// elementsOf takes a single record for an array of one, if its field may be an array too.
+func elementsOf(f *recordpath.Field) []record.Value {
+	isArray := func(t *record.Type) bool { return t.Kind == record.KindArray }
+	if f.Value.Kind() == record.KindRecord && f.Type != nil && slices.ContainsFunc(f.Type.Choices, isArray) {
+		return []record.Value{f.Value}
+	}
+	return f.Value.Array()
+}
+
 func (k *fork) splitBy(array *recordpath.Field, one []record.Record, write func([]record.Record) error) error {
-	for element := range slices.Chunk(array.Value.Array(), 1) {
+	for element := range slices.Chunk(elementsOf(array), 1) {
 		if err := k.Replace(array, record.Array(element)); err != nil {
 			return err
 		}
@@ -135,7 +144,7 @@ func (k *fork) extract(array *recordpath.Field, write func([]record.Record) erro
 	if t := array.Type; k.declared == nil && t != nil && t.Elem != nil && t.Elem.Schema != nil {
 		k.declared = k.parents.addTo(record.New(t.Elem.Schema), array, &k.joined).Schema
 	}
-	for _, element := range array.Value.Array() {
+	for _, element := range elementsOf(array) {
 		if r := element.Record(); r != nil {
 			k.pending = append(k.pending, k.parents.addTo(*r, array, &k.joined))
 		}

@@ -170,3 +170,19 @@ tests:
     properties:
       a: '/a['
     invalid: column 4
+
+  - name: extracts a single record where others have an array
+    properties: {Mode: extract, items: /items}
+    in: '{"items":{"n":1}} {"items":[{"n":2},{"n":3}]}'
+    out:
+      fork: "{\"n\":1}\n{\"n\":2}\n{\"n\":3}"
+      original: {}
+    differs: NiFi loses the single record.
+
+  - name: splits by a single record where others have an array
+    properties: {items: /items}
+    in: '{"items":{"n":1}} {"items":[{"n":2}]}'
+    out:
+      fork: "{\"items\":[{\"n\":1}]}\n{\"items\":[{\"n\":2}]}"
+      original: {}
+    differs: NiFi loses the single record.
