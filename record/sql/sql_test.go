@@ -24,6 +24,8 @@ func TestBeyondNiFi(t *testing.T) {
 		{"SELECT SUM(CAST(0.1 AS REAL)) FROM t a, t b, t c", "800.0"},
 		{"SELECT CAST(1200.55 AS REAL) * 1001, CAST(19.99 AS REAL) * 3, CAST(1200.5 AS REAL) - CAST(1200.4 AS REAL)", "1201750.55,59.97,0.1"},
 		{"SELECT CAST(0.5 AS REAL) + 16777217, CAST(0 AS REAL) * 2, CAST(1 AS REAL) / 0", "1.67772175E7,0.0,Infinity"},
+		{"SELECT COALESCE(CAST(NULL AS REAL), 16777217), SUM(CASE WHEN id < 3 THEN CAST(0.1 AS REAL) ELSE 0 END) FROM t", "1.6777217E7,0.3"},
+		{"SELECT CAST(1 AS REAL) / 3 * 3, CAST(0.3 AS REAL) / 3", "1.0,0.1"},
 		{"SELECT VAR_SAMP(x), VAR_POP(x + 1e15) FROM (VALUES 7, 2) v (x)", "12,6.25"},
 		{"SELECT CAST(2.1 AS REAL) = 2.1, '2.5' > 2, 7 = '7', DATE '2024-01-01' < TIMESTAMP '2024-01-01 00:00:01'", "true,true,true,true"},
 		{"SELECT '€😀', CHAR_LENGTH('€😀'), '€😀x' LIKE '__x', 1 AS value, 2 AS count", "€😀,2,true,1,2"},

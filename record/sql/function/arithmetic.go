@@ -69,14 +69,17 @@ func (op arithmetic) resolve(args []Arg) (Call, error) {
 	divides := op.sign == '/' || op.sign == '%'
 	call := Call{Params: params(t, t), Result: t}
 	switch {
-	case t.Kind == record.KindFloat:
+	case t.Kind == record.KindFloat || t.Widened:
 		// A float holds each operand, but seldom the result: 1200.55 * 1001 would lose its cents.
-		call.Result = types.Double.WithNotNull(t.NotNull)
+		call.Result = types.WideReal.WithNotNull(t.NotNull)
 		call.Params = params(call.Result, call.Result)
 		call.Apply = func(v []value) (value, error) {
 			x, y := v[0].Float(), v[1].Float()
-			if op.sign == '*' || op.sign == '/' {
-				return withoutNoise(op.float(x, y), 0), nil
+			switch op.sign {
+			case '*':
+				return withoutNoise(x*y, 0), nil
+			case '/':
+				return cleanQuotient(x, y), nil
 			}
 			return withoutNoise(op.float(x, y), max(math.Abs(x), math.Abs(y))), nil
 		}
@@ -137,6 +140,15 @@ func withoutNoise(f, largest float64) value {
 		f = math.Round(f*scale) / scale
 	}
 	return record.Double(f)
+}
+
+// cleanQuotient leaves all the digits to a quotient that does not end, so that 1 / 3 * 3 is 1.
+func cleanQuotient(x, y float64) value {
+	const noise = 3e-16
+	if short := withoutNoise(x/y, 0); math.Abs(short.Float()-x/y) <= noise*math.Abs(x/y) {
+		return short
+	}
+	return record.Double(x / y)
 }
 
 // integer returns a value of a type of integers or intervals. Where Java would wrap around, it fails.

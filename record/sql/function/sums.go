@@ -18,11 +18,11 @@ func summing(mean bool) aggregate {
 			a.Result.Loose = t.Loose || mean
 		}
 		spec := &sumSpec{t, mean}
-		switch t.Kind {
-		case record.KindFloat:
-			a.Params, a.Result = params(types.Double.WithNotNull(t.NotNull)), types.Double
+		switch {
+		case t.Kind == record.KindFloat || t.Widened:
+			a.Params, a.Result = params(types.WideReal.WithNotNull(t.NotNull)), types.WideReal
 			a.New = func() Accumulator { return &floatSum{doubleSum: doubleSum{sumSpec: spec}} }
-		case record.KindDouble:
+		case t.Kind == record.KindDouble:
 			a.New = func() Accumulator { return &doubleSum{sumSpec: spec} }
 		default:
 			a.New = func() Accumulator { return &exactSum{sumSpec: spec} }
@@ -80,7 +80,7 @@ func (s *floatSum) Result() (value, error) {
 	}
 	total := withoutNoise(s.total+s.lost, s.largest)
 	if s.mean {
-		return withoutNoise(total.Float()/s.count, 0), nil
+		return cleanQuotient(total.Float(), s.count), nil
 	}
 	return total, nil
 }

@@ -31,6 +31,8 @@ type Type struct {
 	Padded bool
 	// Loose marks a decimal that may have more digits than it says, such as a quotient.
 	Loose bool
+	// Widened marks a double that was made of floats and integers, whose digits beyond 15 are noise.
+	Widened bool
 	// Unit is the last unit of an interval.
 	Unit string
 	// Source is the type of the field that the values come from unchanged. Every record, array and map has one.
@@ -46,6 +48,7 @@ var (
 	BigInt    = Type{Kind: record.KindLong}
 	Real      = Type{Kind: record.KindFloat}
 	Double    = Type{Kind: record.KindDouble}
+	WideReal  = Type{Kind: record.KindDouble, Widened: true}
 	Varchar   = Type{Kind: record.KindString}
 	Varbinary = Type{Kind: record.KindBytes}
 	Date      = Type{Kind: record.KindDate}
@@ -225,7 +228,10 @@ func commonNumber(a, b Type) Type {
 	switch {
 	case b.Kind == record.KindFloat && a.Kind == record.KindLong, b.Kind == record.KindDecimal && a.IsApproximate():
 		return Double
+	case b.Kind == record.KindFloat && a.Kind == record.KindInt:
+		return WideReal // no float holds 16777217
 	case b.Kind != record.KindDecimal:
+		b.Widened = b.Widened && (a.Widened || a.Kind != record.KindDouble)
 		return b.Computed()
 	}
 	a = a.AsDecimal()
