@@ -16,19 +16,20 @@ type batching struct {
 	delimiter []byte
 }
 
-func declareBatching(s *component.Spec, delimiterName, delimiterDoc, charsetDoc string) *batching {
-	b := new(batching)
+func (b *batching) declareCharset(s *component.Spec, doc string) {
+	b.charset = component.Prop(s, "Character Set", charset.Kind, doc).Default("UTF-8")
+}
+
+func (b *batching) declare(s *component.Spec, delimiterName, delimiterDoc string) {
 	b.size = component.Prop(s, "Max Batch Size", component.PositiveInt,
 		"The most messages in one FlowFile, all from one host. A batch ends early after 20 ms without a message, and after a second in all.").Default("1")
 	b.text = component.Prop(s, delimiterName, delimiterText, delimiterDoc+escapesDoc).Default(`\n`)
-	b.charset = component.Prop(s, "Character Set", charset.Kind, charsetDoc).Default("UTF-8")
 	s.Validate(func() (err error) {
 		if b.delimiter, err = encode(nil, b.text.Get(), b.charset.Get()); err != nil {
 			return b.text.Invalidf("%v", err)
 		}
 		return nil
 	})
-	return b
 }
 
 // senderKey keeps apart the clients of one host that showed different certificates.

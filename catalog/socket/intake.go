@@ -37,11 +37,6 @@ type intake struct {
 
 func declareIntake(s *component.Spec) *intake {
 	t := &intake{spec: s, address: listen.DeclareAddressOrInterface(s)}
-	t.maxMessage = component.Prop(s, "Receive Buffer Size", messageSize, "The size of the largest message.").Default("65507 B")
-	t.maxWaiting = component.Prop(s, "Max Size of Message Queue", component.PositiveInt,
-		"How many messages may wait in memory to be stored. They take 32 MB at most.").Default("10000")
-	t.socketBuffer = component.Prop(s, "Max Size of Socket Buffer", bufferSize,
-		"The receive buffer to ask the system for, which may grant less. With 0 B the system chooses.").Default("1 MB")
 	s.OnStop(func() error {
 		if t.socket != nil {
 			_ = t.socket.Close() // it is closed already, unless the listener never ran
@@ -49,6 +44,14 @@ func declareIntake(s *component.Spec) *intake {
 		return nil
 	})
 	return t
+}
+
+func (t *intake) declareSizes(s *component.Spec) {
+	t.maxMessage = component.Prop(s, "Receive Buffer Size", messageSize, "The size of the largest message.").Default("65507 B")
+	t.maxWaiting = component.Prop(s, "Max Size of Message Queue", component.PositiveInt,
+		"How many messages may wait in memory to be stored. They take 32 MB at most.").Default("10000")
+	t.socketBuffer = component.Prop(s, "Max Size of Socket Buffer", bufferSize,
+		"The receive buffer to ask the system for, which may grant less. With 0 B the system chooses.").Default("1 MB")
 }
 
 func declarePort(s *component.Spec, name string) *component.Property[int] {
@@ -74,7 +77,7 @@ func (t *intake) serve(ctx context.Context, in component.Inlet, batchSize int, l
 
 // origin is the texts that name a sender. They are kept while the sender stays the same.
 type origin struct {
-	// scheme is that of the transit URI, and slash what NiFi puts before the host of a datagram.
+	// scheme is that of the transit URI, and slash what some processors put before the host, as NiFi does.
 	scheme, slash   string
 	from            netip.AddrPort
 	host, port, uri string

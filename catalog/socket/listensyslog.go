@@ -33,15 +33,18 @@ var ListenSyslog = component.Listener(standard+"ListenSyslog",
 		describeListenSyslog(s)
 		protocol := declareProtocol(s)
 		tcpPort, udpPort := declarePort(s, "TCP Port").When(protocol, overTCP), declarePort(s, "UDP Port").When(protocol, overUDP)
-		t := declareIntake(s)
-		tcp := declareStreams(s, t)
-		tcp.workers.When(protocol, overTCP)
+		t, batches := declareIntake(s), new(batching)
+		tcp := &streams{intake: t, pooled: true, counts: true}
+		tcp.declareTLS(s)
 		tcp.tls.When(protocol, overTCP)
 		tcp.clientAuth.Optional()
-		batches := declareBatching(s, "Message Delimiter", "What ends a message over TCP, and stands between those of a batch.",
-			"That of the messages and the delimiter. The content is stored as it came.")
-		batches.charset.Environment()
+		t.declareSizes(s)
+		tcp.declareWorkers(s)
+		tcp.workers.When(protocol, overTCP)
+		batches.declare(s, "Message Delimiter", "What ends a message over TCP, and stands between those of a batch.")
 		parse := component.Prop(s, "Parse Messages", component.Bool, "Whether the parts of each message become attributes. It needs a Max Batch Size of 1.").Default("true")
+		batches.declareCharset(s, "That of the messages and the delimiter. The content is stored as it came.")
+		batches.charset.Environment()
 		s.Obsolete("Socket Keep Alive", "socket-keep-alive")
 		s.Migrate(func(properties map[string]string) {
 			if port, old := properties["Port"]; old {
@@ -61,10 +64,10 @@ var ListenSyslog = component.Listener(standard+"ListenSyslog",
 		var from origin
 		s.OnStart(func(ctx context.Context) error {
 			if protocol.Get() == overUDP {
-				from = origin{scheme: "udp", slash: "/"}
+				from = origin{scheme: "udp"}
 				return (&datagrams{intake: t, keepsLarge: true}).bind(ctx, udpPort.Get())
 			}
-			from, tcp.delimiter, tcp.counts = origin{scheme: "tcp"}, batches.delimiter, true
+			from, tcp.delimiter = origin{scheme: "tcp"}, batches.delimiter
 			return tcp.bind(ctx, tcpPort.Get())
 		})
 		describe := func(f component.FlowFile, m *listen.Message) *component.Relationship {
@@ -126,7 +129,7 @@ func describeListenSyslog(s *component.Spec) {
 	s.Writes(attrHostname, "The host that the message names, unless it is `-`.")
 	s.Writes(attrBody, "All that follows the host name, without a line end.")
 	s.Writes(attrValid, "`true` on a message that was parsed.")
-	s.Writes(attrSyslogSender, "The sender's IP address. Over UDP a slash comes before it.")
+	s.Writes(attrSyslogSender, "The sender's IP address.")
 	s.Writes(attrSyslogProtocol, "`TCP` or `UDP`.")
 	s.Writes(attrSyslogPort, "The port that is listened on.")
 	s.Writes(attrMIMEType, "`text/plain`.")

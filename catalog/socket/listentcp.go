@@ -15,16 +15,19 @@ var ListenTCP = component.Listener(standard+"ListenTCP",
 		s.Details(markdown(streamDetails,
 			`A message that is too large is passed on in pieces, and one that is cut short as far as it came. Each is a FlowFile of its own with ´tcp.fragment´, and a warning is logged. An empty message makes no FlowFile.`,
 			`Tested with PutTCP and util-linux's ´logger´.`))
-		port := declarePort(s, "Port")
-		t := declareIntake(s)
-		batches := declareBatching(s, "Batching Message Delimiter", "What ends a message, and stands between those of a batch.",
-			"That of the delimiter. Messages are stored as they came.")
+		t, batches := declareIntake(s), new(batching)
+		r := &streams{intake: t}
+		t.declareSizes(s)
+		batches.declareCharset(s, "That of the delimiter. Messages are stored as they came.")
+		r.declareWorkers(s)
+		batches.declare(s, "Batching Message Delimiter", "What ends a message, and stands between those of a batch.")
 		batches.text.Formerly("Message Delimiter")
-		r := declareStreams(s, t)
+		port := declarePort(s, "Port")
 		idle := component.Prop(s, "Idle Connection Timeout", component.Duration, "A connection that is silent for this long is closed. With 0, none is.").
 			Default("0 seconds").Formerly("idle-timeout")
 		pooled := component.Prop(s, "Pool Receive Buffers", component.OneOf("True", "False"), "Whether the buffer of a closed connection serves the next one.").
 			Default("True").Formerly("pool-receive-buffers")
+		r.declareTLS(s)
 		s.Obsolete("max-receiving-threads")
 
 		attrSender := s.Writes("tcp.sender", "The sender's IP address.")

@@ -21,10 +21,11 @@ var ListenUDP = component.Listener(standard+"ListenUDP", "Makes FlowFiles of the
 		s.Details(markdown(datagramDetails,
 			`A datagram over the Receive Buffer Size is dropped and reported in the same way; with the default, none over IPv4 is. An empty one makes no FlowFile.`,
 			`Tested with PutUDP and util-linux's ´logger´.`))
+		r, batches := &datagrams{intake: declareIntake(s)}, new(batching)
 		port := declarePort(s, "Port")
-		r := &datagrams{intake: declareIntake(s)}
-		batches := declareBatching(s, "Batching Message Delimiter", "What stands between the datagrams of a batch.",
-			"That of the delimiter. Datagrams are stored as they came.")
+		r.declareSizes(s)
+		batches.declareCharset(s, "That of the delimiter. Datagrams are stored as they came.")
+		batches.declare(s, "Batching Message Delimiter", "What stands between the datagrams of a batch.")
 		batches.text.Formerly("Message Delimiter")
 		only := declareSendingHost(s)
 		describeUDP(s)

@@ -21,8 +21,9 @@ var ListenUDPRecord = component.Listener(standard+"ListenUDPRecord",
 		s.Tags("listen", "udp", "ingest", "record", "socket")
 		s.Details(markdown(`Each datagram is read by itself, and all or none of its records are taken. A writer that inherits its schema gets one that holds every record of the FlowFile.`,
 			datagramDetails, `Tested with util-linux's ´logger´ and SyslogReader.`))
-		port := declarePort(s, "Port")
 		c := &collector{datagrams: datagrams{intake: declareIntake(s), keepsLarge: true}, from: origin{scheme: "udp", slash: "/"}}
+		port := declarePort(s, "Port")
+		c.declareSizes(s)
 		component.Prop(s, "Character Set", component.Charset, "NiFi has this property and does not use it.").
 			Default("UTF-8").Unsupported("it has no effect; the Record Reader decides how bytes are read")
 		linger := component.Prop(s, "Poll Timeout", component.Duration,

@@ -20,11 +20,13 @@ var PutSyslog = component.Sink(standard+"PutSyslog",
 		s.Details(markdown(`The message is ´<PRIORITY>VERSION TIMESTAMP HOSTNAME BODY´. For RFC 5424, give a version and start the body with the application, process, message ID and structured data, as in ´app - - - text´.`,
 			`**Over TCP** a line feed ends each message. `+streamSendingDetails, `**Over UDP** each is a datagram. `+datagramSendingDetails, `Tested with ListenSyslog.`))
 		var w syslogWriter
+		c := &courier{target: declareTarget(s, func() string { return w.protocol.Get() }), prepare: w.prepare}
 		w.protocol = declareProtocol(s)
-		c := &courier{target: declareTarget(s, "5 seconds", w.protocol.Get), prepare: w.prepare}
+		c.declareSocket(s)
 		c.sendBuffer.Environment()
 		c.declareTLS(s)
 		c.tls.When(w.protocol, overTCP)
+		c.declareTimes(s, "5 seconds")
 		perRun := component.Prop(s, "Batch Size", component.PositiveInt, "How many FlowFiles one run takes, if the processor has a schedule.").Default("25").Environment()
 		w.charset = component.Prop(s, "Character Set", charset.Kind, "That of the messages.").Default("UTF-8").Environment()
 		w.priority = component.Expr(s, "Message Priority", component.IntBetween(0, 999), "The facility times 8, plus the severity.")

@@ -21,7 +21,9 @@ var PutTCP = component.Sink(standard+"PutTCP", "Sends the content of FlowFiles, 
 		s.Details(markdown(streamSendingDetails,
 			`Records are sent without what surrounds a set of them, such as JSON's brackets. None is sent unless all in the FlowFile can be read and written.`,
 			`Tested with ListenTCP.`))
-		c := &courier{target: declareTarget(s, "15 seconds", func() string { return overTCP })}
+		c := &courier{target: declareTarget(s, func() string { return overTCP })}
+		c.declareSocket(s)
+		c.declareTimes(s, "15 seconds")
 		alone := component.Prop(s, "Connection Per FlowFile", component.Bool, "Whether each FlowFile gets a connection of its own, whose end marks the end of the content.").Default("false")
 		c.declareTLS(s)
 		strategy := component.Prop(s, "Transmission Strategy", component.Choices(

@@ -11,7 +11,9 @@ var PutUDP = component.Sink(standard+"PutUDP", "Sends the content of each FlowFi
 	func(s *component.Spec) component.SinkFunc {
 		s.Tags("put", "udp", "egress", "socket")
 		s.Details(markdown(datagramSendingDetails, `Tested with ListenUDP.`))
-		c := &courier{target: declareTarget(s, "15 seconds", func() string { return overUDP })}
+		c := &courier{target: declareTarget(s, func() string { return overUDP })}
+		c.declareSocket(s)
+		c.declareTimes(s, "15 seconds")
 		c.success = s.Relationship("success", "FlowFiles that were sent.")
 		s.Failure("failure", "FlowFiles of over 65,507 bytes, and those that could not be sent or were refused.").Penalizing()
 		c.prepare = func(_ context.Context, f component.FlowFile, _ *[]byte) (message, error) {

@@ -45,11 +45,13 @@ type streams struct {
 	warned atomic.Int64
 }
 
-func declareStreams(s *component.Spec, t *intake) *streams {
-	r := &streams{intake: t, pooled: true}
+func (r *streams) declareWorkers(s *component.Spec) {
 	r.workers = component.Prop(s, "Worker Threads", component.IntBetween(1, 65535),
 		"How many connections have their bytes split into messages at the same moment. It does not limit how many are open.").
 		Default("2").Formerly("Max Number of TCP Connections")
+}
+
+func (r *streams) declareTLS(s *component.Spec) {
 	r.tls = component.Prop(s, "SSL Context Service", service.TLS, "Serves TLS with this service's key.").Optional()
 	r.clientAuth = component.Prop(s, "Client Auth", component.Choices(listen.Want, listen.Required, listen.None),
 		"Whether senders present a certificate. WANT and REQUIRED need a service that says whom to trust.").Default(listen.AuthRequired).When(r.tls)
@@ -66,7 +68,6 @@ func declareStreams(s *component.Spec, t *intake) *streams {
 		_, err := r.tls.Get().ServerConfig()
 		return "TLS can be served.", err
 	})
-	return r
 }
 
 func (r *streams) bind(ctx context.Context, port int) (err error) {

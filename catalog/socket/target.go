@@ -32,15 +32,10 @@ type target struct {
 	closing sync.WaitGroup
 }
 
-func declareTarget(s *component.Spec, idle string, protocol func() string) *target {
+// declareTarget declares Hostname. The other properties follow in each processor's own order.
+func declareTarget(s *component.Spec, protocol func() string) *target {
 	t := &target{protocol: protocol}
 	t.host = component.Prop(s, "Hostname", component.NonEmpty, "The receiver's name or IP address. A name is looked up for each new connection.").Default("localhost").Environment()
-	t.port = component.Prop(s, "Port", component.Port, "The receiver's port.").Environment()
-	t.sendBuffer = component.Prop(s, "Max Size of Socket Send Buffer", bufferSize,
-		"The send buffer to ask the system for, which may grant less. With 0 B the system chooses.").Default("1 MB")
-	t.idle = component.Prop(s, "Idle Connection Expiration", component.Duration, "A connection that is unused for this long is closed. With 0, none is.").Default(idle).Environment()
-	t.timeout = component.Prop(s, "Timeout", component.Duration, "The longest wait to connect, and for a TCP receiver to take more data. With 0 there is no limit.").
-		Optional().Default("10 seconds").Environment()
 	s.Verify("Reach the receiver", t.verify)
 	s.OnStop(func() error {
 		t.mu.Lock()
@@ -53,6 +48,18 @@ func declareTarget(s *component.Spec, idle string, protocol func() string) *targ
 		return nil
 	})
 	return t
+}
+
+func (t *target) declareSocket(s *component.Spec) {
+	t.port = component.Prop(s, "Port", component.Port, "The receiver's port.").Environment()
+	t.sendBuffer = component.Prop(s, "Max Size of Socket Send Buffer", bufferSize,
+		"The send buffer to ask the system for, which may grant less. With 0 B the system chooses.").Default("1 MB")
+}
+
+func (t *target) declareTimes(s *component.Spec, idle string) {
+	t.idle = component.Prop(s, "Idle Connection Expiration", component.Duration, "A connection that is unused for this long is closed. With 0, none is.").Default(idle).Environment()
+	t.timeout = component.Prop(s, "Timeout", component.Duration, "The longest wait to connect, and for a TCP receiver to take more data. With 0 there is no limit.").
+		Optional().Default("10 seconds").Environment()
 }
 
 func (t *target) declareTLS(s *component.Spec) {

@@ -20,7 +20,7 @@ tests:
             syslog.hostname: gate
             syslog.body: "su: denied"
             syslog.valid: "true"
-            syslog.sender: /127.0.0.1
+            syslog.sender: 127.0.0.1
             syslog.protocol: UDP
             syslog.port: $TEST_PORT
             mime.type: text/plain

@@ -19,10 +19,15 @@ tests:
 
   - name: encodes the delimiter and leaves the content alone
     properties: {Character Set: ISO-8859-1, Batching Message Delimiter: "§"}
-    send: {over: tcp, base64: 6adip2M=} # é§b§c
-    differs: NiFi discards the last message
+    send: {over: tcp, base64: 6adipw==} # é§b§
     out:
-      success: [{base64: 6Q==}, b, c]
+      success: [{base64: 6Q==}, b]
+
+  - name: keeps a last message that has no delimiter
+    send: {over: tcp, content: "one\ntwo"}
+    differs: NiFi discards it
+    out:
+      success: [one, two]
 
   - name: passes a message that is too large on in marked pieces
     properties: {Receive Buffer Size: 4 B, Max Batch Size: 10}

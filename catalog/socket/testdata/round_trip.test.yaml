@@ -1,4 +1,4 @@
-# The first round of each test shows that the listener is ready.
+# The first round of each test sends directly, which has later rounds wait for what arrives.
 allow: [Put, Listen]
 varies: [udp.sender.port]
 

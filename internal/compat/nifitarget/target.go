@@ -10,7 +10,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +35,8 @@ type target struct {
 	client       *nifi.Client
 	rig          *flowtest.Rig
 	group, spool string
+	// host is where NiFi listens.
+	host string
 	// before is the status just before the round was started.
 	before nifi.Status
 	// collected holds the uuids that earlier rounds returned. They stay in their queues.
@@ -43,7 +44,12 @@ type target struct {
 }
 
 func (t *target) Start(ctx context.Context, rig *flowtest.Rig) (err error) {
-	t.rig = rig
+	if t.rig, t.host = rig, loopback; listensOnIPv6(rig) {
+		t.host = loopback6
+		if err := relay(ctx, rig.Network, rig.Port); err != nil {
+			return err
+		}
+	}
 	if t.spool, err = os.MkdirTemp("", "runnel-feed-"); err != nil {
 		return err
 	}
@@ -85,13 +91,7 @@ func (t *target) Begin(ctx context.Context, byInlet map[string][]engine.Sample) 
 	if t.rig.Port == "" {
 		return nil
 	}
-	return nifi.Poll(ctx, "the listener", func() (bool, error) {
-		if t.rig.Network == "udp" {
-			return udpBound(t.rig.Port)
-		}
-		conn, err := net.Dial("tcp", net.JoinHostPort("127.0.0.1", t.rig.Port))
-		return err == nil && conn.Close() == nil, nil
-	})
+	return awaitListener(ctx, t.rig.Network, t.host, t.rig.Port)
 }
 
 func (t *target) feed(ctx context.Context, byInlet map[string][]engine.Sample) error {
@@ -182,6 +182,11 @@ func (t *target) collect(ctx context.Context, outlet nifi.Connection) (samples [
 			return nil, err
 		}
 		t.collected[uuid] = true
+		if t.host == loopback6 {
+			for name, value := range f.Attributes {
+				f.Attributes[name] = strings.ReplaceAll(value, loopback6InJava, loopback)
+			}
+		}
 		samples = append(samples, engine.Sample{Attributes: f.Attributes, Content: f.Content, Penalized: f.Penalized})
 	}
 	return samples, nil
