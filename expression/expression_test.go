@@ -14,6 +14,7 @@ import (
 
 	"runnel.example/runnel/expression"
 	"runnel.example/runnel/expression/javaregex"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 var sample = expression.Map{"a": "x", "n": "1234", "d": "2.5", "re": "[a-z]", "file": "report.2024.csv", "long": strings.Repeat("y", 5000)}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runnel.example/runnel/expression/javatime"
+	_ "runnel.example/runnel/internal/rapidseed"
 	. "runnel.example/runnel/record" //nolint:revive // the tables read better without the prefix
 )
 

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runnel.example/runnel/expression"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func compile(t testing.TB, text string) *expression.Expr {

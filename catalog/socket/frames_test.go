@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 // framesOf feeds a stream in steps. A faulty message is marked with "!".

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func TestALayoutAgreesWithItsPattern(t *testing.T) {

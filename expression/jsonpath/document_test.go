@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runnel.example/runnel/expression/jsonpath"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func parse(t testing.TB, text string) *jsonpath.Document {

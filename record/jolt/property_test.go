@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"runnel.example/runnel/expression/jsontext"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 type object = map[string]any

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
 
+	_ "runnel.example/runnel/internal/rapidseed" // makes the draws repeatable
 	"runnel.example/runnel/record"
 )
 

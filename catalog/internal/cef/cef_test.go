@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func TestWhatIsWrittenIsRead(t *testing.T) {

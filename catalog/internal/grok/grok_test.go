@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func mustCompile(t testing.TB, expression string) *Expression {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func TestParse(t *testing.T) {

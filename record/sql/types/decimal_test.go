@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "runnel.example/runnel/internal/rapidseed"
 	"runnel.example/runnel/record"
 )
 
