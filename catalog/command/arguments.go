@@ -21,15 +21,15 @@ func split(text, delimiter string) []string {
 		if strings.HasPrefix(text, delimiter) {
 			width = len(delimiter)
 		}
-		switch c := text[:width]; {
-		case c == delimiter || c == "\t" || c == "\r" || c == "\n":
+		switch c := text[:width]; c {
+		case delimiter, "\t", "\r", "\n":
 			if quoted {
 				current.WriteString(c)
 			} else {
 				arguments = append(arguments, current.String())
 				current.Reset()
 			}
-		case c == `"`:
+		case `"`:
 			quoted = !quoted
 		default:
 			current.WriteString(c)
