@@ -91,6 +91,8 @@ type Inlet interface {
 	// that the sender may be told. It returns [ErrPause] at once, without calling
 	// work, under back pressure.
 	Receive(ctx context.Context, work func(s Session) error) error
+	// HasInput reports whether the listener has an incoming connection. See [Spec.WithInput].
+	HasInput() bool
 	// HasRoom reports whether Receive would take data now.
 	HasRoom() bool
 	// AwaitRoom waits, at no cost, until there is room, and says for how many

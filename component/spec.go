@@ -100,6 +100,13 @@ func (s *Spec) WithoutInput(source SourceFunc) {
 	s.instance.Source = source
 }
 
+// WithInput allows a listener to have incoming connections, whose FlowFiles go to
+// transform while it listens. See [Inlet.HasInput].
+func (s *Spec) WithInput(transform TransformFunc) {
+	s.instance.Description.Input = InputAllowed
+	s.instance.Transform = transform
+}
+
 // TriggerWhenEmpty has the engine call idle on the processor's schedule while no
 // input is ready.
 func (s *Spec) TriggerWhenEmpty(idle SourceFunc) {

@@ -78,6 +78,9 @@ func (in *inlet) close() {
 	in.idle, in.closed = nil, true
 }
 
+// HasInput implements [component.Inlet].
+func (in *inlet) HasInput() bool { return !in.isSource }
+
 // HasRoom implements [component.Inlet].
 func (in *inlet) HasRoom() bool {
 	yield := in.yieldUntil.Load()

@@ -194,7 +194,7 @@ func (k *worker) start() {
 	k.node.worker.Store(k)
 	in := k.instance
 	switch {
-	case k.isSource && in.Listen != nil:
+	case in != nil && in.Listen != nil:
 		k.tasks.Go(k.listen)
 	case k.isSource:
 		for range k.taskCount {
