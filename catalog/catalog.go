@@ -10,6 +10,7 @@ import (
 	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/cache"
 	"runnel.example/runnel/catalog/command"
+	"runnel.example/runnel/catalog/control"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/enrich"
@@ -46,6 +47,7 @@ var All = slices.Concat(
 	avro.All,
 	cache.All,
 	command.All,
+	control.All,
 	core.All,
 	csv.All,
 	enrich.All,

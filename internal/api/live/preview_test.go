@@ -106,6 +106,15 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"ValidateRecord":       {onJSON("Allow Extra Fields", "false"), one, []string{`valid: [{"a":1}]`}},
 		"UpdateRecord":         {onJSON("/a", "2"), one, []string{`success: [{"a":2}]`}},
 
+		"AttributeRollingWindow": {object{"Value to Track": "1", "Time Window": "1 min"}, []string{"a"}, []string{"success: a"}},
+		"ControlRate":            {object{"Maximum Rate": "1 B", "Grouping Attribute": "g"}, []string{"a", "b"}, []string{"success: a"}},
+		"DistributeLoad":         {object{"Number of Relationships": "2"}, []string{"a", "b"}, []string{"1: a", "2: b"}},
+		"DuplicateFlowFile":      {object{"Number of Copies": "1"}, []string{"a"}, []string{"success: a", "success: a"}},
+		"EnforceOrder":           {object{"Order Attribute": "n"}, []string{"a"}, []string{"failure: a"}},
+		"MonitorActivity":        {nil, []string{"a"}, []string{"success: a"}},
+		"RetryFlowFile":          {nil, []string{"a"}, []string{"retry: a"}},
+		"UpdateGauge":            {object{"Gauge Name": "g", "Gauge Value": "1"}, []string{"a"}, []string{"success: a"}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
