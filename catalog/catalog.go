@@ -19,11 +19,13 @@ import (
 	"runnel.example/runnel/catalog/freeform"
 	"runnel.example/runnel/catalog/generate"
 	"runnel.example/runnel/catalog/geo"
+	"runnel.example/runnel/catalog/handlehttp"
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/lookup"
+	"runnel.example/runnel/catalog/otlp"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/parquet"
 	"runnel.example/runnel/catalog/protobuf"
@@ -39,6 +41,7 @@ import (
 	"runnel.example/runnel/catalog/text"
 	"runnel.example/runnel/catalog/web"
 	"runnel.example/runnel/catalog/webclient"
+	"runnel.example/runnel/catalog/websocket"
 	"runnel.example/runnel/catalog/xml"
 )
 
@@ -56,11 +59,13 @@ var All = slices.Concat(
 	freeform.All,
 	generate.All,
 	geo.All,
+	handlehttp.All,
 	jolt.All,
 	jsondoc.All,
 	jsonrecord.All,
 	logs.All,
 	lookup.All,
+	otlp.All,
 	packing.All,
 	parquet.All,
 	protobuf.All,
@@ -76,5 +81,6 @@ var All = slices.Concat(
 	text.All,
 	web.All,
 	webclient.All,
+	websocket.All,
 	xml.All,
 )
