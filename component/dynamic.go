@@ -78,10 +78,10 @@ func (y *Dynamic[H]) Routes(when func() bool) *Dynamic[H] {
 	return y
 }
 
-// Numbered gives the processor the relationships 1 to count, for the properties to
-// say more about. The function that it returns gives them in order, once configured.
-func (y *Dynamic[H]) Numbered(count func() int) func() []*Relationship {
-	y.d.Routes, y.count = true, count
+// Numbered adds the relationships 2 to count to a declared one named 1, for the properties
+// to say more about. The function that it returns gives all in order, once configured.
+func (y *Dynamic[H]) Numbered(first *Relationship, count func() int) func() []*Relationship {
+	y.d.Routes, y.count, y.numbered = true, count, []*Relationship{first}
 	return func() []*Relationship { return y.numbered }
 }
 
@@ -99,10 +99,10 @@ func (y *Dynamic[H]) add(d *Descriptor) setting {
 
 func (y *Dynamic[H]) relationships() []*Relationship {
 	if y.count != nil {
-		for n := range y.count() {
-			y.numbered = append(y.numbered, &Relationship{Name: strconv.Itoa(n + 1), Doc: "One of the numbered relationships."})
+		for n := 2; n <= y.count(); n++ {
+			y.numbered = append(y.numbered, &Relationship{Name: strconv.Itoa(n), Doc: y.numbered[0].Doc})
 		}
-		return y.numbered
+		return y.numbered[1:]
 	}
 	if !y.d.Routes || y.routes != nil && !y.routes() {
 		return nil

@@ -40,7 +40,7 @@ func declareDistribute(s *component.Spec) component.TransformFunc {
 		component.Choice{Value: overflow, Doc: "The lowest that has room."},
 	), "How a relationship is chosen.").Default(roundRobin)
 	weights := component.DynamicProp(s, "Relationship number", component.PositiveInt, "How many FlowFiles that relationship gets in its turn, instead of 1.")
-	routes := weights.Numbered(func() int { return max(count.Get(), 1) })
+	routes := weights.Numbered(s.Relationship("1", "FlowFiles that the strategy gives to this number."), count.Get)
 	attribute := s.Writes("distribute.load.relationship", "The relationship that it went to.")
 	s.AnyDestination(func() bool { return strategy.Get() != roundRobin })
 
