@@ -14,13 +14,14 @@ import (
 	"github.com/coder/websocket"
 
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/ssl"
 	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/compat"
 )
 
 func TestFlows(t *testing.T) {
 	t.Setenv(listen.AddressVariable, "127.0.0.1")
-	compat.Run(t, "testdata", All...)
+	compat.Run(t, "testdata", append(All, ssl.StandardRestrictedSSLContextService)...)
 }
 
 func must[T any](value T, err error) T {

@@ -10,7 +10,7 @@ tests:
     processor: ListenWebSocket
     services: *server
     properties: *listening
-    differs: NiFi answers 405 to both.
+    differs: NiFi gives one error for both.
     send:
       - {method: GET, path: /events, reply: {status: 426}}
       - {method: GET, path: /other, reply: {status: 404}}
