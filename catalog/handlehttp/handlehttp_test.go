@@ -7,10 +7,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +23,7 @@ import (
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/compat"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func TestFlows(t *testing.T) { compat.Run(t, "testdata", append(All, core.UpdateAttribute)...) }
@@ -162,10 +165,8 @@ func newScripted(t *testing.T) *scripted {
 
 // answer answers the one open request.
 func (s *scripted) answer(status int) {
-	var id string
 	s.contexts.mu.Lock()
-	for id = range s.contexts.open {
-	}
+	id := slices.Collect(maps.Keys(s.contexts.open))[0]
 	s.contexts.mu.Unlock()
 	s.contexts.take(id).answered <- answer{status: status, body: http.NoBody}
 }

@@ -21,6 +21,7 @@ import (
 
 	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/compat"
+	_ "runnel.example/runnel/internal/rapidseed"
 )
 
 func TestFlows(t *testing.T) { compat.Run(t, "testdata", All...) }

@@ -150,7 +150,7 @@ func (t *trial) run(ctx context.Context, e *Engine, log *slog.Logger) error {
 	}
 	w := t.wiring(x)
 	t.session = session.New(w)
-	if err = session.Guard(func() error { return t.work(ctx, x.Instance, input) }); err == nil {
+	if err = session.Guard(func() error { return t.work(component.WithPreview(ctx), x.Instance, input) }); err == nil {
 		err = t.session.Commit()
 	}
 	if t.session.Close(); err != nil {

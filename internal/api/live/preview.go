@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"runnel.example/runnel/component"
 	"runnel.example/runnel/internal/api/components"
 	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
@@ -130,7 +129,7 @@ func tryOut(ctx context.Context, v resource.View, asked engine.Preview, sources 
 		}
 		asked.Inputs = append(asked.Inputs, s.Specimen)
 	}
-	result, err := v.Node.Engine.Preview(component.WithPreview(ctx), asked)
+	result, err := v.Node.Engine.Preview(ctx, asked)
 	if err != nil {
 		return nil, err
 	}
