@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"runnel.example/runnel/expression/javaregex"
 	"runnel.example/runnel/internal/suggest"
@@ -172,10 +173,20 @@ var javaCharsetNames = map[string]string{
 	"cp1250": "windows-1250", "cp1251": "windows-1251", "cp1252": "windows-1252", "sjis": "Shift_JIS",
 }
 
+// wideCharsets are those that the IANA index knows only by name.
+var wideCharsets = map[string]encoding.Encoding{
+	"UTF-32":   utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	"UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM),
+	"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM),
+}
+
 // ParseCharset finds a character set by its IANA name, or by one of Java's.
 func ParseCharset(name string) (encoding.Encoding, error) {
 	if iana, ok := javaCharsetNames[strings.ToLower(name)]; ok {
 		name = iana
+	}
+	if charset, ok := wideCharsets[strings.ToUpper(name)]; ok {
+		return charset, nil
 	}
 	charset, err := ianaindex.IANA.Encoding(name)
 	switch {
