@@ -37,6 +37,11 @@ type File[T any] struct {
 	parse   func(data []byte) (*T, error)
 	current atomic.Pointer[T]
 
+	// Rest, if it is set, gives the time between looks at a file that has not changed, which is at least [Interval].
+	Rest func() time.Duration
+	// Unused, if it is set, reports that the property names no file in this configuration.
+	Unused func() bool
+
 	// seen is the version at the last look, and tried the last that was read. Nil is no file.
 	seen, tried os.FileInfo
 }
@@ -49,12 +54,15 @@ func Declare[T any](s *component.Spec, path *component.Property[string], parse f
 		stop    = func() {}
 	)
 	s.OnStart(func(ctx context.Context) error {
+		if f.Unused != nil && f.Unused() {
+			return nil
+		}
 		if err := f.first(ctx); err != nil {
 			return err
 		}
 		ctx, stop = context.WithCancel(context.WithoutCancel(ctx))
 		watcher.Go(func() {
-			for pause(ctx) == nil {
+			for pause(ctx, f.untilNextLook()) == nil {
 				f.look()
 			}
 		})
@@ -66,6 +74,9 @@ func Declare[T any](s *component.Spec, path *component.Property[string], parse f
 		return nil
 	})
 	s.Verify("Read the file", func(ctx context.Context, _ expression.Attributes) (string, error) {
+		if f.Unused != nil && f.Unused() {
+			return "", component.Skip("%s names no file.", path.Name())
+		}
 		return "The file can be used.", f.first(ctx)
 	})
 	return f
@@ -74,9 +85,27 @@ func Declare[T any](s *component.Spec, path *component.Property[string], parse f
 // Get returns the last good version, which nobody may change.
 func (f *File[T]) Get() *T { return f.current.Load() }
 
-func pause(ctx context.Context) error {
+func (f *File[T]) untilNextLook() time.Duration {
+	if f.Rest == nil || !same(f.seen, f.tried) {
+		return Interval
+	}
+	return max(f.Rest(), Interval)
+}
+
+// DeclareForProcessor is [Declare] for a processor that is free of effects, whose preview must read no file.
+func DeclareForProcessor[T any](s *component.Spec, path *component.Property[string], parse func(data []byte) (*T, error)) (f *File[T]) {
+	s.OnStart(func(context.Context) error {
+		if s.Previewed() && (f.Unused == nil || !f.Unused()) {
+			return fmt.Errorf("a preview reads no files, and %s names one", path.Name())
+		}
+		return nil
+	})
+	return Declare(s, path, parse)
+}
+
+func pause(ctx context.Context, length time.Duration) error {
 	select {
-	case <-time.After(Interval):
+	case <-time.After(length):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -93,7 +122,7 @@ func same(a, b os.FileInfo) bool {
 func (f *File[T]) first(ctx context.Context) (err error) {
 	for range patience {
 		if f.seen, err = os.Stat(f.path.Get()); err == nil && time.Since(f.seen.ModTime()) < Interval {
-			err = pause(ctx)
+			err = pause(ctx, Interval)
 		}
 		if err == nil {
 			err = f.load()

@@ -92,3 +92,16 @@ func TestAFaultyFileFailsTheStart(t *testing.T) {
 		}
 	})
 }
+
+func TestRestDelaysTheLook(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, "one")
+		r.instance.Service.(*File[string]).Rest = func() time.Duration { return time.Minute }
+		if err := r.instance.Start(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		r.write("second")
+		r.after(time.Minute, "one", 0)
+		r.after(Interval, "second", 0)
+	})
+}
