@@ -7,7 +7,9 @@ package catalog
 import (
 	"slices"
 
+	"runnel.example/runnel/catalog/attributes"
 	"runnel.example/runnel/catalog/avro"
+	"runnel.example/runnel/catalog/binary"
 	"runnel.example/runnel/catalog/cache"
 	"runnel.example/runnel/catalog/command"
 	"runnel.example/runnel/catalog/control"
@@ -33,6 +35,7 @@ import (
 	"runnel.example/runnel/catalog/recordedit"
 	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/catalog/recordswitch"
+	"runnel.example/runnel/catalog/scan"
 	"runnel.example/runnel/catalog/schemas"
 	"runnel.example/runnel/catalog/signals"
 	"runnel.example/runnel/catalog/sinks"
@@ -47,7 +50,9 @@ import (
 
 // All is every processor and controller service.
 var All = slices.Concat(
+	attributes.All,
 	avro.All,
+	binary.All,
 	cache.All,
 	command.All,
 	control.All,
@@ -73,6 +78,7 @@ var All = slices.Concat(
 	recordedit.All,
 	records.All,
 	recordswitch.All,
+	scan.All,
 	schemas.All,
 	signals.All,
 	sinks.All,

@@ -14,8 +14,6 @@ import (
 
 const jsonAttribute = "JSONAttributes"
 
-var coreAttributes = []string{"absolute.path", "alternate.identifier", "discard.reason", "filename", "mime.type", "path", "priority", "uuid"}
-
 // AttributesToJSON writes a FlowFile's attributes as a JSON object.
 var AttributesToJSON = component.Transform(standard+"AttributesToJSON",
 	"Writes a FlowFile's attributes as a JSON object, into an attribute or as the content.", declareAttributesToJSON)
@@ -49,7 +47,7 @@ func declareAttributesToJSON(s *component.Spec) component.TransformFunc {
 		component.Choice{Value: toContent, Doc: "The object replaces the content."},
 	), "Where the object goes.").Default(toAttribute)
 	o.core = component.Prop(s, "Include Core Attributes", component.Bool,
-		"With no list and no regular expression: whether to write "+strings.Join(coreAttributes, ", ")+".").Default("true")
+		"With no list and no regular expression: whether to write "+strings.Join(attrname.Core, ", ")+".").Default("true")
 	o.nulls = component.Prop(s, "Null Value", component.Bool,
 		"Whether a listed attribute that does not exist is written as null, and not as an empty string.").Default("false")
 	o.handling = component.Prop(s, "JSON Handling Strategy", component.Choices(
@@ -155,7 +153,7 @@ func (o *objectWriter) appendUnlisted(members []member, f component.FlowFile) ([
 func (o *objectWriter) wantsUnlisted(name string) (bool, error) {
 	switch {
 	case !o.pattern.IsSet():
-		return o.core.Get() || !slices.Contains(coreAttributes, name), nil
+		return o.core.Get() || !slices.Contains(attrname.Core, name), nil
 	case o.isListed[name]:
 		return false, nil
 	}

@@ -158,7 +158,7 @@ func (e *extractor) compile(pattern string, flags javaregex.Flags) (err error) {
 		}
 		e.keys = append(e.keys, e.name+"."+name)
 	}
-	e.seesMark = strings.Contains(pattern, byteOrderMark) || strings.Contains(strings.ToUpper(pattern), "FEFF")
+	e.seesMark = namesMark(pattern)
 	return nil
 }
 

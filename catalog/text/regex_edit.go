@@ -13,9 +13,9 @@ import (
 
 // regexEdit replaces each match of a pattern.
 type regexEdit struct {
-	search, replacement *expression.Expr
-	// Expressions seldom change from one FlowFile to the next, so the last results are kept.
-	lastPattern  atomic.Pointer[javaregex.Regexp]
+	search      *patternSource
+	replacement *expression.Expr
+	// Expressions seldom change from one FlowFile to the next, so the last result is kept.
 	lastTemplate atomic.Pointer[template]
 }
 
@@ -32,12 +32,8 @@ type regexState struct {
 }
 
 func newRegexEdit(search, replacement *expression.Expr) (*regexEdit, error) {
-	e := &regexEdit{search: search, replacement: replacement}
-	if _, fixed := search.Literal(); !fixed {
-		return e, nil
-	}
-	_, err := e.pattern(nil)
-	return e, err
+	e := &regexEdit{search: &patternSource{text: search, quote: javaregex.Quote}, replacement: replacement}
+	return e, e.search.check()
 }
 
 // evalQuoted allocates nothing for plain text.
@@ -48,23 +44,8 @@ func evalQuoted(e *expression.Expr, a expression.Attributes, quote func(string) 
 	return e.EvalQuoted(a, quote)
 }
 
-func (e *regexEdit) pattern(f expression.Attributes) (*javaregex.Regexp, error) {
-	source, err := evalQuoted(e.search, f, javaregex.Quote)
-	if err != nil {
-		return nil, err
-	}
-	pattern := e.lastPattern.Load()
-	if pattern == nil || pattern.String() != source {
-		if pattern, err = javaregex.Compile(source, 0); err != nil {
-			return nil, err
-		}
-		e.lastPattern.Store(pattern)
-	}
-	return pattern, nil
-}
-
 func (e *regexEdit) prepare(j *job) error {
-	pattern, err := e.pattern(j.file)
+	pattern, err := e.search.pattern(j.file)
 	if err != nil {
 		return fmt.Errorf(`property "Search Value": %w`, err)
 	}

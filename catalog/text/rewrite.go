@@ -109,13 +109,7 @@ func (r *rewriter) rewrite(ctx context.Context, f component.FlowFile) error {
 	if around, ok := r.edit.(surround); ok {
 		return r.surroundAll(j, around.discard)
 	}
-	if f.Size() > r.limit {
-		return fmt.Errorf("the content is %d bytes, more than the Maximum Buffer Size of %d", f.Size(), r.limit)
-	}
-	data, err := f.Bytes(r.limit)
-	if err == nil {
-		data, err = r.charset.Decode(data)
-	}
+	data, err := r.readAll(f)
 	if err != nil {
 		return err
 	}
@@ -127,6 +121,18 @@ func (r *rewriter) rewrite(ctx context.Context, f component.FlowFile) error {
 		return r.replaceContent(j, func() error { return regex.replaceFound(j) })
 	}
 	return r.replaceContent(j, func() error { return r.edit.apply(j, view(data), 0) })
+}
+
+// readAll returns the whole content as UTF-8.
+func (r *rewriter) readAll(f component.FlowFile) ([]byte, error) {
+	if f.Size() > r.limit {
+		return nil, fmt.Errorf("the content is %d bytes, more than the Maximum Buffer Size of %d", f.Size(), r.limit)
+	}
+	data, err := f.Bytes(r.limit)
+	if err != nil {
+		return nil, err
+	}
+	return r.charset.Decode(data)
 }
 
 // replaceContent makes what fill writes to the job the new content.

@@ -17,6 +17,9 @@ const (
 	maxRememberedLength = 256
 )
 
+// Core has the names of NiFi's core attributes, in its order.
+var Core = []string{"path", "absolute.path", "filename", "uuid", "priority", "mime.type", "discard.reason", "alternate.identifier"}
+
 // Regex is the kind of a property that holds a [Pattern].
 var Regex = component.Convert(component.Regex, func(re *javaregex.Regexp) (*Pattern, error) {
 	return &Pattern{re: re}, nil

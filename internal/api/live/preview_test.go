@@ -115,6 +115,20 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"RetryFlowFile":          {nil, []string{"a"}, []string{"retry: a"}},
 		"UpdateGauge":            {object{"Gauge Name": "g", "Gauge Value": "1"}, []string{"a"}, []string{"success: a"}},
 
+		"AttributesToCSV":        {object{"Attribute List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{"success: ./"}},
+		"ConvertCharacterSet":    {object{"Input Character Set": "UTF-8", "Output Character Set": "US-ASCII"}, []string{"a"}, []string{"success: a"}},
+		"CountText":              {nil, []string{"a"}, []string{"success: a"}},
+		"EncodeContent":          {nil, []string{"a"}, []string{"success: YQ=="}},
+		"FilterAttribute":        {object{"Filtered Attributes": "a"}, []string{"a"}, []string{"success: a"}},
+		"ModifyBytes":            {object{"Start Offset": "1 B"}, []string{"ab"}, []string{"success: b"}},
+		"ReplaceTextWithMapping": {object{"Mapping File": "a b"}, []string{"a c"}, []string{"success: b c"}},
+		"RouteOnContent":         {object{"hit": "a"}, []string{"a", "b"}, []string{"hit: a", "unmatched: b"}},
+		"RouteText":              {object{"Matching Strategy": "Equals", "hit": "a"}, []string{"a\nb"}, []string{"hit: a\n", "unmatched: b", "original: a\nb"}},
+		"ScanAttribute":          {object{"Dictionary File": "preview_test.go"}, []string{"a"}, nil}, // a preview reads no files
+		"ScanContent":            {object{"Dictionary File": "preview_test.go"}, []string{"a"}, nil},
+		"SegmentContent":         {object{"Segment Size": "1 B"}, []string{"ab"}, []string{"segments: a", "segments: b", "original: ab"}},
+		"SplitContent":           {object{"Byte Sequence": "2C"}, []string{"a,b"}, []string{"splits: a", "splits: b", "original: a,b"}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
