@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"runnel.example/runnel/catalog/internal/archive"
 	"runnel.example/runnel/component"
 )
 
@@ -31,7 +32,7 @@ func entryName(member component.FlowFile, keepPath bool) (string, error) {
 		name = member.Get("path") + "/" + name
 	}
 	name = path.Clean(strings.TrimLeft(name, "/"))
-	if name == "." || strings.Contains("/"+strings.ReplaceAll(name, `\`, "/")+"/", "/../") {
+	if name == "." || archive.Climbs(name) {
 		return "", refuse("the name %q leads out of the archive", name)
 	}
 	return name, nil
@@ -43,7 +44,7 @@ type tarFormat struct {
 }
 
 func (t tarFormat) write(out component.ContentWriter, members *members) error {
-	archive, now := tar.NewWriter(out), time.Now()
+	w, now := tar.NewWriter(out), time.Now()
 	err := members.each(func(member component.FlowFile) error {
 		name, err := entryName(member, t.keepPath)
 		if err != nil {
@@ -57,16 +58,16 @@ func (t tarFormat) write(out component.ContentWriter, members *members) error {
 		if mode, err := strconv.ParseUint(member.Get(permissionsAttr), 8, 9); err == nil {
 			entry.Mode = int64(mode)
 		}
-		if err := archive.WriteHeader(&entry); err != nil {
+		if err := w.WriteHeader(&entry); err != nil {
 			return err
 		}
-		_, err = member.Open().WriteTo(archive)
+		_, err = member.Open().WriteTo(w)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return archive.Close()
+	return w.Close()
 }
 
 // timeOr reads ISO 8601, also with the offset as file.lastModifiedTime has it.
@@ -95,8 +96,8 @@ func (z *zipFormat) compressor(out io.Writer) (_ io.WriteCloser, err error) {
 }
 
 func (z *zipFormat) write(out component.ContentWriter, members *members) error {
-	archive, now, taken := zip.NewWriter(out), time.Now(), map[string]bool{}
-	archive.RegisterCompressor(zip.Deflate, z.compressor)
+	w, now, taken := zip.NewWriter(out), time.Now(), map[string]bool{}
+	w.RegisterCompressor(zip.Deflate, z.compressor)
 	err := members.each(func(member component.FlowFile) error {
 		name, err := entryName(member, z.keepPath)
 		switch {
@@ -109,7 +110,7 @@ func (z *zipFormat) write(out component.ContentWriter, members *members) error {
 		}
 		name = strings.Clone(name)
 		taken[name] = true
-		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: now})
+		entry, err := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: now})
 		if err == nil {
 			_, err = member.Open().WriteTo(entry)
 		}
@@ -118,5 +119,5 @@ func (z *zipFormat) write(out component.ContentWriter, members *members) error {
 	if err != nil {
 		return err
 	}
-	return archive.Close()
+	return w.Close()
 }

@@ -1,4 +1,4 @@
-// Package packing has the processors that merge and compress content.
+// Package packing has the processors that merge, unpack and compress content.
 package packing
 
 import (
@@ -8,7 +8,7 @@ import (
 )
 
 // All lists the family's types.
-var All = []*component.Type{CompressContent, MergeContent}
+var All = []*component.Type{CompressContent, MergeContent, ModifyCompression, PackageFlowFile, UnpackContent}
 
 const (
 	filenameAttr = "filename"

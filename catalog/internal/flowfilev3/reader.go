@@ -80,6 +80,26 @@ func (r *Reader) Read(p []byte) (int, error) {
 	return n, cutShort(err)
 }
 
+// Skip passes over the rest of the current content without reading it, and returns where that
+// starts. stream is what the reader was made from, and size is its length.
+func (r *Reader) Skip(stream io.ReadSeeker, size int64) (offset int64, err error) {
+	if offset, err = stream.Seek(0, io.SeekCurrent); err != nil {
+		return 0, err
+	}
+	ahead := int64(r.in.Buffered())
+	switch offset -= ahead; {
+	case r.left > size-offset:
+		return 0, errCutShort
+	case r.left <= ahead:
+		_, err = r.in.Discard(int(r.left))
+	default:
+		_, err = stream.Seek(offset+r.left, io.SeekStart)
+		r.in.Reset(stream)
+	}
+	r.left = 0
+	return offset, err
+}
+
 func cutShort(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errCutShort
