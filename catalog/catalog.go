@@ -22,11 +22,14 @@ import (
 	"runnel.example/runnel/catalog/generate"
 	"runnel.example/runnel/catalog/geo"
 	"runnel.example/runnel/catalog/handlehttp"
+	"runnel.example/runnel/catalog/hl7"
+	"runnel.example/runnel/catalog/identify"
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/lookup"
+	"runnel.example/runnel/catalog/mail"
 	"runnel.example/runnel/catalog/otlp"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/parquet"
@@ -65,11 +68,14 @@ var All = slices.Concat(
 	generate.All,
 	geo.All,
 	handlehttp.All,
+	hl7.All,
+	identify.All,
 	jolt.All,
 	jsondoc.All,
 	jsonrecord.All,
 	logs.All,
 	lookup.All,
+	mail.All,
 	otlp.All,
 	packing.All,
 	parquet.All,

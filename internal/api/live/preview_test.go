@@ -129,6 +129,15 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"SegmentContent":         {object{"Segment Size": "1 B"}, []string{"ab"}, []string{"segments: a", "segments: b", "original: ab"}},
 		"SplitContent":           {object{"Byte Sequence": "2C"}, []string{"a,b"}, []string{"splits: a", "splits: b", "original: a,b"}},
 
+		"ExtractEmailAttachments": {nil, []string{"a"}, []string{"failure: a"}},
+		"ExtractEmailHeaders":     {nil, []string{"From: a"}, []string{"success: From: a"}},
+		"ExtractHL7Attributes":    {nil, []string{"a"}, []string{"failure: a"}},
+		"IdentifyMimeType":        {nil, []string{"a"}, []string{"success: a"}},
+		"ModifyCompression":       {nil, []string{"a"}, []string{"success: a"}},
+		"PackageFlowFile":         {nil, nil, nil},
+		"RouteHL7":                {nil, []string{"a"}, []string{"failure: a"}},
+		"UnpackContent":           {nil, []string{"a"}, []string{"failure: a"}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
