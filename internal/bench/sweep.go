@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -38,6 +39,8 @@ type sweepCase struct {
 	Services map[string]flowService
 	// Prepare, once, turns the input into what the processor takes.
 	Prepare *step
+	// Files, by name, are written to the directory that $DIR stands for in the properties.
+	Files map[string]string
 }
 
 // mostUsed are the ten that most owners of public flows use.
@@ -102,6 +105,11 @@ func (c sweepCase) measure(ctx context.Context, t trial, size sweepSize) (sample
 	if err := errors.Join(err, os.Mkdir(f.In, 0o755)); err != nil {
 		return sample{}, err
 	}
+	for name, content := range c.Files {
+		if err := os.WriteFile(filepath.Join(t.dir, name), []byte(content), 0o644); err != nil {
+			return sample{}, err
+		}
+	}
 	var failed error
 	if err := writeFile(f.In, 0, func(w *bufio.Writer) { failed = write(w, t.shape, size.bytes) }); err != nil || failed != nil {
 		return sample{}, errors.Join(err, failed)
@@ -126,6 +134,7 @@ func (c sweepCase) flow(in string, size sweepSize) (flow, error) {
 		}
 	}
 	f.Timed, err = c.node("Count")
+	f.Timed = strings.ReplaceAll(f.Timed, "$DIR", filepath.Dir(in))
 	return f, err
 }
 
