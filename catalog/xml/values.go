@@ -3,6 +3,7 @@ package xml
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"runnel.example/runnel/catalog/internal/recordio"
@@ -196,7 +197,12 @@ func (b *builder) value(at int32, t *record.Type) (record.Value, error) {
 	case t == nil && !b.isLeaf(at), t != nil && t.Kind == record.KindRecord && t.Schema == nil:
 		return b.untyped(at)
 	case t == nil || t.Kind < record.KindRecord || t.Kind == record.KindChoice:
-		if n.text == "" && !n.attribute {
+		switch hasElements := slices.ContainsFunc(b.nodes[at+1:n.end], func(n node) bool { return !n.attribute }); {
+		case hasElements && b.fit.Options.KeepUnfit:
+			return b.untyped(at)
+		case hasElements:
+			return record.Value{}, fmt.Errorf("it holds other elements, and the schema has a %s: make it a record there", t)
+		case n.text == "" && !n.attribute:
 			return record.Value{}, nil
 		}
 		return b.scalar(n.text, t)

@@ -100,7 +100,7 @@ tests:
   - name: takes what a schema names
     services:
       reader: {type: XMLReader, properties: {Schema Access Strategy: 'schema-text-property', Schema Text: '{"type":"record","name":"r","fields":[{"name":"id","type":["null","string"]},{"name":"n","type":["null",{"type":"array","items":"long"}]},{"name":"m","type":["null",{"type":"map","values":"int"}]},{"name":"name","type":["null","string"]}]}'}}
-    in: '<p id="1" x="2"><n>5</n><m><a>1</a></m><y><id>3</id></y><name by="me">Ann <i>X</i>Lee</name></p>'
+    in: '<p id="1" x="2"><n>5</n><m><a>1</a></m><y><id>3</id></y><name by="me">Ann Lee</name></p>'
     out:
       success: '[{"id":"1","n":[5],"m":{"a":1},"name":"Ann Lee"}]'
 
@@ -134,6 +134,18 @@ tests:
     in: '<all><p><t>a</t></p><p><t>b</t><t>c</t></p></all>'
     out:
       success: '[{"t":"a"},{"t":["b","c"]}]'
+
+  - name: refuses elements where the schema has a string
+    differs: NiFi drops them.
+    services:
+      reader:
+        type: XMLReader
+        properties:
+          Schema Access Strategy: schema-text-property
+          Schema Text: '{"type":"record","name":"p","fields":[{"name":"home","type":["null","string"]}]}'
+    in: '<p><home><city>Oslo</city></home></p>'
+    out:
+      failure: {attributes: {record.error.message: {matches: '.*"home".*holds other elements.*'}}}
 
   - name: keeps the space between two references
     differs: NiFi drops it.
