@@ -12,7 +12,9 @@ var All = []*component.Type{ScanAttribute, ScanContent}
 const (
 	standard = "org.apache.nifi.processors.standard."
 
-	dictionaryDetails = "A text dictionary is UTF-8, with one term a line. Blank lines and a byte order mark are passed over; spaces around a term are part of it, and case matters. " +
+	noTerms = "the dictionary gives no terms, so none will be found"
+
+	dictionaryDetails = "A text dictionary is UTF-8, with one term a line. Blank lines and a byte order mark are passed over, and case matters. " +
 		reload.Details + "\n\nIts flow tests also run on Apache NiFi 2.11."
 )
 

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"strings"
 
 	"runnel.example/runnel/catalog/internal/attrname"
 	"runnel.example/runnel/catalog/internal/charset"
@@ -21,10 +22,18 @@ const (
 
 type termSet map[string]struct{}
 
+// add takes a term with and without the blanks around it, which whoever typed them may not have seen.
+func (t termSet) add(term string) {
+	t[term] = struct{}{}
+	if bare := strings.TrimSpace(term); bare != "" {
+		t[bare] = struct{}{}
+	}
+}
+
 func declareScanAttribute(s *component.Spec) component.TransformFunc {
 	s.Tags("scan", "attributes", "dictionary", "allow list", "block list", "route")
 	s.FreeOfEffects()
-	s.Details("A value must be a whole term. With All Must Match, a FlowFile that has none of the attributes is matched.\n\n" + dictionaryDetails)
+	s.Details("A value must be a whole term, with or without the blanks that are around that in the file. With All Must Match, a FlowFile that has none of the attributes is matched.\n\n" + dictionaryDetails)
 	path := component.Prop(s, "Dictionary File", component.File, "The file of terms.").Environment()
 	names := component.Prop(s, "Attribute Pattern", attrname.Regex, "A regular expression for the whole names of the attributes to look up.").Default(".*")
 	criteria := component.Prop(s, "Match Criteria", component.OneOf(anyMatches, allMatch), "How many of those attributes must be in the dictionary.").Default(anyMatches)
@@ -37,7 +46,13 @@ func declareScanAttribute(s *component.Spec) component.TransformFunc {
 		}
 		return nil
 	})
-	dictionary := reload.DeclareForProcessor(s, path, func(data []byte) (*termSet, error) { return parseTermSet(data, filter.Get()) })
+	dictionary := reload.DeclareForProcessor(s, path, func(data []byte) (*termSet, error) {
+		terms, err := parseTermSet(data, filter.Get())
+		if err == nil && len(*terms) == 0 {
+			s.Log().Warn(noTerms, "file", path.Get())
+		}
+		return terms, err
+	})
 
 	return func(_ context.Context, f component.FlowFile) (*component.Relationship, error) {
 		terms, all := *dictionary.Get(), criteria.Get() == allMatch
@@ -66,7 +81,7 @@ func parseTermSet(data []byte, filter *javaregex.Regexp) (*termSet, error) {
 	terms := termSet{}
 	if filter == nil {
 		for line := range lines {
-			terms[line] = struct{}{}
+			terms.add(line)
 		}
 		return &terms, nil
 	}
@@ -79,7 +94,7 @@ func parseTermSet(data []byte, filter *javaregex.Regexp) (*termSet, error) {
 			return nil, err
 		}
 		if term, captured := matcher.Group(filter.NumGroups()); matches && captured {
-			terms[term] = struct{}{}
+			terms.add(term)
 		}
 	}
 	return &terms, nil

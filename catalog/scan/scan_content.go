@@ -26,7 +26,7 @@ const (
 func declareScanContent(s *component.Spec) component.TransformFunc {
 	s.Tags("scan", "content", "dictionary", "search", "keywords", "Aho-Corasick", "route")
 	s.FreeOfEffects()
-	s.Details("A term may be anywhere, even inside a word. The content is streamed and read once, however many terms there are, and only up to the first term that ends in it. " +
+	s.Details("A term may be anywhere, even inside a word, and the spaces around it in the file are part of it. The content is streamed and read once, however many terms there are, and only up to the first term that ends in it. " +
 		"Of several that end there, the longest is reported. The terms may have 128 MB in all, and take up to 14 bytes of memory for each of theirs.\n\n" + dictionaryDetails)
 	path := component.Prop(s, "Dictionary File", component.File, "The file of terms.")
 	encoding := component.Prop(s, "Dictionary Encoding", component.Choices(
@@ -42,6 +42,9 @@ func declareScanContent(s *component.Spec) component.TransformFunc {
 		terms, err := parseTerms(data, encoding.Get() == textTerms)
 		if err != nil {
 			return nil, err
+		}
+		if len(terms) == 0 {
+			s.Log().Warn(noTerms, "file", path.Get())
 		}
 		return newAutomaton(terms, maxTableEntries), nil
 	})

@@ -95,3 +95,15 @@ func TestFaultyDictionariesStopTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyDictionaryIsReported(t *testing.T) {
+	for _, processor := range All {
+		run := componenttest.New(t, processor, "Dictionary File", dictionaryFile(t, "\n"))
+		run.Enqueue("a")
+		run.Drain()
+		run.Next("unmatched").Content("a")
+		if logs := strings.Join(run.Logs(), "\n"); !strings.Contains(logs, noTerms) {
+			t.Errorf("%s logged %q", processor.Name(), logs)
+		}
+	}
+}

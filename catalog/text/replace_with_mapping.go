@@ -72,7 +72,13 @@ func declareReplaceWithMapping(s *component.Spec) component.TransformFunc {
 		m      mapper
 		inline *mapping
 	)
-	file := reload.DeclareForProcessor(s, source, parseMapping)
+	file := reload.DeclareForProcessor(s, source, func(data []byte) (*mapping, error) {
+		values, err := parseMapping(data)
+		if err == nil && len(*values) == 0 {
+			s.Log().Warn("the mapping has no entries, so nothing will be replaced", "file", source.Get())
+		}
+		return values, err
+	})
 	file.Rest, file.Unused = refresh.Get, func() bool { return inline != nil }
 	s.Validate(func() (err error) {
 		m = mapper{

@@ -29,6 +29,11 @@ tests:
     files: {terms.txt: "\ufeffapple\n"}
     in: {content: "1", attributes: {a: apple}}
     out: {matched: "1"}
+  - name: finds a term that was typed with a space after it
+    differs: Needs the space in the value too.
+    files: {terms.txt: "apple \n"}
+    in: [{content: "1", attributes: {a: apple}}, {content: "2", attributes: {a: "apple "}}]
+    out: {matched: ["1", "2"]}
   - name: refuses two groups
     properties: {Dictionary Filter Pattern: "(a)(b)"}
     invalid: one capturing group
