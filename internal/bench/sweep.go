@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -106,7 +108,9 @@ func (c sweepCase) measure(ctx context.Context, t trial, size sweepSize) (sample
 		return sample{}, err
 	}
 	for name, content := range c.Files {
-		if err := os.WriteFile(filepath.Join(t.dir, name), []byte(content), 0o644); err != nil {
+		// A processor would wait for a new file to stop changing.
+		path, old := filepath.Join(t.dir, name), time.Now().Add(-time.Hour)
+		if err := errors.Join(os.WriteFile(path, []byte(content), 0o644), os.Chtimes(path, old, old)); err != nil {
 			return sample{}, err
 		}
 	}
@@ -118,6 +122,8 @@ func (c sweepCase) measure(ctx context.Context, t trial, size sweepSize) (sample
 	if err != nil {
 		return sample{}, err
 	}
+	// A processor may keep counters of its own.
+	maps.DeleteFunc(o.counters, func(name string, _ int64) bool { return name != "results" && name != "failures" })
 	results, err := o.counted("results")
 	return rate(float64(results), o), err
 }
@@ -137,6 +143,9 @@ func (c sweepCase) flow(in string, size sweepSize) (flow, error) {
 	f.Timed = strings.ReplaceAll(f.Timed, "$DIR", filepath.Dir(in))
 	return f, err
 }
+
+// CanFail reports whether a step of the sweep leads to the counter of failures, which is not valid without input.
+func (f flow) CanFail() bool { return strings.Contains(f.Prepare+f.Timed, `:"Failed"`) }
 
 // node returns the step as a flow file has it. Its result goes on, its failures are counted, and the rest ends.
 func (s step) node(next string) (string, error) {

@@ -25,10 +25,12 @@ processors:
     type: UpdateCounter
     properties: {Counter Name: results}
     terminate: success
+{{- if .CanFail}}
   Failed:
     type: UpdateCounter
     properties: {Counter Name: failures}
     terminate: success
+{{- end}}
 connections:
   - {from: Route, relationships: unmatched, to: Timed, backPressureCount: {{.Copies}}}
 {{end}}
