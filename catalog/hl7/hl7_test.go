@@ -31,7 +31,7 @@ func TestMessagesAsPeopleSaveThem(t *testing.T) {
 	clean := result(t)
 	want := extracting(t, clean).Next("success").Attributes
 	for _, saved := range []string{
-		"\ufeff" + clean, "\v" + clean + "\x1c\r", strings.TrimSpace(clean), clean + "\n",
+		"\ufeff" + clean, "\v" + clean + "\x1c\r", strings.TrimSpace(clean), clean + "\n", strings.Replace(clean, "\rOBR", "\nOBR", 1),
 		strings.ReplaceAll(clean, "\r", "\r\n"), strings.ReplaceAll(clean, "\r", "\n\n"),
 	} {
 		got := extracting(t, saved).Next("success").Attributes
@@ -55,6 +55,7 @@ func TestNothingThatTheVersionLacksIsDropped(t *testing.T) {
 	content := "MSH#$%!*#######ADT$A01#1#P#2.3\rPID#1#a$b$c$d$e$f$g#C:!dir!S!#####F%M"
 	extracting(t, content, "Parse Segment Fields", "true").Next("success").
 		Attr("PID.2.CX.7", "g").Attr("PID.8", "F").Attr("PID.8_2", "M").Attr("PID.3_1.CX.1", "C:!dir!S!").Attr("MSH.9.CM.2", "A01")
+	extracting(t, result(t)+"ZTX|two\nlines").Next("success").Attr("ZTX_1.1_1", "two\nlines")
 	extracting(t, strings.Replace(result(t), "2.5", "2.7", 1)).Next("success").Attr("PID.8_1", "F").Attr("OBX-1.5_1", "9.1")
 }
 

@@ -27,19 +27,20 @@ func declareExtractAttachments(s *component.Spec) component.TransformFunc {
 	parentIDAttr := s.Writes("email.attachment.parent.uuid", "The message's uuid.")
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
 		return original, withMessage(f.Open(), func(m *message) error {
-			return m.attachments(ctx, func(p part) error {
+			_, err := m.attachments(ctx, func(p part) error {
 				child, name := f.Session().Child(f), p.filename()
 				if name != "" {
 					child.Set(nameAttr, name)
 				}
-				child.Set(typeAttr, cmp.Or(p.contentType, "text/plain"))
+				child.Set(typeAttr, p.contentType)
 				child.Set(parentNameAttr, f.Get(nameAttr))
 				child.Set(parentIDAttr, f.UUID())
 				if err := decodeBody(child.Write(), p); err != nil {
-					return fmt.Errorf("part %d, named %.200q: %w", max(m.parts, 1), name, err)
+					return fmt.Errorf("the attachment %.200q: %w", name, err)
 				}
 				return f.Session().Transfer(child, attachments)
 			})
+			return err
 		})
 	}
 }

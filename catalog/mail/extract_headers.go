@@ -66,12 +66,11 @@ func declareExtractHeaders(s *component.Spec) component.TransformFunc {
 				}
 			}
 			set(subjectAttr, decodeWords(m.first("subject")))
-			set(idAttr, m.first("message-id"))
+			set(idAttr, strings.TrimSpace(m.first("message-id")))
 			if sent, ok := parseDate(m.first("date")); ok {
 				f.Set(dateAttr, sent.Local().Format("Mon Jan 02 15:04:05 MST 2006"))
 			}
-			count := 0
-			err := m.attachments(ctx, func(part) error { count++; return nil })
+			count, err := m.attachments(ctx, func(part) error { return nil })
 			f.Set(countAttr, strconv.Itoa(count))
 			return err
 		})

@@ -38,6 +38,7 @@ func TestMessagesAsPeopleSaveThem(t *testing.T) {
 	clean := order(t)
 	for _, saved := range []string{
 		"\ufeff" + clean, "\r\n" + clean, strings.TrimSpace(clean), strings.ReplaceAll(clean, "\r", ""),
+		strings.Replace(clean, "\r\n--outer\r\nContent-Type: text", "\n--outer \nContent-Type: text", 1),
 		"From jane@example.com Fri Mar  1 09:30:00 2024\n" + clean, "X-Long: " + strings.Repeat("x", 100_000) + "\r\n" + clean,
 	} {
 		running(t, ExtractHeaders, saved).Next("success").Attr("email.attachment_count", "3").Attr("email.headers.from.0", `"Doe, Jane" <jane@example.com>`)
@@ -56,6 +57,20 @@ func TestEveryTruncatedBodyFailsWhole(t *testing.T) {
 		run.Next("failure").Content(cut)
 	}
 	run.None("attachments", "original")
+}
+
+func TestBoundariesAtEveryPlaceInTheBuffer(t *testing.T) {
+	const start, lookalikes = sender + "Content-Type: multipart/mixed; boundary=b\n\n--b\r\n\r\n", "\r\n--bx\n--b--x\n --b\n"
+	var bodies, messages []string
+	for n := 32<<10 - 320; n < 32<<10; n++ {
+		bodies = append(bodies, strings.Repeat("x", n)+lookalikes)
+		messages = append(messages, start+bodies[len(bodies)-1]+"\r\n--b\r\n--b--\r\nAn epilogue.")
+	}
+	run := running(t, ExtractAttachments, messages...)
+	for _, body := range bodies {
+		run.Next("attachments").Content(body)
+		run.Next("attachments").Content("")
+	}
 }
 
 func TestFilenames(t *testing.T) {
@@ -100,7 +115,7 @@ func TestEncodingsAndReasons(t *testing.T) {
 	}
 	for content, reason := range map[string]string{
 		encoded("base64", "YW*j"): "base64 is damaged", encoded("rot13", ""): "is unknown", encoded("uuencode", "begin 644 a\n#0V%T"): "end line",
-		sender + "Content-Type: multipart/mixed\n\n": "no boundary", nested: "nested more than", strings.Repeat("x", maxHeaderBytes+1): "headers are longer",
+		sender + "Content-Type: multipart/mixed\n\n": "no boundary", nested + strings.Repeat("x", 1<<20): "nested more than", strings.Repeat("x", maxHeaderBytes+1): "headers are longer",
 	} {
 		running(t, ExtractAttachments, content).Next("failure").Reason(reason)
 	}
@@ -119,12 +134,13 @@ func FuzzMessage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		_, _ = addresses(content, false)
 		_ = withMessage(strings.NewReader(content), func(m *message) error {
-			return m.attachments(t.Context(), func(p part) error {
+			_, err := m.attachments(t.Context(), func(p part) error {
 				if name := p.filename(); strings.ContainsAny(name, `/\`) || archive.Climbs(name) || archive.Rooted(name) {
 					t.Errorf("an attachment is named %q", name)
 				}
 				return decodeBody(io.Discard, p)
 			})
+			return err
 		})
 	})
 }

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -20,41 +18,45 @@ const (
 	maxDepth       = 100
 )
 
-var errCutShort = errors.New("the message is cut short: a multipart body lacks its closing boundary")
-
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
 
 // field is a header, with its name in lower case and its value on one line.
 type field struct{ name, value string }
 
-// message is an email whose headers have been read.
+// message is an email, or a part of one, whose headers have been read.
 type message struct {
 	fields []field
 	body   *bufio.Reader
-	parts  int
 }
 
-// part is a message or a piece of one.
+// part is what a message that is not multipart holds.
 type part struct {
 	contentType, disposition, encoding string
 	body                               io.Reader
 }
 
 func withMessage(content io.Reader, use func(*message) error) error {
-	m := &message{body: readers.Get().(*bufio.Reader), fields: make([]field, 0, 16)}
+	return withHeaders(content, true, func(m *message) error {
+		if m.from() == "" {
+			return errors.New("the content is not an email message: it has no From or Sender header")
+		}
+		return use(m)
+	})
+}
+
+// withHeaders reads the headers of a whole message, or of a part, which need not have any.
+func withHeaders(content io.Reader, whole bool, use func(*message) error) error {
+	m := &message{body: readers.Get().(*bufio.Reader), fields: make([]field, 0, 8)}
 	defer readers.Put(m.body)
 	m.body.Reset(content)
-	if err := m.readHeaders(); err != nil {
+	if err := m.readHeaders(whole); err != nil {
 		return err
-	}
-	if m.from() == "" {
-		return errors.New("the content is not an email message: it has no From or Sender header")
 	}
 	return use(m)
 }
 
 // readHeaders passes over lines that are no header, such as the first of a message from an mbox file.
-func (m *message) readHeaders() error {
+func (m *message) readHeaders(skipBlankLines bool) error {
 	unfolded := make([]byte, 0, 1024)
 	for atStart, size := true, 0; ; {
 		line, err := m.body.ReadSlice('\n')
@@ -65,8 +67,10 @@ func (m *message) readHeaders() error {
 		if size += len(line); size > maxHeaderBytes {
 			return fmt.Errorf("the headers are longer than %d MB, the limit", maxHeaderBytes>>20)
 		}
-		line = bytes.TrimRight(line, "\r\n")
-		if atStart && len(line) == 0 && (len(unfolded) > 0 || err != nil) {
+		if line = bytes.TrimRight(line, "\r\n"); bytes.IndexByte(line, '\r') >= 0 {
+			return errors.New("a header has a carriage return without a line feed")
+		}
+		if atStart && len(line) == 0 && (len(unfolded) > 0 || err != nil || !skipBlankLines) {
 			break
 		}
 		if atStart && len(line) > 0 && line[0] != ' ' && line[0] != '\t' {
@@ -104,65 +108,48 @@ func (m *message) list(name string) string {
 
 func (m *message) from() string { return cmp.Or(m.list("from"), m.list("sender")) }
 
-func (m *message) attachments(ctx context.Context, visit func(part) error) error {
-	return m.walk(ctx, part{m.first("content-type"), m.first("content-disposition"), m.first("content-transfer-encoding"), m.body}, 0, visit)
+// attachments visits each, and returns how many they were.
+func (m *message) attachments(ctx context.Context, visit func(part) error) (int, error) {
+	w := &walk{visit: visit}
+	err := w.enter(ctx, m, "text/plain", 0)
+	return w.attachments, err
 }
 
-func (m *message) walk(ctx context.Context, p part, depth int, visit func(part) error) error {
-	if !strings.HasPrefix(mainValue(p.contentType), "multipart/") {
+type walk struct {
+	visit              func(part) error
+	parts, attachments int
+}
+
+func (w *walk) enter(ctx context.Context, m *message, defaultType string, depth int) error {
+	p := part{cmp.Or(m.first("content-type"), defaultType), m.first("content-disposition"), m.first("content-transfer-encoding"), m.body}
+	kind := mainValue(p.contentType)
+	if !strings.HasPrefix(kind, "multipart/") {
 		if depth == 0 && mainValue(p.disposition) != "attachment" {
 			return nil
 		}
-		return visit(p)
+		w.attachments++
+		return w.visit(p)
 	}
 	boundary := parameter(p.contentType, "boundary")
 	switch {
-	case boundary == "":
-		return errors.New("a multipart Content-Type has no boundary")
+	case boundary == "" || len(boundary) > maxBoundary:
+		return errors.New("a multipart Content-Type has no boundary, or one longer than a line")
 	case depth == maxDepth:
 		return fmt.Errorf("parts are nested more than %d deep, the limit", maxDepth)
 	}
-	parts := multipart.NewReader(&closedBody{in: p.body, closing: "--" + boundary + "--"}, boundary)
-	for ctx.Err() == nil {
-		next, err := parts.NextRawPart()
-		switch m.parts++; {
-		case err == io.EOF: //nolint:errorlint // a wrapped one is a complaint, not the end
-			m.parts--
-			return nil
-		case errors.Is(err, errCutShort):
-			return errCutShort
-		case err != nil:
-			return fmt.Errorf("a multipart body is malformed: %.200s", err.Error())
-		case m.parts > maxParts:
+	if defaultType = "text/plain"; kind == "multipart/digest" {
+		defaultType = "message/rfc822"
+	}
+	for body := (&sections{in: m.body, delimiter: []byte("\n--" + boundary)}); ctx.Err() == nil; {
+		if more, err := body.next(); !more {
+			return err
+		}
+		if w.parts++; w.parts > maxParts {
 			return fmt.Errorf("the message has more than %d parts, the limit", maxParts)
 		}
-		inner := part{next.Header.Get("Content-Type"), next.Header.Get("Content-Disposition"), next.Header.Get("Content-Transfer-Encoding"), next}
-		if inner.contentType == "" && mainValue(p.contentType) == "multipart/digest" {
-			inner.contentType = "message/rfc822"
-		}
-		if err := m.walk(ctx, inner, depth+1, visit); err != nil {
+		if err := withHeaders(body, false, func(inner *message) error { return w.enter(ctx, inner, defaultType, depth+1) }); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
-}
-
-// closedBody ends with io.EOF only right after the closing boundary, since mime/multipart takes
-// an end among a part's headers for the end of the parts. It stops by itself at a closing line.
-type closedBody struct {
-	in      io.Reader
-	closing string
-	tail    []byte
-}
-
-func (c *closedBody) Read(p []byte) (int, error) {
-	const maxPadding = 80
-	n, err := c.in.Read(p)
-	keep := len(c.closing) + maxPadding
-	c.tail = append(c.tail, p[max(n-keep, 0):n]...)
-	c.tail = slices.Delete(c.tail, 0, max(len(c.tail)-keep, 0))
-	if errors.Is(err, io.EOF) && !bytes.HasSuffix(bytes.TrimRight(c.tail, " \t"), []byte(c.closing)) {
-		err = errCutShort
-	}
-	return n, err
 }

@@ -29,8 +29,7 @@ type Message struct {
 // Segment is a name and the text after it, from its first field separator on.
 type Segment struct{ Name, text string }
 
-// Parse reads one message, which may be in an MLLP frame. Segments end as the first does: with
-// a carriage return, as the standard has it, or with a line feed.
+// Parse reads one message, which may be in an MLLP frame.
 func Parse(text string) (*Message, error) {
 	text = strings.TrimLeft(text, "\ufeff\v \t\r\n")
 	text = strings.TrimRight(text, "\x1c\x1a\r\n")
@@ -41,10 +40,8 @@ func Parse(text string) (*Message, error) {
 	if !m.valid() {
 		return nil, fmt.Errorf("%q are not five different delimiters", text[3:8])
 	}
-	end := "\r"
-	if i := strings.IndexAny(text, "\r\n"); i >= 0 && text[i] == '\n' {
-		end, text = "\n", strings.ReplaceAll(text, "\r", "\n")
-	}
+	const end = "\r"
+	text = withStandardEnds(text, m.FieldSeparator)
 	m.Segments = make([]Segment, 0, min(strings.Count(text, end)+1, MaxSegments))
 	for line := range strings.SplitSeq(text, end) {
 		line = strings.TrimLeft(line, "\v\x1c \t\n")
@@ -61,6 +58,22 @@ func Parse(text string) (*Message, error) {
 		m.Segments = append(m.Segments, Segment{line[:3], line[3:]})
 	}
 	return m, m.readHeader()
+}
+
+// withStandardEnds ends every segment with a carriage return. If the first already does, a line
+// feed is part of a value unless a segment or another line end follows it.
+func withStandardEnds(text string, separator byte) string {
+	first := strings.IndexByte(text, '\n')
+	if first < 0 || !strings.Contains(text[:first], "\r") {
+		return strings.ReplaceAll(text, "\n", "\r")
+	}
+	out := []byte(text)
+	for i := len(out) - 2; i >= first; i-- {
+		if rest := text[i+1:]; out[i] == '\n' && (out[i+1] == '\r' || len(rest) > 3 && rest[3] == separator && IsSegmentName(rest[:3])) {
+			out[i] = '\r'
+		}
+	}
+	return string(out)
 }
 
 // IsSegmentName reports whether a name is a capital letter and two more, or digits.

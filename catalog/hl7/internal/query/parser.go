@@ -125,13 +125,14 @@ func (p *parser) declaration() {
 func (p *parser) conditions() condition {
 	for all := p.condition(); ; {
 		left := all
-		if p.accept("AND") {
+		switch {
+		case p.accept("AND"):
 			right := p.condition()
 			all = func(e *evaluation) bool { return left(e) && right(e) }
-		} else if p.accept("OR") {
+		case p.accept("OR"):
 			right := p.condition()
 			all = func(e *evaluation) bool { return left(e) || right(e) }
-		} else {
+		default:
 			return all
 		}
 	}
