@@ -1,4 +1,5 @@
-// Package logs holds the services that read the lines of logs as records.
+// Package logs holds the services that read the lines of logs as records,
+// and the processors that take one message apart.
 package logs
 
 import (
@@ -7,10 +8,11 @@ import (
 )
 
 // All lists the package's components.
-var All = []*component.Type{CEFReader, GrokReader, Syslog5424Reader, SyslogReader}
+var All = []*component.Type{CEFReader, ExtractGrok, GrokReader, ParseSyslog, ParseSyslog5424, Syslog5424Reader, SyslogReader}
 
 const (
-	bundle = "nifi-record-serialization-services-nar"
+	standard = "org.apache.nifi.processors.standard."
+	bundle   = "nifi-record-serialization-services-nar"
 	// rawField holds the text that a record was made of.
 	rawField = "_raw"
 	// linesDetails is true of every reader here.
