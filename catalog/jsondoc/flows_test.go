@@ -4,7 +4,10 @@ import (
 	"testing"
 
 	"runnel.example/runnel/catalog/core"
+	"runnel.example/runnel/catalog/schemas"
 	"runnel.example/runnel/internal/compat"
 )
 
-func TestFlows(t *testing.T) { compat.Run(t, "testdata", append(All, core.GenerateFlowFile)...) }
+func TestFlows(t *testing.T) {
+	compat.Run(t, "testdata", append(All, core.GenerateFlowFile, schemas.JSONRegistry)...)
+}

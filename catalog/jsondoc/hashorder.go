@@ -12,13 +12,8 @@ import (
 // sortAsHashed orders members as a table would that was made with some capacity
 // and has grown to hold so many entries. Within a bucket the present order stays.
 func sortAsHashed(members []member, capacity, entries int) {
-	buckets := uint32(2)
-	for int(buckets) < capacity || 3*int(buckets) < 4*entries {
-		buckets *= 2
-	}
 	for i := range members {
-		hash := javastring.Hash(members[i].name)
-		members[i].bucket = int((hash ^ hash>>16) & (buckets - 1))
+		members[i].bucket = javastring.Bucket(members[i].name, capacity, entries)
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return a.bucket - b.bucket })
 }

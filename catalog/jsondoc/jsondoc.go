@@ -13,4 +13,4 @@ const (
 )
 
 // All lists the package's components.
-var All = []*component.Type{AttributesToJSON, EvaluateJsonPath, SplitJson}
+var All = []*component.Type{AttributesToJSON, EvaluateJsonPath, FlattenJson, SplitJson, ValidateJson}
