@@ -1,9 +1,12 @@
-// Package xml holds the services that read and write records as XML.
+// Package xml holds the services that read and write records as XML, and the processors for whole documents.
 package xml
 
 import "runnel.example/runnel/component"
 
 // All lists the package's components.
-var All = []*component.Type{Reader, RecordSetWriter}
+var All = []*component.Type{EvaluateXPath, Reader, RecordSetWriter, Split}
 
-const bundle = "nifi-record-serialization-services-nar"
+const (
+	bundle   = "nifi-record-serialization-services-nar"
+	standard = "org.apache.nifi.processors.standard."
+)

@@ -123,3 +123,6 @@ func parseEntity(definition string) (e entity, ok bool) {
 		}
 	}
 }
+
+// HasDoctype reports whether a DOCTYPE has been passed over.
+func (s *Scanner) HasDoctype() bool { return s.seenDoctype }
