@@ -1,4 +1,4 @@
-// Package csv holds the services that read and write records as CSV.
+// Package csv holds the services that read and write records as CSV, and ValidateCsv.
 package csv
 
 import (
@@ -8,7 +8,7 @@ import (
 )
 
 // All lists the package's components.
-var All = []*component.Type{CSVReader, CSVRecordSetWriter}
+var All = []*component.Type{CSVReader, CSVRecordSetWriter, ValidateCsv}
 
 const bundle = "nifi-record-serialization-services-nar"
 

@@ -138,6 +138,15 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"RouteHL7":                {nil, []string{"a"}, []string{"failure: a"}},
 		"UnpackContent":           {nil, []string{"a"}, []string{"failure: a"}},
 
+		"EvaluateXPath":   {object{"a": "/a", "Return Type": "string"}, []string{"<a>b</a>"}, []string{"matched: b"}},
+		"ExtractGrok":     {object{"Grok Expression": "%{INT:n}"}, []string{"1"}, []string{"matched: 1"}},
+		"FlattenJson":     {nil, []string{`{"a":{"b":1}}`}, []string{`success: {"a.b":1}`}},
+		"ParseSyslog":     {nil, []string{"a"}, []string{"failure: a"}},
+		"ParseSyslog5424": {nil, []string{"a"}, []string{"failure: a"}},
+		"SplitXml":        {nil, []string{"<a/>"}, []string{"original: <a/>"}},
+		"ValidateCsv":     {nil, []string{"a"}, []string{"valid: a"}},
+		"ValidateJson":    {object{"JSON Schema": "{}"}, one, []string{`valid: {"a":1}`}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
