@@ -41,7 +41,8 @@ func (r *rig) preview(request object) wire.Preview {
 // outputs gives each as "relationship: text".
 func outputs(p wire.Preview) (all []string) {
 	for _, out := range p.Outputs {
-		all = append(all, out.Relationship+": "+*out.Text)
+		text, _, _ := strings.Cut(*out.Text, "\x00") // a FlowFile package goes on with a random uuid
+		all = append(all, out.Relationship+": "+text)
 	}
 	return all
 }
@@ -134,7 +135,7 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"ExtractHL7Attributes":    {nil, []string{"a"}, []string{"failure: a"}},
 		"IdentifyMimeType":        {nil, []string{"a"}, []string{"success: a"}},
 		"ModifyCompression":       {nil, []string{"a"}, []string{"success: a"}},
-		"PackageFlowFile":         {nil, nil, nil},
+		"PackageFlowFile":         {nil, []string{"a"}, []string{"success: NiFiFF3", "original: a"}},
 		"RouteHL7":                {nil, []string{"a"}, []string{"failure: a"}},
 		"UnpackContent":           {nil, []string{"a"}, []string{"failure: a"}},
 
