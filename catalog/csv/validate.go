@@ -48,7 +48,7 @@ var (
 )
 
 // ValidateCsv routes CSV, whole or row by row, by whether its cells keep to a schema.
-var ValidateCsv = component.Transform("org.apache.nifi.processors.standard.ValidateCsv", //nolint:revive // NiFi's name
+var ValidateCsv = component.Transform("org.apache.nifi.processors.standard.ValidateCsv",
 	"Routes CSV, whole or row by row, by whether its cells keep to a schema.", declareValidate)
 
 type validator struct {

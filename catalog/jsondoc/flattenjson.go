@@ -91,7 +91,7 @@ func errTooLarge(limit int) error {
 	return fmt.Errorf("the result would be larger than the limit of %d MB", limit>>20)
 }
 
-// indent lays compact JSON out as NiFi does, and keeps its escapes.
+// indent lays compact JSON out in the manner of NiFi, and keeps its escapes.
 func indent(compact []byte, limit int) ([]byte, error) {
 	out, objects, quoted := make([]byte, 0, 2*len(compact)), 0, false
 	var open []byte

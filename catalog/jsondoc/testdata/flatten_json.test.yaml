@@ -19,6 +19,11 @@ tests:
       failure: "{"
   - name: indents
     properties: {Pretty Print JSON: "true"}
+    in: '{"a":{"b":[1,2],"c":"é"}}'
+    out: {success: "{\n  \"a.b\" : [ 1, 2 ],\n  \"a.c\" : \"\\u00E9\"\n}"}
+  - name: indents what is empty or nested
+    differs: NiFi has more white space there.
+    properties: {Pretty Print JSON: "true"}
     in: '{"a":{"b":[1,[],{"d":{}}],"c":"é/"}}'
     out: {success: "{\n  \"a.b\" : [ 1, [ ], {\n    \"d\" : { }\n  } ],\n  \"a.c\" : \"\\u00E9\\/\"\n}"}
   - name: unflattens

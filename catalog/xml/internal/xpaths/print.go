@@ -48,7 +48,8 @@ func (p *printer) print(at int32, level int, indent bool) {
 	if n.kind == xmltext.Text {
 		p.out = markup.Sparing.AppendText(p.out, n.text)
 		return
-	} else if n.kind == xmltext.Comment {
+	}
+	if n.kind == xmltext.Comment {
 		p.out = append(append(append(p.out, "<!--"...), n.text...), "-->"...)
 		return
 	}

@@ -88,7 +88,7 @@ func (v *vetter) token(i int) (string, error) {
 		return t, nil
 	case wasOperand && slices.Contains([]string{"*", "and", "or", "div", "mod"}, t):
 		return t, nil
-	case wasOperand || len(t) == 1 && strings.Contains("!\"#$%&':;?\\^`{}~", t):
+	case wasOperand || len(t) == 1 && strings.ContainsAny(t, "!\"#$%&':;?\\^`{}~"):
 		return "", beyond(t)
 	}
 	v.afterOperand = true
