@@ -20,7 +20,7 @@ const (
 		"The rest of XPath 2.0 and 3.1, `id()`, `processing-instruction()` and the namespace axis are refused as not supported. No prefix can be declared, and a bare name does not match an element in a default namespace.\n\n" +
 		"As a string, a set of nodes gives the text of its first, or nothing. As a nodeset, it must have one node, which is written as an indented document; " +
 		"white space within mixed content is kept.\n\n" +
-		"The document is held in memory: up to 1 GB and 5 million nodes, nested 1,000 deep. One expression may visit 2 billion nodes. No external entity or DTD is read."
+		"The document is held in memory: up to 1 GB and 5 million nodes, nested 1,000 deep. One expression may visit 2 billion nodes; a union of very many siblings takes time in proportion to their square. No external entity or DTD is read."
 )
 
 var (

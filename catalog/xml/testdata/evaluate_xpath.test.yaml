@@ -13,6 +13,7 @@ tests:
       any: //*:d
       other: //d
       name: name(/r/*[last()])
+      last: /r/a[last()]/@k
       cut: concat(substring(/r/a[1], 2, 1), string-length(/r/a[1]))
       joined: string-join(//@k, '+')
       union: //b | //a/@k
@@ -20,7 +21,7 @@ tests:
       is: not(//b > 5) and ends-with(//b, '3')
     out:
       matched:
-        attributes: {first: é<z, text: é<z, key: "2", none: "", count: "2", sum: "1.5", any: "4", other: "", name: "p:d", cut: <3, joined: 1+2, union: "1", back: "2", is: "true"}
+        attributes: {first: é<z, text: é<z, key: "2", none: "", count: "2", sum: "1.5", any: "4", other: "", name: "p:d", last: "2", cut: <3, joined: 1+2, union: "1", back: "2", is: "true"}
   - name: writes an element as a document
     properties: {x: "/r/a[2]"}
     out: {matched: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a k=\"2\">\n   <b>3</b>\n   <c/>\n</a>\n"}

@@ -67,11 +67,24 @@ func vet(text string) (string, error) {
 			out.WriteByte(' ')
 		}
 		out.WriteString(spelled)
+		if v.lastChild(i, spelled) {
+			// The evaluator would count all the siblings again for each one.
+			out.WriteString("[not(following-sibling::" + spelled + ")]")
+			i += len(lastOnly)
+		}
 	}
 	if len(v.open) > 0 || len(places) == 0 {
 		return "", errors.New("is empty, or has a bracket that is not closed")
 	}
 	return out.String(), nil
+}
+
+var lastOnly = []string{"[", "last", "(", ")", "]"}
+
+// lastChild reports whether a token names children, of which only the last is wanted.
+func (v *vetter) lastChild(i int, spelled string) bool {
+	isName := v.afterOperand && (spelled[0] == '*' || strings.HasPrefix(spelled, noNamespace+":"))
+	return isName && v.tokens[i-1] != "@" && v.tokens[i-1] != "::" && slices.Equal(v.tokens[i+1:min(i+1+len(lastOnly), len(v.tokens))], lastOnly)
 }
 
 func beyond(what string) error {
