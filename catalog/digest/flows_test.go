@@ -1,0 +1,9 @@
+package digest
+
+import (
+	"testing"
+
+	"runnel.example/runnel/internal/compat"
+)
+
+func TestFlows(t *testing.T) { compat.Run(t, "testdata", All...) }
