@@ -1,4 +1,4 @@
-// Package ssl holds the controller services that provide TLS keys and trust.
+// Package ssl holds the controller services that provide keys, and trust for TLS.
 package ssl
 
 import (
@@ -12,7 +12,7 @@ import (
 )
 
 // All lists the family's components.
-var All = []*component.Type{PEMEncodedSSLContextProvider, StandardRestrictedSSLContextService, StandardSSLContextService}
+var All = []*component.Type{PEMEncodedSSLContextProvider, StandardPrivateKeyService, StandardRestrictedSSLContextService, StandardSSLContextService}
 
 const artifact = "nifi-ssl-context-service-nar"
 
