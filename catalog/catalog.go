@@ -7,6 +7,7 @@ package catalog
 import (
 	"slices"
 
+	"runnel.example/runnel/catalog/age"
 	"runnel.example/runnel/catalog/attributes"
 	"runnel.example/runnel/catalog/avro"
 	"runnel.example/runnel/catalog/binary"
@@ -15,6 +16,7 @@ import (
 	"runnel.example/runnel/catalog/control"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
+	"runnel.example/runnel/catalog/digest"
 	"runnel.example/runnel/catalog/enrich"
 	"runnel.example/runnel/catalog/excel"
 	"runnel.example/runnel/catalog/files"
@@ -33,6 +35,7 @@ import (
 	"runnel.example/runnel/catalog/otlp"
 	"runnel.example/runnel/catalog/packing"
 	"runnel.example/runnel/catalog/parquet"
+	"runnel.example/runnel/catalog/pgp"
 	"runnel.example/runnel/catalog/protobuf"
 	"runnel.example/runnel/catalog/query"
 	"runnel.example/runnel/catalog/recordedit"
@@ -53,6 +56,7 @@ import (
 
 // All is every processor and controller service.
 var All = slices.Concat(
+	age.All,
 	attributes.All,
 	avro.All,
 	binary.All,
@@ -61,6 +65,7 @@ var All = slices.Concat(
 	control.All,
 	core.All,
 	csv.All,
+	digest.All,
 	enrich.All,
 	excel.All,
 	files.All,
@@ -79,6 +84,7 @@ var All = slices.Concat(
 	otlp.All,
 	packing.All,
 	parquet.All,
+	pgp.All,
 	protobuf.All,
 	query.All,
 	recordedit.All,

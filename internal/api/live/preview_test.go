@@ -148,6 +148,9 @@ func TestEveryTypeFreeOfEffects(t *testing.T) {
 		"ValidateCsv":     {nil, []string{"a"}, []string{"valid: a"}},
 		"ValidateJson":    {object{"JSON Schema": "{}"}, one, []string{`valid: {"a":1}`}},
 
+		"CryptographicHashContent": {nil, []string{"a"}, []string{"success: a"}},
+		"VerifyContentMAC":         {object{"Message Authentication Code Algorithm": "HmacSHA256", "Message Authentication Code": "00", "Secret Key": "00"}, []string{"a"}, []string{"failure: a"}},
+
 		"AttributesToJSON": {object{"Attributes List": "path", "Destination": "flowfile-content", "Include Core Attributes": "false"}, []string{""}, []string{`success: {"path":"./"}`}},
 		"CompressContent":  {object{"Mode": "decompress", "Compression Format": "gzip"}, []string{"plain"}, []string{"failure: plain"}},
 		"EvaluateJsonPath": {object{"a": "$.a"}, []string{`{"a":"b"}`}, []string{"matched: b"}},
