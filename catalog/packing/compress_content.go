@@ -11,7 +11,7 @@ import (
 // CompressContent compresses or decompresses the content.
 var CompressContent = component.Transform("org.apache.nifi.processors.standard.CompressContent",
 	"Compresses or decompresses the content, as a stream.", func(s *component.Spec) component.TransformFunc {
-		return declareCompressContent(s, maxExpansion)
+		return declareCompressContent(s, codec.MaxExpansion)
 	})
 
 const (
@@ -20,7 +20,7 @@ const (
 	byMIMEType     = "use mime.type attribute"
 )
 
-func declareCompressContent(s *component.Spec, bound expansion) component.TransformFunc {
+func declareCompressContent(s *component.Spec, bound codec.Expansion) component.TransformFunc {
 	s.Tags("compress", "decompress", "gzip", "zstd", "bzip2", "xz", "snappy", "lz4", "brotli")
 	s.FreeOfEffects()
 	names := []string{byMIMEType}

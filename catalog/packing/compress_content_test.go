@@ -156,12 +156,12 @@ func TestLargeWindowsAreRefused(t *testing.T) {
 
 func TestExpansionIsLimited(t *testing.T) {
 	for size, want := range map[int64]int64{1: 1 << 30, 1 << 20: 2000 << 20, 1 << 30: 1 << 40, 1 << 62: 1 << 40} {
-		if got := maxExpansion.limit(size); got != want {
+		if got := codec.MaxExpansion.Limit(size); got != want {
 			t.Errorf("%d bytes may become %d, want %d", size, got, want)
 		}
 	}
 	tight := component.Transform("test.Tight", "", func(s *component.Spec) component.TransformFunc {
-		return declareCompressContent(s, expansion{ratio: 5, least: 100_000, most: 300_000})
+		return declareCompressContent(s, codec.Expansion{Ratio: 5, Least: 100_000, Most: 300_000})
 	})
 	eachReadableFormat(t, func(t *testing.T, format string) {
 		fits, tooDense, plain, tooLarge := strings.Repeat("x", 100_000), strings.Repeat("x", 100_001), sample(300_000), sample(300_001)

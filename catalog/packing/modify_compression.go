@@ -45,7 +45,7 @@ func declareModifyCompression(s *component.Spec) component.TransformFunc {
 	s.Reads(mimeTypeAttr, "Names the format, if Input Compression Strategy says so.")
 	s.Writes(mimeTypeAttr, "The output format's type. With no compression it is removed.")
 
-	r := newRecoder(maxExpansion)
+	r := newRecoder(codec.MaxExpansion)
 	return func(ctx context.Context, f component.FlowFile) (_ *component.Relationship, err error) {
 		from := slices.Index(names, input.Get())
 		if input.Get() == byMIMEType {

@@ -18,16 +18,6 @@ import (
 // plain stands for no compression among the indexes of [codec.All].
 const plain = -1
 
-// expansion bounds what content decompresses to, so that a small FlowFile cannot fill the disk.
-type expansion struct{ ratio, least, most int64 }
-
-// maxExpansion has a ratio above the best that gzip can reach, which is 1,032.
-var maxExpansion = expansion{ratio: 2000, least: 1 << 30, most: 1 << 40}
-
-func (e expansion) limit(size int64) int64 {
-	return min(max(min(size, e.most)*e.ratio, e.least), e.most)
-}
-
 var errCutShort = errors.New("it is cut short, or in another format")
 
 const formatNotes = `
@@ -66,7 +56,7 @@ func codecByType(f component.FlowFile) (int, error) {
 
 // recoder takes content from one compression format to another, always at the same level.
 type recoder struct {
-	bound expansion
+	bound codec.Expansion
 	// coders has a pool for each format of input, plain first.
 	coders []sync.Pool
 }
@@ -82,7 +72,7 @@ type coder struct {
 	buffer   copyBuffer
 }
 
-func newRecoder(bound expansion) *recoder {
+func newRecoder(bound codec.Expansion) *recoder {
 	return &recoder{bound: bound, coders: make([]sync.Pool, len(codec.All)+1)}
 }
 
@@ -93,7 +83,7 @@ func (r *recoder) recode(ctx context.Context, f component.FlowFile, from, to, le
 		if !ok {
 			c = &coder{encoders: make([]io.WriteCloser, len(codec.All))}
 		}
-		if err := c.rewrite(ctx, f, from, to, level, r.bound.limit(f.Size())); err != nil {
+		if err := c.rewrite(ctx, f, from, to, level, r.bound.Limit(f.Size())); err != nil {
 			if from != plain {
 				err = fmt.Errorf("cannot decompress the content as %s: %w", codec.All[from].Name, err)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/archive"
 	"runnel.example/runnel/catalog/internal/charset"
+	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/catalog/internal/flowfilev3"
 	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
@@ -15,7 +16,7 @@ import (
 // UnpackContent makes a FlowFile of each file in an archive.
 var UnpackContent = component.Transform("org.apache.nifi.processors.standard.UnpackContent",
 	"Makes a FlowFile of each file in a tar or zip archive, or of each FlowFile in a package.", func(s *component.Spec) component.TransformFunc {
-		return declareUnpackContent(s, maxExpansion, maxEntries)
+		return declareUnpackContent(s, codec.MaxExpansion, maxEntries)
 	})
 
 const (
@@ -49,7 +50,7 @@ MergeContent's Defragment strategy puts the files of a tar or zip archive togeth
 
 Tested with archives from GNU tar, Info-ZIP and 7-Zip.`
 
-func declareUnpackContent(s *component.Spec, bound expansion, entries int) component.TransformFunc {
+func declareUnpackContent(s *component.Spec, bound codec.Expansion, entries int) component.TransformFunc {
 	s.Tags("unpack", "unzip", "extract", "tar", "zip", "archive", "flowfile-stream")
 	s.FreeOfEffects()
 	s.Details(unpackContentDetails)

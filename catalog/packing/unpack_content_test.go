@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/catalog/internal/flowfilev3"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
@@ -121,7 +122,7 @@ func TestDeflate64ReachesBackBeyond32KB(t *testing.T) {
 
 func TestUnpackingIsLimited(t *testing.T) {
 	tight := component.Transform("test.Tight", "", func(s *component.Spec) component.TransformFunc {
-		return declareUnpackContent(s, expansion{ratio: 1, least: 1000, most: 1000}, 2)
+		return declareUnpackContent(s, codec.Expansion{Ratio: 1, Least: 1000, Most: 1000}, 2)
 	})
 	eachArchiveFormat(t, func(t *testing.T, format string) {
 		half := strings.Repeat("x", 500)

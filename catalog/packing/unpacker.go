@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/archive"
+	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/catalog/internal/flowfilev3"
 	"runnel.example/runnel/catalog/internal/fragment"
 	"runnel.example/runnel/component"
@@ -37,7 +38,7 @@ type unpacker struct {
 	spec       *component.Spec
 	filter     *component.Property[*javaregex.Regexp]
 	success    *component.Relationship
-	bound      expansion
+	bound      codec.Expansion
 	maxEntries int
 	memory     sync.Pool
 }
@@ -81,7 +82,7 @@ func (u *unpacker) wanted(ctx context.Context, from archive.Walker, visit func(*
 
 // survey counts the files, and refuses what the headers alone condemn before anything is written.
 func (u *unpacker) survey(ctx context.Context, f component.FlowFile, from archive.Walker) (files int, err error) {
-	limit := u.bound.limit(f.Size())
+	limit := u.bound.Limit(f.Size())
 	left, others, other := limit, 0, ""
 	err = u.wanted(ctx, from, func(e *archive.Entry) error {
 		if !e.Mode.IsRegular() {
