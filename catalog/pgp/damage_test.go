@@ -53,7 +53,7 @@ func TestDamageNeverGivesOtherContent(t *testing.T) {
 			everyDamage(t, run, withPassphrase(t, config, strings.Repeat("secret", 20)))
 		}
 	}
-	owner := newOwner(t, "a@example.com", packet.Config{})
+	owner := newOwner(t, packet.Config{})
 	everyDamage(t, verifierOf(t, exported(t, owner)), result(signerOf(t, owner), "signed"))
 }
 

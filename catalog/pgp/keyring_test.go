@@ -23,7 +23,7 @@ func TestSearchNeverGuesses(t *testing.T) {
 }
 
 func TestExpiredAndRevokedKeys(t *testing.T) {
-	expired, revoked := newOwner(t, "a@example.com", packet.Config{KeyLifetimeSecs: 3600}), newOwner(t, "a@example.com", packet.Config{})
+	expired, revoked := newOwner(t, packet.Config{KeyLifetimeSecs: 3600}), newOwner(t, packet.Config{})
 	then := &packet.Config{Time: in2020}
 	signedBy := func(owner *openpgp.Entity) string {
 		return written(t, func(out io.Writer) (io.WriteCloser, error) {
@@ -42,7 +42,7 @@ func TestExpiredAndRevokedKeys(t *testing.T) {
 	through(verifierOf(t, keys), byExpired, "success").Content("a")
 	through(verifierOf(t, keys), byRevoked, "failure").Reason("is revoked")
 
-	current := exported(t, newOwner(t, "a@example.com", packet.Config{}))
+	current := exported(t, newOwner(t, packet.Config{}))
 	through(decrypter(t, current), result(encrypter(t, keys+current, "a@example.com"), "a"), "success").Content("a")
 }
 

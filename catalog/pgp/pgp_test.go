@@ -58,10 +58,10 @@ func verifierOf(t *testing.T, keys string) *componenttest.Run {
 	return componenttest.New(t, VerifyContentPGP).Service("Public Key Service", StandardPGPPublicKeyService, "Keyring", keys)
 }
 
-// newOwner makes a throwaway key, which is dated 2020.
-func newOwner(t *testing.T, address string, config packet.Config) *openpgp.Entity {
+// newOwner makes a throwaway key for a@example.com, which is dated 2020.
+func newOwner(t *testing.T, config packet.Config) *openpgp.Entity {
 	config.Algorithm, config.Time = packet.PubKeyAlgoEd25519, in2020
-	owner, err := openpgp.NewEntity("", "", address, &config)
+	owner, err := openpgp.NewEntity("", "", "a@example.com", &config)
 	must(t, err)
 	return owner
 }
@@ -89,7 +89,7 @@ func written(t *testing.T, begin func(io.Writer) (io.WriteCloser, error), conten
 
 func TestSignEncryptDecryptVerify(t *testing.T) {
 	for encoding, config := range map[string]packet.Config{"BINARY": {}, "ASCII": {V6Keys: true}} {
-		owner := newOwner(t, "a@example.com", config)
+		owner := newOwner(t, config)
 		keys := exported(t, owner)
 		sign, encrypt := signerOf(t, owner, "File Encoding", encoding), encrypter(t, keys, "a@example", "File Encoding", encoding)
 		decrypt, unwrap, verify := decrypter(t, keys), decrypter(t, keys, "Decryption Strategy", "PACKAGED"), verifierOf(t, keys)

@@ -21,7 +21,7 @@ func Copy(ctx context.Context, w io.Writer, r io.Reader) error {
 				return err
 			}
 		}
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF is data that was cut short.
+		if err == io.EOF { // A wrapped EOF is data that was cut short.
 			return nil
 		} else if err != nil {
 			return err
