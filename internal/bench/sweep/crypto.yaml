@@ -1,10 +1,19 @@
 # Every key here is a throwaway.
 - {processor: CryptographicHashContent, input: binary}
-# No one code fits both sizes of input. A wrong one costs the same work.
+# The input depends on the seed, so it is replaced by one whose code is known for both sizes.
 - processor: VerifyContentMAC
-  properties: {Message Authentication Code Algorithm: HmacSHA256, Message Authentication Code: "00", Secret Key: 7468726f7761776179}
+  properties:
+    Message Authentication Code Algorithm: HmacSHA256
+    Message Authentication Code: ${fileSize:equals(1024):ifElse('98bb47e6280d71fd2a5c41748d063768518a6f6eb313478814bd916ae713ceea', 'f82f5ccc07632583a0db7d4622b0a12a015dc81d9cd995f3bd5f75b10d73494d')}
+    Secret Key: 7468726f7761776179
+  prepare:
+    processor: ReplaceText
+    properties:
+      Replacement Strategy: Always Replace
+      Evaluation Mode: Entire text
+      Maximum Buffer Size: 8 MB
+      Replacement Value: ${literal('x'):repeat(${fileSize})}
   input: binary
-  to: failure
 - processor: EncryptContentAge
   properties: &recipient {Public Key Recipients: age1d6q4vzlp4x4lrr4vdv9j7lejrggwqp72ck08fsmmmzxfn8q5np6qfhxyda}
   input: binary
