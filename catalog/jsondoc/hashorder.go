@@ -13,7 +13,7 @@ import (
 // and has grown to hold so many entries. Within a bucket the present order stays.
 func sortAsHashed(members []member, capacity, entries int) {
 	for i := range members {
-		members[i].bucket = javastring.Bucket(members[i].name, capacity, entries)
+		members[i].bucket = javastring.Bucket(javastring.Hash(members[i].name), capacity, entries)
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return a.bucket - b.bucket })
 }

@@ -198,7 +198,7 @@ func captureText(v record.Value) string {
 // capturesAsJSON keeps NiFi's order, that of a hash table, which later steps turn into columns.
 func capturesAsJSON(entries []record.Entry) []byte {
 	slices.SortStableFunc(entries, func(a, b record.Entry) int {
-		return javastring.Bucket(a.Key, 16, len(entries)) - javastring.Bucket(b.Key, 16, len(entries))
+		return javastring.Bucket(javastring.Hash(a.Key), 16, len(entries)) - javastring.Bucket(javastring.Hash(b.Key), 16, len(entries))
 	})
 	p := jsontext.Printer{Out: make([]byte, 0, 512)}
 	p.OpenObject()

@@ -150,14 +150,7 @@ func otherColumns(names []string, key int) (rowValue, error) {
 		}
 	}
 	// They go in the order of NiFi's hash table, since that is the order of the columns that flows write.
-	buckets := uint32(16)
-	for 4*len(columns) > 3*int(buckets) {
-		buckets *= 2
-	}
-	bucket := func(column int) uint32 {
-		hash := javastring.Hash(names[column])
-		return (hash ^ hash>>16) & (buckets - 1)
-	}
+	bucket := func(column int) int { return javastring.Bucket(javastring.Hash(names[column]), 16, len(columns)) }
 	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(bucket(a), bucket(b)) })
 
 	fields := make([]record.Field, len(columns))

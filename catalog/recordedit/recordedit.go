@@ -77,13 +77,8 @@ func inRecord(number int64, property string, err error) error {
 // inNiFiOrder sorts dynamic properties as NiFi's hash table of properties has them. Flows depend
 // on that order, which decides that of new columns and what one edit sees of another.
 func inNiFiOrder[H any](properties []component.Entry[H], declared int) []component.Entry[H] {
-	buckets := uint32(16)
-	for 4*(len(properties)+declared) >= 3*int(buckets) {
-		buckets *= 2
-	}
 	bucket := func(property component.Entry[H]) int {
-		hash := 287 + 47*javastring.Hash(property.Name)
-		return int((hash ^ hash>>16) & (buckets - 1))
+		return javastring.Bucket(287+47*javastring.Hash(property.Name), 16, len(properties)+declared+1)
 	}
 	return slices.SortedStableFunc(slices.Values(properties), func(a, b component.Entry[H]) int { return bucket(a) - bucket(b) })
 }

@@ -1,12 +1,11 @@
 package javastring
 
-// Bucket is where a key lies in a Java hash table that was made with some capacity and has
-// grown to hold so many entries. A table lists its keys in the order of their buckets.
-func Bucket(key string, capacity, entries int) int {
+// Bucket is where a key of some [Hash] lies in a Java hash table that was made with some capacity
+// and has grown to hold so many entries. A table lists its keys in the order of their buckets.
+func Bucket(hash uint32, capacity, entries int) int {
 	buckets := uint32(2)
 	for int(buckets) < capacity || 3*int(buckets) < 4*entries {
 		buckets *= 2
 	}
-	hash := Hash(key)
 	return int((hash ^ hash>>16) & (buckets - 1))
 }
