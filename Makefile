@@ -6,8 +6,10 @@ VENV := .tools/python
 NODE_MODULES := web/node_modules/.package-lock.json
 LISTEN ?= 127.0.0.1:8080
 DEMO ?= .work/demo
+CONNECTORS = $(sort $(dir $(wildcard ./catalog/*/real_test.go)))
 
 export CGO_ENABLED := 0
+export RUNNEL_SERVERS ?= $(CURDIR)/.tools/servers
 
 .PHONY: build canvas canvas-types install run test lint integration compat bench clean
 
@@ -56,11 +58,14 @@ $(VENV)/installed: .ci/requirements.txt
 
 integration: canvas build $(VENV)/installed
 	.ci/install-browser
+	.ci/install-servers
 	cd web && npm run e2e
 	RUNNEL_BINARY=$(CURDIR)/bin/runnel RUNNEL_PYTHON=$(CURDIR)/$(VENV)/bin/python \
 		go test -tags integration -count 1 -timeout 25m -v ./internal/integration
+	$(if $(CONNECTORS),go test -tags integration -count 1 -timeout 25m -run '^TestReal' $(CONNECTORS))
 
 compat:
+	.ci/install-servers
 	go run ./internal/compat/cmd/withnifi go test -tags compat -count 1 -timeout 60m ./...
 
 bench: build

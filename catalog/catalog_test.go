@@ -62,6 +62,17 @@ func TestEveryProcessorHasAFlowTestAndLeaksNothing(t *testing.T) {
 			}
 		}
 	}
+	// The families run these against real servers, in `make integration`.
+	onServers, _ := filepath.Glob("*/testdata/*" + flowtest.ServerSuffix) // the pattern is well formed
+	for _, file := range onServers {
+		cases, problems := flowtest.Load(file)
+		if problems != nil {
+			t.Error(problems)
+		}
+		for _, c := range cases {
+			proven[types.Type(c.Processor)] = true
+		}
+	}
 	for _, typ := range catalog.All {
 		if typ.Describe().Shape != component.ShapeService && !proven[typ] {
 			t.Errorf("%s has no flow test that runs it and passes", typ.Name())

@@ -68,7 +68,11 @@ func newMask(c *flowtest.Case, w flowtest.Words, now time.Time) mask {
 	if stub, err := url.Parse(w.URL); err == nil {
 		ports += "|" + stub.Port()
 	}
-	return mask{c, strings.NewReplacer(w.Dir, "$TEST_DIR"), regexp.MustCompile(`\b(` + ports + `)\b`), now}
+	words := []string{w.Dir, "$TEST_DIR"}
+	if w.Place != "" {
+		words = append(words, w.Place, "$SERVER_PLACE")
+	}
+	return mask{c, strings.NewReplacer(words...), regexp.MustCompile(`\b(` + ports + `)\b`), now}
 }
 
 func (m mask) text(s string) string {

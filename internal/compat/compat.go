@@ -24,18 +24,35 @@ func Run(t *testing.T, dir string, types ...*component.Type) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	runFiles(t, files, nil, types)
+}
+
+// RunOn is Run for the tests that need a real server: those in the files that match a pattern,
+// whose names end in [flowtest.ServerSuffix].
+func RunOn(t *testing.T, server flowtest.Server, pattern string, types ...*component.Type) {
+	t.Helper()
+	files, err := filepath.Glob(pattern)
+	if files == nil {
+		t.Fatalf("no file matches %s: %v", pattern, err)
+	}
+	runFiles(t, files, server, types)
+}
+
+func runFiles(t *testing.T, files []string, server flowtest.Server, types []*component.Type) {
+	t.Helper()
 	catalog := plan.NewCatalog(types...)
 	onNiFi := prepareNiFi(t, catalog)
 	var running sync.WaitGroup
 	defer running.Wait()
 	slots := make(chan struct{}, sideBySide)
 	for _, file := range files {
-		name := strings.TrimSuffix(filepath.Base(file), flowtest.Suffix)
+		name, _, _ := strings.Cut(filepath.Base(file), ".")
 		cases, problems := flowtest.Load(file)
 		if problems != nil {
 			t.Run(name, func(t *testing.T) { t.Error(problems) })
 		}
 		for _, c := range cases {
+			c.Server = server
 			slots <- struct{}{}
 			running.Go(func() {
 				defer func() { <-slots }()

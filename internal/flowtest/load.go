@@ -41,6 +41,8 @@ type Case struct {
 	Unordered, Stubbed bool
 	Varies             []string
 	Differs            string
+	// Server is set by the caller, for a test that needs one.
+	Server Server
 
 	// node is decoded anew for each run, which has its own values for the $TEST_ words.
 	node *yaml.Node

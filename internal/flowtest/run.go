@@ -87,9 +87,9 @@ type Result struct {
 func (c *Case) Run(ctx context.Context, catalog *plan.Catalog, target Target) Result {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, fmt.Errorf("the flow did not come to rest within %v", timeLimit))
 	defer cancel()
-	r := &run{Result: Result{File: c.File, Line: c.Line, Name: c.Name}, target: target, unordered: c.Unordered}
+	r := &run{Result: Result{File: c.File, Line: c.Line, Name: c.Name}, target: target, server: c.Server, unordered: c.Unordered}
 	var err error
-	if r.world, err = newWorld(filepath.Dir(c.File)); err == nil {
+	if r.world, err = newWorld(filepath.Dir(c.File), c.Server); err == nil {
 		r.Words = r.world.Words
 		r.abort(r.play(ctx, c, catalog))
 		r.Log, err = target.Stop()
@@ -104,6 +104,7 @@ func (c *Case) Run(ctx context.Context, catalog *plan.Catalog, target Target) Re
 type run struct {
 	Result
 	target    Target
+	server    Server
 	world     *world
 	rig       *Rig
 	unordered bool
@@ -134,7 +135,7 @@ func (r *run) play(ctx context.Context, c *Case, catalog *plan.Catalog) (err err
 		return d.problems
 	}
 	r.world.setResponses(s.Responses)
-	if err := r.writeFiles(s.Files); err != nil {
+	if err := r.writeFiles(ctx, s.Files); err != nil {
 		return err
 	}
 	if r.rig, err = newRig(s, d.dir, catalog); err != nil {
@@ -150,7 +151,7 @@ func (r *run) play(ctx context.Context, c *Case, catalog *plan.Catalog) (err err
 	}
 	for i, round := range s.rounds() {
 		if i > 0 {
-			if err := r.writeFiles(round.Files); err != nil {
+			if err := r.writeFiles(ctx, round.Files); err != nil {
 				return err
 			}
 		}
@@ -185,14 +186,17 @@ func (r *run) start(ctx context.Context, invalid *string) (runs bool, err error)
 	return false, nil
 }
 
-func (r *run) writeFiles(files map[string]file) error {
+func (r *run) writeFiles(ctx context.Context, files map[string]file) error {
 	// A directory comes after what it holds, since its mode may forbid writing.
 	for _, name := range slices.Backward(sortedKeys(files)) {
 		if err := r.world.write(name, files[name]); err != nil {
 			return at(files[name].line, err)
 		}
 	}
-	return nil
+	if r.server == nil {
+		return nil
+	}
+	return r.server.Load(ctx, r.Words.Place, r.Words.Dir)
 }
 
 func (r *run) playRound(ctx context.Context, round round) (*Outcome, error) {
@@ -217,6 +221,9 @@ func (r *run) playRound(ctx context.Context, round round) (*Outcome, error) {
 		replies = append(replies, reply)
 	}
 	outcome, err := r.target.End(ctx, round.goal())
+	if err == nil && r.server != nil {
+		err = r.server.Dump(ctx, r.Words.Place, r.Words.Dir)
+	}
 	if err != nil {
 		return nil, err
 	}

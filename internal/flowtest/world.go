@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"runnel.example/runnel/internal/freeport"
 )
 
 const loopback = "127.0.0.1"
@@ -23,11 +26,16 @@ const loopback = "127.0.0.1"
 // defaultModified is long past, so that no minimum age holds a file back.
 var defaultModified = time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)
 
-// Words are the values of $TEST_DIR, $TEST_DATA, $TEST_URL and $TEST_PORT in one run.
-type Words struct{ Dir, Data, URL, Port string }
+// Words are the values of $TEST_DIR, $TEST_DATA, $TEST_URL and $TEST_PORT in one run, and with a
+// [Server], of $SERVER_PORT and $SERVER_PLACE.
+type Words struct{ Dir, Data, URL, Port, ServerPort, Place string }
 
 func (w Words) replacer() *strings.Replacer {
-	return strings.NewReplacer("$TEST_DIR", w.Dir, "$TEST_DATA", w.Data, "$TEST_URL", w.URL, "$TEST_PORT", w.Port)
+	pairs := []string{"$TEST_DIR", w.Dir, "$TEST_DATA", w.Data, "$TEST_URL", w.URL, "$TEST_PORT", w.Port}
+	if w.Place != "" {
+		pairs = append(pairs, "$SERVER_PORT", w.ServerPort, "$SERVER_PLACE", w.Place)
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // File is a file or a directory in the scratch directory.
@@ -56,7 +64,7 @@ type world struct {
 	received  []Message
 }
 
-func newWorld(dataDir string) (_ *world, err error) {
+func newWorld(dataDir string, server Server) (_ *world, err error) {
 	w := new(world)
 	defer func() {
 		if err != nil {
@@ -78,30 +86,13 @@ func newWorld(dataDir string) (_ *world, err error) {
 	}
 	w.URL, w.server = "http://"+stub.Addr().String(), &http.Server{Handler: w, ReadHeaderTimeout: time.Minute}
 	go w.server.Serve(stub) //nolint:errcheck // it ends with close, and a client reports any other end
-	w.Port, err = freePort()
-	return w, err
-}
-
-// lastPort spreads the ports of successive runs. They are taken from below the range that the
-// system hands out, where no other socket can come by one between the probe and its use.
-var lastPort = struct {
-	sync.Mutex
-	n int
-}{n: os.Getpid() * 997}
-
-func freePort() (port string, err error) {
-	const first, span = 20_000, 12_000
-	lastPort.Lock()
-	defer lastPort.Unlock()
-	for range 100 {
-		lastPort.n++
-		port = strconv.Itoa(first + lastPort.n%span)
-		var probe net.Listener
-		if probe, err = net.Listen("tcp", net.JoinHostPort(loopback, port)); err == nil {
-			return port, probe.Close()
-		}
+	if server != nil {
+		// Fit to name a database, a bucket or a topic.
+		w.ServerPort, w.Place = strconv.Itoa(server.Port()), "t"+strings.ToLower(rand.Text()[:15])
 	}
-	return "", err
+	port, err := freeport.Find()
+	w.Port = strconv.Itoa(port)
+	return w, err
 }
 
 func (w *world) close() error {
