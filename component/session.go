@@ -31,7 +31,7 @@ type Session interface {
 
 	// Count adds to the counter of that name.
 	Count(name string, delta int64)
-	// Gauge sets the gauge of that name to a finite value.
+	// Gauge sets the gauge of that name. A value that is not finite fails the unit.
 	Gauge(name string, value float64)
 	// State returns the component's state. Other tasks of the component that ask
 	// for state wait until this batch has committed.
@@ -100,7 +100,8 @@ type Inlet interface {
 	AwaitRoom(ctx context.Context) (int, error)
 	// Keep is Receive for data that cannot be refused any more, as when it has been
 	// read from a stream. It ignores back pressure, and works until the ListenFunc
-	// returns, given a context that has not ended.
+	// returns, given a context that has not ended. In a stateless group it fails
+	// whenever the run does, so a listener that relies on it should not start there.
 	Keep(ctx context.Context, work func(s Session) error) error
 }
 
@@ -145,6 +146,6 @@ type Tick struct {
 	Do func(work func(s Session) error) error
 }
 
-// AfterBatchFunc merges the bins that are due. It returns when it must next be
+// AfterBatchFunc merges the bins that are due, or calls from lines. It returns when it must next be
 // called even if no input comes, or the zero time.
 type AfterBatchFunc func(ctx context.Context, tick Tick) (time.Time, error)

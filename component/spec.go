@@ -101,7 +101,8 @@ func (s *Spec) WithoutInput(source SourceFunc) {
 }
 
 // WithInput allows a listener to have incoming connections, whose FlowFiles go to
-// transform while it listens. See [Inlet.HasInput].
+// transform while it listens. With any, it does not start in a stateless group. A full
+// disk pauses both. See [Inlet.HasInput].
 func (s *Spec) WithInput(transform TransformFunc) {
 	s.instance.Description.Input = InputAllowed
 	s.instance.Transform = transform
@@ -124,8 +125,9 @@ func (s *Spec) Endless(when func() bool) {
 	s.endless = when
 }
 
-// AfterBatch makes the processor a merger, with one task. The hook is called
-// after each batch of input, at the time it asks for, and to flush.
+// AfterBatch lets the processor, which then has one task, keep FlowFiles in bins or lines
+// and act as time passes. The hook is called after each batch of input, at the time it asks
+// for, after [Spec.Wake], and to flush.
 func (s *Spec) AfterBatch(hook AfterBatchFunc) {
 	s.Serial()
 	s.PerRun(0)

@@ -109,14 +109,14 @@ func (c *consumer) runOnce() bool {
 			return false
 		}
 		c.begin(room)
-		made := c.session.Made()
+		made, sent := c.session.Made(), c.session.Sent()
 		worked, err := step(c)
 		if worked || err != nil || c.session.Made() > made || c.instance != nil && c.instance.Idle != nil {
 			c.runs++
 		}
 		c.clock()
-		// Filling a bin is no success yet: a failed merge gives the members back.
-		c.conclude(worked && c.merger == nil || c.session.Made() > made, err)
+		// Filling a bin or a line is no success yet: a failure gives the members back.
+		c.conclude(worked && c.merger == nil || c.session.Made() > made || c.session.Sent() > sent, err)
 		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {
 			c.lastRun = time.Now()
 			c.beat.mark(err == nil && (!worked || c.instance.Description.PerRun > 0))

@@ -54,7 +54,8 @@ func newRig(t *testing.T, opts engine.Options) *rig {
 	r.catalog = plan.NewCatalog(
 		component.Transform("Step", "", r.declareStep), component.Source("Poll", "", r.declarePoll),
 		component.Transform("Join", "", declareJoin), component.Listener("Listen", "", r.declareListen),
-		component.Service("Greeter", "", r.declareGreeter),
+		component.Service("Greeter", "", r.declareGreeter), component.Sink("Turnstile", "", declareTurnstile),
+		component.Listener("Subscribe", "", r.declareSubscribe), component.Transform("Gauge", "", declareGauge),
 	)
 	r.open(opts, nil)
 	t.Cleanup(r.close)

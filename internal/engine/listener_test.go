@@ -3,10 +3,12 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/internal/engine"
 )
 
 func TestAListenerWaitsForRoomAndKeepsWhatItCannotRefuse(t *testing.T) {
@@ -39,6 +41,44 @@ func TestAListenerWaitsForRoomAndKeepsWhatItCannotRefuse(t *testing.T) {
 		r.collect("Out")
 		if first, second := <-rooms, <-rooms; first != 2 || second != 2 {
 			r.Errorf("room for %d and %d, want 2", first, second)
+		}
+	})
+}
+
+// declareSubscribe is a listener that takes input too.
+func (r *rig) declareSubscribe(s *component.Spec) component.ListenFunc {
+	s.WithInput(func(context.Context, component.FlowFile) (*component.Relationship, error) { return component.Drop, nil })
+	return r.declareListen(s)
+}
+
+func TestAFullDiskPausesAListenerThatHasInput(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.run("{funnels: {In: {to: Subscribe}, Out: {}}, processors: {Subscribe: {to: Out}}}")
+		wait(time.Second)
+		r.must(r.send())
+		r.disk.SetCapacity(1)
+		_ = r.engine.Inject(r.into("Out"), engine.Sample{Content: make([]byte, 1<<20)}) // it finds the disk full
+		if !r.store.Short() {
+			r.Fatal("the disk is not full")
+		}
+		if r.inlet.HasRoom() {
+			r.Error("it has room on a full disk")
+		}
+		r.waitsFor("Subscribe", engine.DiskFull)
+	})
+}
+
+func TestAListenerWithInputDoesNotStartInAStatelessGroup(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		err := r.apply(r.load(`
+funnels: {In: {to: G}}
+groups:
+	G:
+		engine: STATELESS
+		inputPorts: {in: {to: Subscribe}}
+		processors: {Subscribe: {terminate: success}}`))
+		if err == nil || !strings.Contains(err.Error(), "belongs to no run") {
+			r.Errorf("starting: %v", err)
 		}
 	})
 }

@@ -37,7 +37,7 @@ func (e *Engine) Obstacle(id string) Obstacle {
 	now := time.Now().UnixNano()
 	yielding := now < k.yieldUntil.Load()
 	switch {
-	case k.isSource && e.store.Short(), yielding && k.failures.Load() > 0 && vfs.IsFull(*k.lastErr.Load()):
+	case k.pausedForDisk(), yielding && k.failures.Load() > 0 && vfs.IsFull(*k.lastErr.Load()):
 		return DiskFull
 	case session.Full(k.outputRoom()):
 		return BackPressure

@@ -163,6 +163,9 @@ func (k *worker) schedule(p *plan.Processor) {
 func (t timing) scheduled() bool { return t.period > 0 || t.cron != nil }
 
 func (k *worker) prepare(ctx context.Context, p *plan.Processor, outgoing []*link) (err error) {
+	if k.group != nil && !k.feeds && p.Checked.Listen != nil {
+		return errors.New("it cannot have input in a stateless group, since what it receives belongs to no run")
+	}
 	if k.schedule(p); !k.once {
 		k.beat = k.node.beatFor(k.period)
 	}
@@ -194,7 +197,7 @@ func (k *worker) start() {
 	k.node.worker.Store(k)
 	in := k.instance
 	switch {
-	case in != nil && in.Listen != nil:
+	case k.listens():
 		k.tasks.Go(k.listen)
 	case k.isSource:
 		for range k.taskCount {
@@ -311,10 +314,15 @@ func (k *worker) roomFreed() {
 	}
 }
 
+// pausedForDisk reports whether the worker brings data in, and the disk has no room for more.
+func (k *worker) pausedForDisk() bool { return (k.isSource || k.listens()) && k.engine.store.Short() }
+
+func (k *worker) listens() bool { return k.instance != nil && k.instance.Listen != nil }
+
 // outputRoom is how much the worker may send on now.
 func (k *worker) outputRoom() store.Size {
 	switch {
-	case k.isSource && k.engine.store.Short():
+	case k.pausedForDisk():
 		return store.Size{}
 	case k.unbounded != nil && k.unbounded.Load():
 		return session.Unlimited

@@ -42,7 +42,7 @@ type Session struct {
 	mark mark
 
 	now, lastCreated int64
-	made             int64
+	made, sent       int64
 	yield            time.Duration
 	rolledBack       error
 	requeued         bool
@@ -137,6 +137,9 @@ func (s *Session) Output() store.Size { return s.output }
 
 // Made is how many FlowFiles the session has ever made.
 func (s *Session) Made() int64 { return s.made }
+
+// Sent is how many FlowFiles the session has ever given a route.
+func (s *Session) Sent() int64 { return s.sent }
 
 // Wrote is the bytes of large content that the open batch has written.
 func (s *Session) Wrote() int64 { return s.txn.Content.Large() }
@@ -277,6 +280,9 @@ func (s *Session) Count(name string, delta int64) {
 
 // Gauge implements [component.Session].
 func (s *Session) Gauge(name string, value float64) {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		s.unit.fail(fmt.Errorf("the processor set the gauge %q to %v", name, value))
+	}
 	s.unit.readings = append(s.unit.readings, reading{name, value})
 }
 

@@ -139,7 +139,7 @@ func (s *Session) settle(f *flowFile, route *Route, index int) {
 	if s.retryAttr != "" && f.source != nil {
 		f.Remove(s.retryAttr)
 	}
-	if index >= 0 {
+	if s.sent++; index >= 0 {
 		s.unit.out[index].Add(f.content.Length)
 	}
 	s.unit.moved.depart(f.content.Length, int64(len(route.Outlets)), time.Duration(s.now-f.file.LineageStart))
