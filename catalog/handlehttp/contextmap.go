@@ -2,13 +2,12 @@
 package handlehttp
 
 import (
-	"errors"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/component"
 )
 
@@ -28,12 +27,8 @@ var ContextMap = component.Service("org.apache.nifi.http.StandardHttpContextMap"
 		s.Details("Give both processors the same service. Open requests are kept in memory only: after a restart their FlowFiles are still queued, and go to the failure of HandleHttpResponse.")
 		return &contextMap{
 			capacity: component.Prop(s, "Maximum Outstanding Requests", component.PositiveInt, "While this many requests are open, others get 503 and make no FlowFile.").Default("5000"),
-			expiry: component.Prop(s, "Request Expiration", component.Convert(component.Duration, func(d time.Duration) (time.Duration, error) {
-				if d <= 0 {
-					return 0, errors.New("must be more than 0")
-				}
-				return d, nil
-			}), "How long a stored request waits for its answer before it gets 503. Its FlowFile stays in the flow.").Default("1 min"),
+			expiry: component.Prop(s, "Request Expiration", httpserver.PositiveDuration,
+				"How long a stored request waits for its answer before it gets 503. Its FlowFile stays in the flow.").Default("1 min"),
 			open: map[string]*exchange{},
 		}
 	}).In("nifi-http-context-map-nar")
@@ -88,6 +83,3 @@ func (m *contextMap) take(id string) *exchange {
 	delete(m.open, id)
 	return x
 }
-
-// markdown lets a raw string write code spans, with ´ for the backquote.
-func markdown(text string) string { return strings.ReplaceAll(text, "´", "`") }

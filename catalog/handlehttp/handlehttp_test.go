@@ -211,3 +211,7 @@ func TestParametersSurviveTheQuery(t *testing.T) {
 		}
 	})
 }
+
+func TestNeedAuthenticationIsNotIgnoredWithoutTLS(t *testing.T) {
+	newRun(t).Set("Client Authentication", "Need Authentication").Invalid("needs an SSL context service")
+}

@@ -11,9 +11,9 @@ import (
 	"runnel.example/runnel/catalog/internal/httpclient"
 	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
-	"runnel.example/runnel/expression"
 	"runnel.example/runnel/expression/javaregex"
 )
 
@@ -23,9 +23,6 @@ var Request = component.Listener("org.apache.nifi.processors.standard.HandleHttp
 	func(s *component.Spec) component.ListenFunc {
 		c := declareRequest(s)
 		describeRequest(s)
-		s.Verify("Check the TLS settings", func(context.Context, expression.Attributes) (string, error) {
-			return httpserver.VerifyTLS(c.tls.Get(), c.clientAuth.Get())
-		})
 		return httpserver.Bind(s, func(ctx context.Context) ([]*httpserver.Port, error) {
 			return httpserver.OpenOne(ctx, httpserver.Options{
 				Address: listen.AddressIn(c.host), Port: c.port.Get(), TLS: c.tls.Get(), ClientAuth: c.clientAuth.Get(), Protocols: c.protocols.Get(),
@@ -52,14 +49,7 @@ type settings struct {
 
 var usualMethods = []string{"GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS"}
 
-var nameList = component.Convert(component.NonEmpty, func(text string) (names []string, _ error) {
-	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			names = append(names, name)
-		}
-	}
-	return names, nil
-})
+var nameList = component.Convert(component.NonEmpty, func(text string) ([]string, error) { return httpserver.SplitList(text), nil })
 
 var methodList = component.Convert(nameList, func(names []string) ([]string, error) {
 	for i, name := range names {
@@ -97,17 +87,12 @@ func declareRequest(s *component.Spec) *settings {
 	c.headerSize = httpserver.DeclareHeaderSize(s)
 	c.moreMethods = component.Prop(s, "Additional HTTP Methods", methodList, "Other methods to allow, with commas between, such as `PATCH`.").Optional()
 	c.clientAuth = component.Prop(s, "Client Authentication", clientAuthKind,
-		"Whether clients present a certificate. It counts only with an SSL context service, which must then say whom to trust.").Default("No Authentication")
+		"Whether clients present a certificate. Asking for one counts only with an SSL context service, which must then say whom to trust. Needing one is not valid without that service.").Default("No Authentication")
 	c.queue = component.Prop(s, "Container Queue Size", component.PositiveInt, "How many more requests may wait to be taken in. Others get 503.").Default("50").Formerly("container-queue-size")
 	c.formSize, c.formBuffer = httpserver.DeclareForm(s)
 	c.parameters = component.Prop(s, "Parameters to Attributes", nameList, "The parameters of the query or of a form that become `http.param.NAME`, with commas between.").
 		Optional().Formerly("parameters-to-attributes")
-	s.Validate(func() error {
-		if err := listen.CheckTrust(c.tls.Get(), c.clientAuth.Get()); err != nil {
-			return c.clientAuth.Invalidf("%v", err)
-		}
-		return nil
-	})
+	listen.GuardTLS(s, c.tls, c.clientAuth)
 	c.success = s.Relationship("success", "The body of each request, or each part of a form.")
 	return &c
 }
@@ -154,7 +139,7 @@ func describeRequest(s *component.Spec) {
 		s.Writes(a[0], a[1])
 	}
 	httpserver.DescribeParts(s)
-	s.Details(markdown(`
+	s.Details(prose.Markdown(`
 A request is stored whole or not at all, and its client gets no 2xx before it is on disk. In a stateless group, it gets none before the run has succeeded. The body is stored as it came, compressed or not.
 
 A request of type ´multipart/form-data´ makes a FlowFile of each part. The first of them to reach HandleHttpResponse answers it, and the others fail there, so route one alone: ´${http.multipart.fragments.sequence.number:equals(1)}´.

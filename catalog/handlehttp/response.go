@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"runnel.example/runnel/catalog/internal/httpclient"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression/javaregex"
 )
@@ -48,7 +49,7 @@ var Response = component.Transform("org.apache.nifi.processors.standard.HandleHt
 		}
 	})
 
-var responseDetails = markdown(`
+var responseDetails = prose.Markdown(`
 The content is the body, so empty it first (ReplaceText) unless the request's own body is to be echoed. No ´Content-Type´ is sent unless you give one. ´Content-Length´ is that of the content, except that an answer to HEAD may give its own. 204 and 304 have no body.
 
 A value with a line break or another control character fails the FlowFile, so an attribute can never add a header. Other text is sent as UTF-8. After a bad status or header the request is still open, and a second HandleHttpResponse on ´failure´ can answer 500.

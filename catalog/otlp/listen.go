@@ -3,13 +3,12 @@ package otlp
 
 import (
 	"context"
-	"strings"
 
 	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
-	"runnel.example/runnel/expression"
 )
 
 // All lists the family's components.
@@ -41,17 +40,9 @@ var Listen = component.Listener("org.apache.nifi.processors.opentelemetry.Listen
 			if clientAuth.Get() != listen.AuthRequired { // nothing here depends on an optional certificate
 				return nil
 			}
-			if !tls.IsSet() {
-				return clientAuth.Invalidf("%s needs an SSL context service", listen.AuthRequired)
-			}
-			if err := listen.CheckTrust(tls.Get(), listen.AuthRequired); err != nil {
-				return clientAuth.Invalidf("%v", err)
-			}
-			return nil
+			return listen.CheckClientAuth(tls.Get(), clientAuth)
 		})
-		s.Verify("Check the TLS settings", func(context.Context, expression.Attributes) (string, error) {
-			return httpserver.VerifyTLS(tls.Get(), clientAuth.Get())
-		})
+		listen.VerifyTLS(s, tls, clientAuth)
 		return httpserver.Bind(s, func(ctx context.Context) ([]*httpserver.Port, error) {
 			return httpserver.OpenOne(ctx, httpserver.Options{
 				Address: listen.AddressIn(address), Port: port.Get(), TLS: tls.Get(), ClientAuth: clientAuth.Get(), Protocols: httpserver.BothProtocols,
@@ -76,7 +67,7 @@ var hostKind = component.Convert(component.NonEmpty, func(host string) (string, 
 	return host, nil
 })
 
-var details = strings.ReplaceAll(`
+var details = prose.Markdown(`
     export OTEL_EXPORTER_OTLP_ENDPOINT=http://localhost:4317
 
 It takes OTLP/gRPC, and OTLP/HTTP in protobuf or JSON at ´/v1/logs´, ´/v1/metrics´ and ´/v1/traces´, each with or without gzip. A request is stored whole or not at all.
@@ -92,4 +83,4 @@ The content is an export request in JSON, as NiFi writes it: fields at their def
 | 415 | UNIMPLEMENTED | Another media type or compression. |
 | 503 | UNAVAILABLE | Back pressure, Queue Capacity or 256 MB of requests in progress, or a store that cannot write. Exporters send it again. |
 
-Tested with the gRPC and HTTP exporters of OpenTelemetry's Python SDK, and with curl.`, "´", "`")
+Tested with the gRPC and HTTP exporters of OpenTelemetry's Python SDK, and with curl.`)

@@ -170,4 +170,4 @@ func (r *datagrams) reportDrops(ctx context.Context, in component.Inlet) {
 const datagramDetails = `UDP cannot slow its senders. Under back pressure datagrams wait in the message queue, and once that is full they are dropped. ` +
 	`Each second with drops gives a warning with their number and cause, and adds to the counter ´Messages Dropped´. ` +
 	`On Linux that includes what the kernel dropped; it grants no larger socket buffer than ´net.core.rmem_max´. ` +
-	`A stop stores all that has arrived, back pressure or not. A crash loses what waited in memory.`
+	`A stop stores all that has arrived, back pressure or not. A crash loses what waited in memory. It does not start in a stateless group.`

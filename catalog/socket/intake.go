@@ -37,6 +37,7 @@ type intake struct {
 
 func declareIntake(s *component.Spec) *intake {
 	t := &intake{spec: s, address: listen.DeclareAddressOrInterface(s)}
+	listen.KeepOutOfStatelessGroups(s)
 	s.OnStop(func() error {
 		if t.socket != nil {
 			_ = t.socket.Close() // it is closed already, unless the listener never ran

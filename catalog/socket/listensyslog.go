@@ -8,6 +8,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/syslog"
 	"runnel.example/runnel/component"
 )
@@ -133,7 +134,7 @@ func describeListenSyslog(s *component.Spec) {
 	s.Writes(attrSyslogProtocol, "`TCP` or `UDP`.")
 	s.Writes(attrSyslogPort, "The port that is listened on.")
 	s.Writes(attrMIMEType, "`text/plain`.")
-	s.Details(markdown(`    logger --server 127.0.0.1 --port 5514 --udp 'disk is full'`,
+	s.Details(prose.Markdown(`    logger --server 127.0.0.1 --port 5514 --udp 'disk is full'`,
 		`For the highest rate, turn Parse Messages off, raise Max Batch Size, and read the batches with SyslogReader or Syslog5424Reader.`,
 		`**Over TCP**, a message ends at the Message Delimiter, or starts with its length in bytes and a space, as in ´28 <13>...´ (the octet counting of RFC 6587). `+
 			`One connection may mix the two. A counted message may hold line breaks. A message that is too large goes to ´invalid´ in pieces.`,

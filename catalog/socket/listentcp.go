@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 )
 
@@ -12,7 +13,7 @@ var ListenTCP = component.Listener(standard+"ListenTCP",
 	"Accepts TCP connections, and makes FlowFiles of the messages in them, which are lines by default.",
 	func(s *component.Spec) component.ListenFunc {
 		s.Tags("listen", "tcp", "tls", "ingest", "socket")
-		s.Details(markdown(streamDetails,
+		s.Details(prose.Markdown(streamDetails,
 			`A message that is too large is passed on in pieces, and one that is cut short as far as it came. Each is a FlowFile of its own with ´tcp.fragment´, and a warning is logged. An empty message makes no FlowFile.`,
 			`Tested with PutTCP and util-linux's ´logger´.`))
 		t, batches := declareIntake(s), new(batching)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 )
 
@@ -18,7 +19,7 @@ func describeUDP(s *component.Spec) {
 var ListenUDP = component.Listener(standard+"ListenUDP", "Makes FlowFiles of the UDP datagrams that are sent to a port.",
 	func(s *component.Spec) component.ListenFunc {
 		s.Tags("listen", "udp", "ingest", "socket")
-		s.Details(markdown(datagramDetails,
+		s.Details(prose.Markdown(datagramDetails,
 			`A datagram over the Receive Buffer Size is dropped and reported in the same way; with the default, none over IPv4 is. An empty one makes no FlowFile.`,
 			`Tested with PutUDP and util-linux's ´logger´.`))
 		r, batches := &datagrams{intake: declareIntake(s)}, new(batching)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -19,7 +20,7 @@ var ListenUDPRecord = component.Listener(standard+"ListenUDPRecord",
 	"Reads the records in UDP datagrams, and writes those of many datagrams to one FlowFile.",
 	func(s *component.Spec) component.ListenFunc {
 		s.Tags("listen", "udp", "ingest", "record", "socket")
-		s.Details(markdown(`Each datagram is read by itself, and all or none of its records are taken. A writer that inherits its schema gets one that holds every record of the FlowFile.`,
+		s.Details(prose.Markdown(`Each datagram is read by itself, and all or none of its records are taken. A writer that inherits its schema gets one that holds every record of the FlowFile.`,
 			datagramDetails, `Tested with util-linux's ´logger´ and SyslogReader.`))
 		c := &collector{datagrams: datagrams{intake: declareIntake(s), keepsLarge: true}, from: origin{scheme: "udp", slash: "/"}}
 		port := declarePort(s, "Port")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"runnel.example/runnel/catalog/internal/charset"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/syslog"
 	"runnel.example/runnel/component"
 )
@@ -17,7 +18,7 @@ var PutSyslog = component.Sink(standard+"PutSyslog",
 	"Sends a syslog message for each FlowFile over UDP, TCP or TLS. The message is made from properties, not from the content.",
 	func(s *component.Spec) component.SinkFunc {
 		s.Tags("syslog", "put", "udp", "tcp", "tls", "logs")
-		s.Details(markdown(`The message is ´<PRIORITY>VERSION TIMESTAMP HOSTNAME BODY´. For RFC 5424, give a version and start the body with the application, process, message ID and structured data, as in ´app - - - text´.`,
+		s.Details(prose.Markdown(`The message is ´<PRIORITY>VERSION TIMESTAMP HOSTNAME BODY´. For RFC 5424, give a version and start the body with the application, process, message ID and structured data, as in ´app - - - text´.`,
 			`**Over TCP** a line feed ends each message. `+streamSendingDetails, `**Over UDP** each is a datagram. `+datagramSendingDetails, `Tested with ListenSyslog.`))
 		var w syslogWriter
 		c := &courier{target: declareTarget(s, func() string { return w.protocol.Get() }), prepare: w.prepare}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"runnel.example/runnel/catalog/internal/charset"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
@@ -18,7 +19,7 @@ const byFlowFile, byRecord = "FLOWFILE_ORIENTED", "RECORD_ORIENTED"
 var PutTCP = component.Sink(standard+"PutTCP", "Sends the content of FlowFiles, or their records, over TCP or TLS.",
 	func(s *component.Spec) component.SinkFunc {
 		s.Tags("put", "tcp", "tls", "egress", "socket")
-		s.Details(markdown(streamSendingDetails,
+		s.Details(prose.Markdown(streamSendingDetails,
 			`Records are sent without what surrounds a set of them, such as JSON's brackets. None is sent unless all in the FlowFile can be read and written.`,
 			`Tested with ListenTCP.`))
 		c := &courier{target: declareTarget(s, func() string { return overTCP })}

@@ -3,6 +3,7 @@ package socket
 import (
 	"context"
 
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 )
 
@@ -10,7 +11,7 @@ import (
 var PutUDP = component.Sink(standard+"PutUDP", "Sends the content of each FlowFile as one UDP datagram.",
 	func(s *component.Spec) component.SinkFunc {
 		s.Tags("put", "udp", "egress", "socket")
-		s.Details(markdown(datagramSendingDetails, `Tested with ListenUDP.`))
+		s.Details(prose.Markdown(datagramSendingDetails, `Tested with ListenUDP.`))
 		c := &courier{target: declareTarget(s, func() string { return overUDP })}
 		c.declareSocket(s)
 		c.declareTimes(s, "15 seconds")

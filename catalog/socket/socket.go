@@ -53,8 +53,3 @@ func encode(to []byte, text string, set *charset.Charset) ([]byte, error) {
 	err = cmp.Or(err, w.Close())
 	return buffer.Bytes(), err
 }
-
-// markdown lets a raw string hold code, with ´ for the backtick.
-func markdown(parts ...string) string {
-	return strings.ReplaceAll(strings.Join(parts, "\n\n"), "´", "`")
-}

@@ -15,7 +15,6 @@ import (
 	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
-	"runnel.example/runnel/expression"
 )
 
 const (
@@ -55,19 +54,7 @@ func (r *streams) declareTLS(s *component.Spec) {
 	r.tls = component.Prop(s, "SSL Context Service", service.TLS, "Serves TLS with this service's key.").Optional()
 	r.clientAuth = component.Prop(s, "Client Auth", component.Choices(listen.Want, listen.Required, listen.None),
 		"Whether senders present a certificate. WANT and REQUIRED need a service that says whom to trust.").Default(listen.AuthRequired).When(r.tls)
-	s.Validate(func() error {
-		if err := listen.CheckTrust(r.tls.Get(), r.clientAuth.Get()); err != nil {
-			return r.clientAuth.Invalidf("%v", err)
-		}
-		return nil
-	})
-	s.Verify("Check the TLS settings", func(context.Context, expression.Attributes) (string, error) {
-		if !r.tls.IsSet() {
-			return "", component.Skip("There is no SSL context service.")
-		}
-		_, err := r.tls.Get().ServerConfig()
-		return "TLS can be served.", err
-	})
+	listen.GuardTLS(s, r.tls, r.clientAuth)
 }
 
 func (r *streams) bind(ctx context.Context, port int) (err error) {
@@ -198,6 +185,6 @@ func (r *streams) put(messages []listen.Message) {
 
 const streamDetails = `Under back pressure it stops reading once its queue is full, which slows the senders and loses nothing. ` +
 	`At a stop it closes its side of each connection, reads until the sender has been silent for 50 ms or for 2 seconds at most, and stores it all, back pressure or not. ` +
-	`TCP has no receipt for a message, so a crash loses what waited in memory.
+	`TCP has no receipt for a message, so a crash loses what waited in memory, and it does not start in a stateless group.
 
 At most 10,000 connections are open at once, and a TLS handshake may take 30 seconds. A last message needs no delimiter if the sender closes its connection in good order.`

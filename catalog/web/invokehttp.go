@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/internal/httpclient"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression/javaregex"
@@ -258,7 +259,7 @@ func describeInvoke(s *component.Spec) {
 	s.Writes(attrExceptionMessage, "On Failure: what went wrong.")
 	s.Writes("mime.type", "On a response: its Content-Type.")
 	s.Writes("user-defined", "On a response: each of its headers, with repeated ones joined by commas. On a request: the attribute that Response Body Attribute Name names.")
-	s.Details(markdown(`
+	s.Details(prose.Markdown(`
 Bodies are streamed both ways. A response may have 256 KB of headers and 100 GB of body. One that is cut short sends the request to Failure and makes no FlowFile, and so does a 2xx status from a server that did not take the whole request. A crash may repeat a request; send ´${uuid}´ in a header to let the server drop repeats.
 
 A header value must be printable ASCII, or the request goes to Failure unsent. Encode other text, as in ´${filename:urlEncode()}´.

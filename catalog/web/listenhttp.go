@@ -8,6 +8,7 @@ import (
 
 	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/listen"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/recordio"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
@@ -49,7 +50,6 @@ func newListenHTTP(limits listenLimits) *component.Type {
 			settings := declareListen(s)
 			settings.limits = limits
 			describeListen(s)
-			s.Verify("Check the TLS settings", settings.verify)
 			settings.log = s.Log
 			return httpserver.Bind(s, settings.bind, settings.serve)
 		})
@@ -99,11 +99,9 @@ func declareListen(s *component.Spec) *listenSettings {
 		if c.healthPort.Get() != 0 && c.healthPort.Get() == c.port.Get() {
 			return c.healthPort.Invalidf("must differ from %q", c.port.Name())
 		}
-		if err := listen.CheckTrust(c.tls.Get(), c.clientAuth.Get()); err != nil {
-			return c.clientAuth.Invalidf("%v", err)
-		}
 		return nil
 	})
+	listen.GuardTLS(s, c.tls, c.clientAuth)
 	c.success = s.Relationship("success", "What was received.")
 	return &c
 }
@@ -127,7 +125,7 @@ func describeListen(s *component.Spec) {
 	s.Details(listenDetails)
 }
 
-var listenDetails = markdown(`
+var listenDetails = prose.Markdown(`
     curl --data-binary @report.csv -H 'filename: report.csv' http://localhost:8081/contentListener
 
 A request is stored whole or not at all: one that is cut short or malformed makes no FlowFile. The ´uuid´ of a header or a package is kept in the RECEIVE event as ´urn:nifi:UUID´; the FlowFile gets a new one.

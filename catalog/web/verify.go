@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/expression"
 )
 
@@ -23,8 +22,4 @@ func (v *invoker) verify(ctx context.Context, attributes expression.Attributes) 
 		return "", err
 	}
 	return fmt.Sprintf(found, address), nil
-}
-
-func (s *listenSettings) verify(context.Context, expression.Attributes) (string, error) {
-	return httpserver.VerifyTLS(s.tls.Get(), s.clientAuth.Get())
 }

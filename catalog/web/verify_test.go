@@ -21,7 +21,7 @@ func TestVerificationSendsNoRequestAndBindsNoPort(t *testing.T) {
 		"certificate is trusted":                                          withTLS(invoke(t, secure)).Verify(),
 		"FAILED TLS handshake":                                            invoke(t, secure).Verify(),
 		"SKIPPED":                                                         listen().Verify(),
-		"SUCCESSFUL HTTPS can be served":                                  withTLS(listen()).Verify(),
+		"SUCCESSFUL TLS can be served":                                    withTLS(listen()).Verify(),
 	} {
 		if got := string(steps[0].Outcome) + " " + steps[0].Explanation; !strings.Contains(got, want) {
 			t.Errorf("want %q, got %q", want, got)

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"runnel.example/runnel/catalog/internal/httpclient"
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression"
@@ -32,10 +33,10 @@ var Client = component.Service(servicePackage+"JettyWebSocketClient", "Says whic
 		c := &client{common: declareCommon(s, clientAPI)}
 		c.uri = component.Expr(s, "WebSocket URI", uriKind, "Starts with `ws://` or `wss://`. Attributes are those of the FlowFile that ConnectWebSocket is given, if any.").Formerly("websocket-uri")
 		c.tls = httpclient.DeclareTLS(s).Formerly("ssl-context-service")
-		c.timeout = component.Prop(s, "Connection Timeout", positiveDuration, "How long one attempt to connect may take.").Default("3 sec").Environment().Formerly("connection-timeout")
+		c.timeout = component.Prop(s, "Connection Timeout", httpserver.PositiveDuration, "How long one attempt to connect may take.").Default("3 sec").Environment().Formerly("connection-timeout")
 		c.attempts = component.Prop(s, "Connection Attempt Count", component.PositiveInt, "How many attempts are made in a row, with pauses that double from 0.1 to 3.2 seconds.").
 			Default("3").Environment().Formerly("connection-attempt-timeout")
-		c.interval = component.Prop(s, "Session Maintenance Interval", positiveDuration, "The least time between connecting and connecting again, once a connection is lost or could not be made.").
+		c.interval = component.Prop(s, "Session Maintenance Interval", httpserver.PositiveDuration, "The least time between connecting and connecting again, once a connection is lost or could not be made.").
 			Default("10 sec").Environment().Formerly("session-maintenance-interval")
 		c.username = component.Prop(s, "Username", component.NonEmpty, "For basic authentication.").Optional().Environment().Formerly("user-name")
 		c.password = component.Prop(s, "Password", component.NonEmpty, "For basic authentication.").Optional().Sensitive().Environment().Formerly("user-password")
@@ -59,13 +60,6 @@ var Client = component.Service(servicePackage+"JettyWebSocketClient", "Says whic
 		})
 		return c
 	}).In(serviceBundle)
-
-var positiveDuration = component.Convert(component.Duration, func(d time.Duration) (time.Duration, error) {
-	if d <= 0 {
-		return 0, errors.New("must be more than 0")
-	}
-	return d, nil
-})
 
 // uriKind gives the HTTP address of the handshake.
 var uriKind = component.NewKind("URL", func(text string) (*httpclient.Target, error) {
@@ -190,7 +184,7 @@ func (c *client) attempt(ctx context.Context, k *call) (conn *websocket.Conn, wi
 	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: c.wire, CheckRedirect: httpclient.Redirect}, HTTPHeader: k.header, Host: k.header.Get("Host")}
 	for name, values := range k.header {
 		if strings.EqualFold(name, "Sec-WebSocket-Protocol") { // or the server's choice would be refused
-			options.Subprotocols, options.HTTPHeader = splitList(values[0]), k.header.Clone()
+			options.Subprotocols, options.HTTPHeader = httpserver.SplitList(values[0]), k.header.Clone()
 			delete(options.HTTPHeader, name)
 		}
 	}

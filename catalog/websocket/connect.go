@@ -18,7 +18,7 @@ var Connect = component.Listener(processorPackage+"ConnectWebSocket", "Keeps a c
 	func(s *component.Spec) component.ListenFunc {
 		service := component.Prop(s, "WebSocket Client Controller Service", component.ServiceOf[*client](clientAPI), "Says where to connect.").Formerly("websocket-client-controller-service")
 		id := component.Prop(s, "WebSocket Client Id", component.NonEmpty, "Tells this processor from others that use the service.").Formerly("websocket-client-id")
-		to := declareRoutes(s)
+		to := declareReceiver(s)
 		success := s.Relationship("success", "Incoming FlowFiles for which a connection was made.").AutoTerminated()
 		s.Failure("failure", "Incoming FlowFiles for which none could be.").AutoTerminated()
 		s.Reads(headerPrefix+"*", "Each becomes a header of the handshake, such as `header.Sec-WebSocket-Protocol`.")
@@ -30,9 +30,6 @@ var Connect = component.Listener(processorPackage+"ConnectWebSocket", "Keeps a c
 
 		var c connector
 		s.OnStart(func(context.Context) (err error) {
-			if s.InStatelessGroup() {
-				return errors.New("it cannot run in a stateless group, since its messages belong to no run")
-			}
 			c.client = service.Get()
 			c.endpoint, err = openEndpoint(c.client.common, id.Get(), to, s.Log())
 			return err

@@ -18,7 +18,9 @@ const backlogSize = 1000
 // routes are the relationships of a processor that receives.
 type routes struct{ connected, disconnected, text, binary *component.Relationship }
 
-func declareRoutes(s *component.Spec) routes {
+// declareReceiver declares what ListenWebSocket and ConnectWebSocket have in common.
+func declareReceiver(s *component.Spec) routes {
+	listen.KeepOutOfStatelessGroups(s)
 	describeSession(s)
 	return routes{
 		connected:    s.Relationship("connected", "An empty FlowFile for each connection that is made."),
@@ -30,7 +32,7 @@ func declareRoutes(s *component.Spec) routes {
 
 const receivingDetails = "The messages of a connection keep their order. WebSocket has no acknowledgement, so a crash loses what has been read and not yet stored: " +
 	"up to 1,000 messages or 32 MB, beside the commit in progress. Under back pressure nothing more is read, which slows the sender. " +
-	"At a stop, what has arrived is stored, and the connection is closed with status 1001. A text message that is not UTF-8 closes it with 1007."
+	"At a stop, what has arrived is stored, and the connection is closed with status 1001. A text message that is not UTF-8 closes it with 1007. It does not start in a stateless group."
 
 // endpoint is one running ListenWebSocket or ConnectWebSocket, with its connections.
 type endpoint struct {

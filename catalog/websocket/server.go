@@ -17,7 +17,6 @@ import (
 	"runnel.example/runnel/catalog/internal/listen"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
-	"runnel.example/runnel/expression"
 )
 
 // Server is the service JettyWebSocketServer.
@@ -27,7 +26,7 @@ var Server = component.Service(servicePackage+"JettyWebSocketServer", "Runs a We
 		port := component.Prop(s, "Port", component.Port, "The TCP port. With 0 the system picks one, which is logged.").Environment().Formerly("listening-port", "listen-port")
 		tls := component.Prop(s, "SSL Context Service", service.TLS, "Serves `wss` with this service's key.").Optional().Formerly("ssl-context-service")
 		clientAuth := component.Prop(s, "Client Authentication", clientAuthKind,
-			"Whether clients present a certificate. It counts only with an SSL context service, which must then say whom to trust.").Default("no").Formerly("client-authentication")
+			"Whether clients present a certificate. Asking for one counts only with an SSL context service, which must then say whom to trust. Needing one is not valid without that service.").Default("no").Formerly("client-authentication")
 		v.gate = declareGate(s)
 		address := listen.DeclareAddress(s)
 		v.origins = component.Prop(s, "Allowed Origins", originList,
@@ -35,15 +34,7 @@ var Server = component.Service(servicePackage+"JettyWebSocketServer", "Runs a We
 		s.Tags("websocket", "server", "listen")
 		s.Details("A path that no running ListenWebSocket serves gets 404, and one with 10,000 connections gets 503. No subprotocol or compression is agreed to.\n\n" +
 			usersDetails + "\n\nTested with Python's websockets and with JettyWebSocketClient.")
-		s.Validate(func() error {
-			if err := listen.CheckTrust(tls.Get(), clientAuth.Get()); err != nil {
-				return clientAuth.Invalidf("%v", err)
-			}
-			return nil
-		})
-		s.Verify("Check the TLS settings", func(context.Context, expression.Attributes) (string, error) {
-			return httpserver.VerifyTLS(tls.Get(), clientAuth.Get())
-		})
+		listen.GuardTLS(s, tls, clientAuth)
 		stop := func() error { return nil }
 		s.OnStart(func(ctx context.Context) error {
 			ports, err := httpserver.OpenOne(ctx, httpserver.Options{
@@ -67,7 +58,7 @@ var clientAuthKind = component.Convert(component.Choices(
 })
 
 var originList = component.Convert(component.NonEmpty, func(text string) ([]string, error) {
-	patterns := splitList(text)
+	patterns := httpserver.SplitList(text)
 	for _, pattern := range patterns {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return nil, fmt.Errorf("%q: %w", pattern, err)
@@ -153,7 +144,7 @@ var Listen = component.Listener(processorPackage+"ListenWebSocket", "Accepts Web
 			}
 			return text, nil
 		}), "The path that clients connect to, such as `/events`. One processor at a time can serve it.").Formerly("server-url-path")
-		to := declareRoutes(s)
+		to := declareReceiver(s)
 		s.Serial()
 		s.Tags("websocket", "subscribe", "consume", "listen")
 		s.Details("To answer, send a FlowFile with its attributes to PutWebSocket.\n\n" + receivingDetails + "\n\nTested with Python's websockets and with ConnectWebSocket.")

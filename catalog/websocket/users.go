@@ -16,14 +16,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"runnel.example/runnel/catalog/internal/httpserver"
 	"runnel.example/runnel/catalog/internal/javaprops"
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/internal/spelling"
 	"runnel.example/runnel/component"
 )
 
 const maxUsersFile = 16 << 20
 
-var usersDetails = markdown(`The Users Properties File is UTF-8, with a line ´NAME: PASSWORD[, ROLE...]´ for each user. It is read when the service is enabled. ` +
+var usersDetails = prose.Markdown(`The Users Properties File is UTF-8, with a line ´NAME: PASSWORD[, ROLE...]´ for each user. It is read when the service is enabled. ` +
 	`A password is plain, or Jetty's ´OBF:´ or ´MD5:´ form; ´CRYPT:´ is refused. A wrong login gets 401, and a user without the role 403.`)
 
 // gate is a server's basic authentication.
@@ -109,7 +111,7 @@ func parseUsers(text string) (map[string]user, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the password of %q %w", name, err)
 		}
-		users[name] = user{digest, splitList(roles)}
+		users[name] = user{digest, httpserver.SplitList(roles)}
 	}
 	if len(users) == 0 {
 		return nil, errors.New("there is no user in it")
@@ -177,18 +179,9 @@ func (g *gate) admits(w http.ResponseWriter, r *http.Request) bool {
 	has := func(role string) bool {
 		return role == "**" || role == "*" && len(u.roles) > 0 || slices.Contains(u.roles, role)
 	}
-	if !slices.ContainsFunc(splitList(g.roles.Get()), has) {
+	if !slices.ContainsFunc(httpserver.SplitList(g.roles.Get()), has) {
 		http.Error(w, "this user lacks the role", http.StatusForbidden)
 		return false
 	}
 	return true
-}
-
-func splitList(text string) (items []string) {
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }

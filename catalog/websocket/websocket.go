@@ -4,7 +4,6 @@ package websocket
 import (
 	"bufio"
 	"net"
-	"strings"
 	"time"
 
 	"runnel.example/runnel/catalog/internal/httpserver"
@@ -92,6 +91,3 @@ func (t *tuned) Write(p []byte) (int, error) {
 	t.renew()
 	return t.Conn.Write(p)
 }
-
-// markdown lets a raw string write code spans, with ´ for the backquote.
-func markdown(text string) string { return strings.ReplaceAll(text, "´", "`") }

@@ -3,6 +3,8 @@ package httpserver
 import (
 	"errors"
 	"math"
+	"strings"
+	"time"
 
 	"runnel.example/runnel/component"
 )
@@ -30,6 +32,24 @@ var PositiveSize = component.Convert(component.DataSize, func(size int64) (int64
 	}
 	return min(size, math.MaxInt32/2), nil
 })
+
+// PositiveDuration is a duration above zero.
+var PositiveDuration = component.Convert(component.Duration, func(d time.Duration) (time.Duration, error) {
+	if d <= 0 {
+		return 0, errors.New("must be more than 0")
+	}
+	return d, nil
+})
+
+// SplitList returns what stands between commas, trimmed, unless it is blank.
+func SplitList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
 
 // DeclareHeaderSize declares Request Header Maximum Size.
 func DeclareHeaderSize(s *component.Spec) *component.Property[int64] {

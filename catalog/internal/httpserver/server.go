@@ -4,7 +4,6 @@ package httpserver
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -88,20 +87,6 @@ func OpenOne(ctx context.Context, o Options) ([]*Port, error) {
 }
 
 func (o Options) speaksHTTP2() bool { return o.Protocols == BothProtocols || o.Protocols == OnlyHTTP2 }
-
-// VerifyTLS is the verification step of a server's TLS settings.
-func VerifyTLS(provider service.TLSProvider, clientAuth string) (string, error) {
-	config, err := listen.TLSConfig(provider, clientAuth)
-	switch {
-	case err != nil:
-		return "", err
-	case config == nil:
-		return "", component.Skip("There is no SSL context service, so senders use plain HTTP.")
-	case config.ClientAuth == tls.RequireAndVerifyClientCert:
-		return "HTTPS can be served, to senders with a trusted certificate.", nil
-	}
-	return "HTTPS can be served. Senders need no certificate.", nil
-}
 
 // Bind makes a listener whose ports are bound at its start, so that a taken one fails that, and
 // again if serving has failed. serve ends with [Run.Wait].

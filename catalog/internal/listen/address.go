@@ -50,6 +50,9 @@ func DeclareAddressOrInterface(s *component.Spec) *Address {
 	return a
 }
 
+// AddressIn is for a component that has, from NiFi, its own property for the Listening Address.
+func AddressIn(host *component.Property[string]) *Address { return &Address{host: host} }
+
 // TCP binds a port.
 func (a *Address) TCP(ctx context.Context, port int) (*net.TCPListener, error) {
 	address, err := a.withPort(port)

@@ -2,6 +2,7 @@ package listen
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/netip"
 	"sync"
@@ -58,6 +59,18 @@ type Backlog struct {
 	waiting []Message
 	bytes   int
 	chunk   []byte
+}
+
+// KeepOutOfStatelessGroups is for a listener with a [Backlog]. There one message that fails its
+// run would hold up all the others, and the stop would lose them. Call it before declaring a hook that binds a port.
+func KeepOutOfStatelessGroups(s *component.Spec) {
+	s.OnStart(func(context.Context) error {
+		if s.InStatelessGroup() {
+			return errors.New("it cannot run in a stateless group, since its senders get no receipt and would not repeat a run that fails; " +
+				"put it outside, and connect it to an input port")
+		}
+		return nil
+	})
 }
 
 // NewBacklog returns an empty backlog.

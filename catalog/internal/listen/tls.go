@@ -1,11 +1,13 @@
 package listen
 
 import (
+	"context"
 	"crypto/tls"
 	"fmt"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
+	"runnel.example/runnel/expression"
 )
 
 // Whether a client must present a certificate, by NiFi's names.
@@ -40,6 +42,39 @@ func TLSConfig(provider service.TLSProvider, clientAuth string) (*tls.Config, er
 		config.ClientAuth = tls.VerifyClientCertIfGiven
 	}
 	return config, nil
+}
+
+// GuardTLS has a server's TLS settings validated, and checked in a verification.
+func GuardTLS(s *component.Spec, provider *component.Property[service.TLSProvider], clientAuth *component.Property[string]) {
+	s.Validate(func() error { return CheckClientAuth(provider.Get(), clientAuth) })
+	VerifyTLS(s, provider, clientAuth)
+}
+
+// CheckClientAuth, for a Validate hook, refuses a setting that would let in clients that it promises to keep out.
+func CheckClientAuth(provider service.TLSProvider, clientAuth *component.Property[string]) error {
+	if provider == nil && clientAuth.Get() == AuthRequired {
+		return clientAuth.Invalidf("demanding a certificate needs an SSL context service")
+	}
+	if err := CheckTrust(provider, clientAuth.Get()); err != nil {
+		return clientAuth.Invalidf("%v", err)
+	}
+	return nil
+}
+
+// VerifyTLS declares the verification step of a server's TLS settings.
+func VerifyTLS(s *component.Spec, provider *component.Property[service.TLSProvider], clientAuth *component.Property[string]) {
+	s.Verify("Check the TLS settings", func(context.Context, expression.Attributes) (string, error) {
+		config, err := TLSConfig(provider.Get(), clientAuth.Get())
+		switch {
+		case err != nil:
+			return "", err
+		case config == nil:
+			return "", component.Skip("There is no SSL context service, so nothing is encrypted.")
+		case config.ClientAuth == tls.RequireAndVerifyClientCert:
+			return "TLS can be served, to senders with a trusted certificate.", nil
+		}
+		return "TLS can be served. Senders need no certificate.", nil
+	})
 }
 
 // CheckTrust, for a Validate hook, refuses to verify clients with a service that

@@ -66,3 +66,11 @@ tests:
     processor: PutWebSocket
     properties: {WebSocket Message Type: JSON}
     invalid: TEXT or BINARY
+
+  - name: needs TLS to demand certificates
+    processor: ListenWebSocket
+    services:
+      server: {type: JettyWebSocketServer, properties: {Port: $TEST_PORT, Client Authentication: need}}
+    properties: {WebSocket Server Controller Service: server, Server URL Path: /events}
+    differs: NiFi lets every client in
+    invalid: needs an SSL context service
