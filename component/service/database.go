@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"io"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -17,9 +19,12 @@ var Database = component.ServiceOf[ConnectionPool](DatabaseAPI)
 // ConnectionPool lends connections to a SQL database. It is safe for concurrent use.
 type ConnectionPool interface {
 	// Connect lends a connection, which the caller closes. attributes, which may be nil,
-	// let a pool choose among several databases.
+	// let a pool choose among several databases. Any error but [ErrNoDatabase] may pass.
 	Connect(ctx context.Context, attributes expression.Attributes) (Connection, error)
 }
+
+// ErrNoDatabase is wrapped by the error of a pool when the attributes name none of its databases.
+var ErrNoDatabase = errors.New("no database is chosen")
 
 // Connection is a connection on loan.
 type Connection struct {
@@ -27,6 +32,12 @@ type Connection struct {
 	Vendor Vendor
 	// URI names the database for provenance. It holds no secret.
 	URI string
+	// Passing reports whether an error of the connection may go away by itself, as a lost
+	// connection or a deadlock does. Any other is the database's rejection of a statement.
+	Passing func(err error) bool
+	// CopyFrom runs a COPY ... FROM STDIN, in the open transaction if there is one.
+	// It is nil for all vendors but PostgreSQL.
+	CopyFrom func(ctx context.Context, statement string, data io.Reader) (rows int64, err error)
 }
 
 // Vendor says which SQL a database speaks, and which driver is behind a [Connection].
