@@ -29,11 +29,13 @@ const (
 	customName   = "Custom MIME Configuration"
 )
 
-const details = `It looks at the first 64 KB, with the table of Apache Tika 3.3.3 and rules for FlowFile packages, Office documents and jar files. The content decides, and the filename only narrows the result: text named a.csv is text/csv, but a PNG image named a.csv is image/png. JSON and CSV have no signature, so without such a name they are text/plain.
+const details = `It knows over 200 common types: archives, compression, documents, images, audio, video, fonts, programs, data files such as Avro, Parquet and ORC, FlowFile packages, certificates, mail and text. Their names and extensions are those that NiFi reports. A rarer type gives application/octet-stream or text/plain, or its container's type, such as application/zip. Add it with a custom configuration.
+
+It looks at the first 64 KB. The content decides, and the filename only narrows the result: text named a.csv is text/csv, but a PNG image named a.csv is image/png. JSON and CSV have no signature, so without such a name they are text/plain.
 
 **mime.charset** is a guess from the same bytes. A byte order mark decides. Otherwise it is UTF-8 if the text is valid in that and not all ASCII. ASCII and Western text is ISO-8859-1, or windows-1252 if it has carriage returns or that set's own characters. Older character sets of other scripts are not told apart, and the attribute is then left as it is.
 
-**A custom configuration** is in Tika's form, with glob, magic, root-XML, alias and sub-class-of. It is read when the processor starts. With Merge, its globs come before the built-in ones.
+**A custom configuration** is in Apache Tika's form, with glob, magic, root-XML, alias and sub-class-of. It is read when the processor starts. With Merge, its globs come before the built-in ones, and a priority above 70 beats every built-in signature.
 
 ` + "```xml" + `
 <mime-info>

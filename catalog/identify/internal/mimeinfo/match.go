@@ -182,7 +182,7 @@ func (m *match) holds(s *sample) bool {
 		return false
 	}
 	missing := m.needed
-	for i := 0; missing > 0 && i < len(m.children); i++ {
+	for i := 0; missing > 0 && missing <= len(m.children)-i; i++ {
 		if m.children[i].holds(s) {
 			missing--
 		}

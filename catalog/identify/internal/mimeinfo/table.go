@@ -1,13 +1,9 @@
-// Package mimeinfo tells media types from content and file names, by tables in Apache Tika's form.
-//
-// tika-mimetypes.xml.gz is the table of Tika 3.3.3, unchanged, from tika-core.
+// Package mimeinfo tells media types from content and file names, by a built-in table
+// and by custom ones in the XML that NiFi takes, which is Apache Tika's.
 package mimeinfo
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -21,12 +17,8 @@ import (
 	"runnel.example/runnel/expression/javaregex"
 )
 
-var (
-	//go:embed tika-mimetypes.xml.gz
-	tikaTable []byte
-	//go:embed additions.xml
-	additions string
-)
+// usualPriority is that of a signature which states none.
+const usualPriority = 50
 
 // Table is a set of media types, and how to know each. It is safe for concurrent use.
 type Table struct {
@@ -63,19 +55,13 @@ func Load(custom string, withPreset bool) (*Table, error) {
 		roots: map[xmltext.Name]string{}, names: map[string]string{}, endings: map[string]string{},
 		parents: map[string]string{}, aliases: map[string]string{}, extensions: map[string]string{},
 	}
-	var documents []io.Reader
 	if custom != "" {
-		documents = append(documents, strings.NewReader(custom))
-	}
-	if withPreset {
-		tika, err := gzip.NewReader(bytes.NewReader(tikaTable))
-		if err != nil {
+		if err := t.read(strings.NewReader(custom)); err != nil {
 			return nil, err
 		}
-		documents = append(documents, strings.NewReader(additions), tika)
 	}
-	for _, document := range documents {
-		if err := t.read(document); err != nil {
+	if withPreset {
+		if err := t.readBuiltin(); err != nil {
 			return nil, err
 		}
 	}
@@ -124,7 +110,7 @@ func (t *Table) add(mediaType string, element *xmltext.Node) (err error) {
 		return t.addGlob(mediaType, attr(element, "pattern"), attr(element, "isregex") == "true")
 	case "magic":
 		m := magic{mediaType: mediaType}
-		if m.priority, err = strconv.Atoi(cmp.Or(attr(element, "priority"), "50")); err != nil {
+		if m.priority, err = strconv.Atoi(cmp.Or(attr(element, "priority"), strconv.Itoa(usualPriority))); err != nil {
 			return fmt.Errorf("the priority %q is not a number", attr(element, "priority"))
 		}
 		for child := range element.Elements("match") {
@@ -165,7 +151,7 @@ func attr(element *xmltext.Node, name string) string {
 	return value
 }
 
-func keepFirst(m map[string]string, key, value string) {
+func keepFirst[K comparable](m map[K]string, key K, value string) {
 	if _, taken := m[key]; !taken {
 		m[key] = value
 	}
