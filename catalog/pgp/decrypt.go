@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"sync"
 
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 
@@ -24,7 +25,9 @@ const decryptDetails = `Nothing is passed on until the whole message has proved 
 
 Decrypting does not show who sent a message. To require a signature, choose PACKAGED and follow with VerifyContentPGP, as ` + "`examples/decrypt-partner-files`" + ` does.
 
-The cipher may be AES, CAST5 or triple DES. Keys that have expired or are revoked still decrypt. A message may have 1,000 recipients and 8 passphrases, and Argon2 may ask for 2 GB.` + limits + testedWith
+The cipher may be AES, CAST5 or triple DES. Keys that have expired or are revoked still decrypt. A message may have 1,000 recipients and 8 passphrases, and Argon2 may ask for 2 GB.
+
+The last 1,024 keys that were stretched from the passphrase are kept in memory, so messages from one run of EncryptContentPGP pay for that once. GnuPG takes a new salt for each message, and each pays again.` + limits + testedWith
 
 func declareDecrypt(s *component.Spec, bound codec.Expansion) component.TransformFunc {
 	strategy := component.Prop(s, "Decryption Strategy", component.Choices(
@@ -46,6 +49,7 @@ func declareDecrypt(s *component.Spec, bound codec.Expansion) component.Transfor
 		return nil
 	})
 
+	derived := sync.OnceValue(func() *passphraseKeys { return newPassphraseKeys(passphrase.Get()) })
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
 		limit := bound.Limit(f.Size())
 		read := func(plain io.Reader) error {
@@ -59,7 +63,7 @@ func declareDecrypt(s *component.Spec, bound codec.Expansion) component.Transfor
 			m.describe(f.Set)
 			return nil
 		}
-		cipher, err := decrypt(ctx, f.Open(), secrets{keys.Get(), passphrase.Get()}, read)
+		cipher, err := decrypt(ctx, f.Open(), secrets{keys.Get(), derived()}, read)
 		if err != nil {
 			return nil, err
 		}

@@ -7,10 +7,10 @@ import (
 	"crypto/rand"
 	"io"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
-	"github.com/ProtonMail/go-crypto/openpgp/s2k"
 
 	"runnel.example/runnel/catalog/internal/codec"
 	"runnel.example/runnel/catalog/internal/pump"
@@ -25,7 +25,9 @@ const encryptDetails = `The message has integrity protection and no compression.
 
 A search prefers a whole user ID, name or address to a part of one. If it fits several usable keys, or only ones that are revoked or expired, the FlowFile goes to failure. A primary key stands for its newest encryption subkey.
 
-A passphrase is stretched with SHA-256 over 65,536 bytes. That is quick enough for each FlowFile and does little to slow guessing, so use a long random one.` + testedWith
+A passphrase is stretched with SHA-256 over 65,011,712 bytes, the most that the format allows. That is done once after each start, and once for each recipient if there is a public key too. Every message has a new session key.
+
+Messages that share a stretched passphrase can be seen to belong together, and the session key of one reveals 15 bytes of the others'. If you hand out session keys, as with gpg's --show-session-key, keep to AES_256, where 17 bytes stay secret.` + testedWith
 
 var ciphers = map[string]packet.CipherFunction{"AES_128": packet.CipherAES128, "AES_192": packet.CipherAES192, "AES_256": packet.CipherAES256}
 
@@ -54,8 +56,9 @@ func declareEncrypt(s *component.Spec) component.TransformFunc {
 		return nil
 	})
 
+	derived := sync.OnceValue(func() *passphraseKeys { return newPassphraseKeys(passphrase.Get()) })
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
-		to := audience{cipher: ciphers[algorithm.Get()], passphrase: passphrase.Get()}
+		to := audience{cipher: ciphers[algorithm.Get()], passphrase: derived()}
 		if keys.IsSet() {
 			text, err := search.Eval(f)
 			if err != nil {
@@ -94,21 +97,23 @@ func declareEncrypt(s *component.Spec) component.TransformFunc {
 type audience struct {
 	cipher     packet.CipherFunction
 	key        *packet.PublicKey
-	passphrase string
+	passphrase *passphraseKeys
 }
 
 // encrypt begins a message under a new session key.
 func (a audience) encrypt(out io.Writer) (io.WriteCloser, error) {
-	config := &packet.Config{DefaultCipher: a.cipher, S2KConfig: &s2k.Config{S2KMode: s2k.IteratedSaltedS2K, S2KCount: 65536}}
+	config := &packet.Config{DefaultCipher: a.cipher}
 	session := make([]byte, a.cipher.KeySize())
 	rand.Read(session)
+	var recipient []byte
 	if a.key != nil {
+		recipient = a.key.Fingerprint
 		if err := packet.SerializeEncryptedKeyAEAD(out, a.key, a.cipher, false, session, config); err != nil {
 			return nil, err
 		}
 	}
-	if a.passphrase != "" {
-		if err := packet.SerializeSymmetricKeyEncryptedAEADReuseKey(out, session, []byte(a.passphrase), false, config); err != nil {
+	if a.passphrase != nil {
+		if err := a.passphrase.wrap(out, a.cipher, session, recipient); err != nil {
 			return nil, err
 		}
 	}

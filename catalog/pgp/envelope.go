@@ -26,7 +26,7 @@ var (
 // envelope is an encrypted message, read up to its data.
 type envelope struct {
 	recipients  []*packet.EncryptedKey
-	passphrases []*packet.SymmetricKeyEncrypted
+	passphrases []passphrasePacket
 	unsupported error
 	data        packet.EncryptedDataPacket
 }
@@ -34,7 +34,7 @@ type envelope struct {
 // secrets are what a processor can open an envelope with. Either may be missing.
 type secrets struct {
 	keys       *privateKeys
-	passphrase string
+	passphrase *passphraseKeys
 }
 
 type sessionKey struct {
@@ -56,7 +56,7 @@ func readEnvelope(in *bufio.Reader) (*envelope, error) {
 			return nil, damaged(io.ErrUnexpectedEOF)
 		case *packet.EncryptedKey:
 			e.recipients = append(e.recipients, p)
-		case *packet.SymmetricKeyEncrypted:
+		case passphrasePacket:
 			e.passphrases = append(e.passphrases, p)
 		case *packet.UnsupportedPacket:
 			e.unsupported = p.Error
@@ -96,10 +96,10 @@ func (e *envelope) sessionKey(with secrets, tried *int) (sessionKey, error) {
 			}
 		}
 	}
-	for with.passphrase != "" && *tried < len(e.passphrases) {
+	for with.passphrase != nil && *tried < len(e.passphrases) {
 		p := e.passphrases[*tried]
 		*tried++
-		if key, cipher, err := p.Decrypt([]byte(with.passphrase)); err == nil {
+		if key, cipher, err := with.passphrase.unwrap(p); err == nil {
 			return sessionKey{key, cipherFor(cipher, key), true}, nil
 		}
 		problem = errPassphrase

@@ -163,6 +163,9 @@ func heldPacket(in io.Reader) (packet.Packet, error) {
 	if unsupported, ok := errors.AsType[pgperrors.UnsupportedError](err); ok {
 		return &packet.UnsupportedPacket{Error: unsupported}, nil
 	}
+	if parsed, ok := p.(*packet.SymmetricKeyEncrypted); ok && err == nil {
+		return passphrasePacket{parsed, raw.Contents}, nil
+	}
 	return p, damaged(err)
 }
 
