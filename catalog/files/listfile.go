@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/component/service"
 )
 
 // ListFile makes an empty FlowFile for each new or changed file in a directory.
@@ -18,7 +19,10 @@ var ListFile = component.Source(nifiPackage+"ListFile",
 
 const listFileDetails = `Both tracking strategies remember the modification time and size of every file listed, in state that commits
 with the FlowFiles. So a file is listed once for each version that a listing sees, even if it arrives with an old time
-or with the same time as another, and a crash neither repeats nor skips one. No cache service is needed.
+or with the same time as another, and a crash neither repeats nor skips one.
+
+No cache service is needed. One that is named is left alone, so what NiFi stored there does not count as listed,
+and emptying it lists nothing again. For that, clear the processor's state.
 
 A file that is gone is forgotten, and is new if it comes back. That holds for a whole volume too: do not list a mount point
 that may be unmounted, but a directory inside it. What is below a directory that cannot be read is remembered.
@@ -111,10 +115,11 @@ func listFile(s *component.Spec) component.SourceFunc {
 }
 
 func (l *lister) declareEntityTracking(s *component.Spec) {
-	const noCache = "a cache service; without one, listed files are kept in the processor's state"
-	component.Prop(s, "Entity Tracking State Cache",
-		component.ServiceOf[any]("org.apache.nifi.distributed.cache.client.DistributedMapCacheClient"),
-		"A cache in which to keep listed files.").Optional().Formerly("et-state-cache").Unsupported(noCache)
+	// NiFi keys the cache by the processor's ID, so no other processor shares the entry. Written
+	// outside the commit, it could only fall out of step with the FlowFiles.
+	component.Prop(s, "Entity Tracking State Cache", service.MapCache,
+		"Not needed, and never read or written: listed files are kept in the processor's state, which commits with the FlowFiles.").
+		Optional().Formerly("et-state-cache")
 	l.window = component.Prop(s, "Entity Tracking Time Window", component.Duration,
 		"How far back a first listing of `window` reaches. Later listings take new files of any age.").
 		Environment().Default("3 hours").Optional().Formerly("et-time-window")
@@ -122,8 +127,9 @@ func (l *lister) declareEntityTracking(s *component.Spec) {
 		component.Choice{Value: initialWindow, Label: "Tracking Time Window", Doc: "Files modified within the time window. Older ones count as listed."},
 		component.Choice{Value: initialAll, Label: "All Available", Doc: "Every file."},
 	), "What the first listing of the `entities` strategy takes.").Default(initialAll).Optional().Formerly("et-initial-listing-target")
-	component.Prop(s, "Entity Tracking Node Identifier", component.String, "Tells this node's entries in the cache from others'.").
-		Environment().Default("${hostname()}").Optional().Formerly("et-node-identifier").Unsupported(noCache)
+	component.Prop(s, "Entity Tracking Node Identifier", component.String,
+		"Not needed, and has no effect: with a Local directory, each node has its own state.").
+		Environment().Default("${hostname()}").Optional().Formerly("et-node-identifier")
 }
 
 func (l *lister) tracks() bool { return l.strategy.Get() != noTracking }

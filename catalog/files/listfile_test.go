@@ -2,10 +2,15 @@ package files
 
 import (
 	"errors"
+	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"runnel.example/runnel/catalog/cache"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
@@ -169,8 +174,32 @@ func TestListFileReportsItsTimes(t *testing.T) {
 	wantLogged(t, run, 1, "files=2")
 }
 
-func TestListFileRefusesLaterServices(t *testing.T) {
-	for _, property := range []string{"Record Writer", "Entity Tracking State Cache", "Entity Tracking Node Identifier"} {
-		componenttest.New(t, ListFile, "Input Directory", t.TempDir(), property, "x").Invalid("unsupported")
+func TestListFileRefusesARecordWriter(t *testing.T) {
+	componenttest.New(t, ListFile, "Input Directory", t.TempDir(), "Record Writer", "x").Invalid("unsupported")
+}
+
+func TestListFileTracksEntitiesWhileItsCacheIsDown(t *testing.T) {
+	var asked atomic.Bool
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.ConnState = func(c net.Conn, _ http.ConnState) {
+		asked.Store(true)
+		c.Close()
+	}
+	server.Start()
+	defer server.Close()
+	host, port, err := net.SplitHostPort(server.Listener.Addr().String())
+	must(t, err)
+
+	dir := t.TempDir()
+	write(t, dir, "a", "")
+	run := componenttest.New(t, ListFile, "Input Directory", dir, "Listing Strategy", byEntities, "et-node-identifier", "node-1").
+		Service("Entity Tracking State Cache", cache.MapCacheClientService, "Server Hostname", host, "Server Port", port)
+	wantNames(t, run, "a")
+	run.Restart()
+	write(t, dir, "b", "")
+	wantNames(t, run, "b")
+	wantTracked(t, run, component.Local, 2)
+	if asked.Load() {
+		t.Error("the cache was asked")
 	}
 }
