@@ -9,7 +9,9 @@ const FailureReason = "failure.reason"
 // error, the unit of work is undone first.
 type Failure struct {
 	Err error
-	// To is the relationship to take instead of the [Spec.Failure] one.
+	// To is the relationship to take instead of the [Spec.Failure] one. With [Requeue], the
+	// FlowFile keeps its place in its queue, unchanged and with no penalty, and the processor
+	// yields. A sink keeps the order by routing the rest of its batch to Requeue.
 	To       *Relationship
 	Penalize bool
 	// Attributes are set beside [FailureReason].

@@ -115,13 +115,14 @@ func (c *consumer) runOnce() bool {
 			c.runs++
 		}
 		c.clock()
+		stuck := c.session.Stuck()
 		// Filling a bin or a line is no success yet: a failure gives the members back.
 		c.conclude(worked && c.merger == nil || c.session.Made() > made || c.session.Sent() > sent, err)
 		if c.scheduled() || c.instance != nil && c.instance.Idle != nil {
 			c.lastRun = time.Now()
 			c.beat.mark(err == nil && (!worked || c.instance.Description.PerRun > 0))
 		}
-		if err != nil {
+		if err != nil || stuck {
 			// With no input to blame, a run until idle would only meet the same error again.
 			c.stalled.Store(c.gaveUp() && (c.culprit == 0 || vfs.IsFull(err)))
 			return true

@@ -156,6 +156,12 @@ func (s *Session) Yielding() bool { return s.yield > 0 }
 // Requeued reports whether the batch has sent an input to [component.Requeue].
 func (s *Session) Requeued() bool { return s.requeued }
 
+// Stuck reports whether an input has failed and kept its place, so that none behind it can get by.
+func (s *Session) Stuck() bool {
+	failure, ok := errors.AsType[*component.Failure](s.rolledBack)
+	return ok && failure.To == component.Requeue
+}
+
 // Outcome returns, and forgets, how long the processor must pause and the last
 // error that sent an input back to its queue.
 func (s *Session) Outcome() (yield time.Duration, rolledBack error) {

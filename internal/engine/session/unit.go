@@ -251,6 +251,10 @@ func (s *Session) reject(f *flowFile, err error) {
 	}
 	s.totals.Failed++
 	f.revert()
+	if to == component.Requeue {
+		s.rolledBack, s.requeued, s.yield = err, true, max(s.yield, s.wiring.Yield, MinPause)
+		return
+	}
 	route, routeErr := s.route(to)
 	_, passing := errors.AsType[*component.RetryError](err)
 	looping := s.wiring.failures.looping(f.file.ID)
