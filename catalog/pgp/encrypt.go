@@ -25,9 +25,9 @@ const encryptDetails = `The message has integrity protection and no compression.
 
 A search prefers a whole user ID, name or address to a part of one. If it fits several usable keys, or only ones that are revoked or expired, the FlowFile goes to failure. A primary key stands for its newest encryption subkey.
 
-A passphrase is stretched with SHA-256 over 65,011,712 bytes, the most that the format allows. That is done once after each start, and once for each recipient if there is a public key too. Every message has a new session key.
+A passphrase is stretched with SHA-256 over 65,011,712 bytes, the most that the format allows. With AES_256 that is done once after each start, and once for each recipient if there is a public key too. With a shorter key it is done for each message, and takes about 50 ms. Every message has a new session key.
 
-Messages that share a stretched passphrase can be seen to belong together, and the session key of one reveals 15 bytes of the others'. If you hand out session keys, as with gpg's --show-session-key, keep to AES_256, where 17 bytes stay secret.` + testedWith
+Messages that share a stretched passphrase can be seen to belong together, and whoever is given the session key of one still lacks 136 of the 256 bits of each other's.` + testedWith
 
 var ciphers = map[string]packet.CipherFunction{"AES_128": packet.CipherAES128, "AES_192": packet.CipherAES192, "AES_256": packet.CipherAES256}
 

@@ -72,10 +72,15 @@ func (k *passphraseKeys) key(name string, newHead func() []byte) (wrappingKey, e
 // The format has no IV here, so one session key gives away the first 15 bytes of the others
 // under the same salt. The holder of a private key learns session keys without knowing the
 // passphrase, so each recipient, named by a fingerprint, has a salt of its own.
+// Only AES-256 has enough bytes beyond those 15, so with a shorter key every message has one.
 func (k *passphraseKeys) wrap(out io.Writer, with packet.CipherFunction, session, recipient []byte) error {
-	key, err := k.key(string(recipient), func() []byte {
-		salt := make([]byte, saltSize)
-		rand.Read(salt)
+	salt := make([]byte, saltSize)
+	rand.Read(salt)
+	sharedBy := recipient
+	if with != packet.CipherAES256 {
+		sharedBy = salt
+	}
+	key, err := k.key(string(sharedBy), func() []byte {
 		return slices.Concat([]byte{passphraseVersion, byte(with), byte(s2k.IteratedSaltedS2K), sha256ID}, salt, []byte{highestCount})
 	})
 	if err != nil {

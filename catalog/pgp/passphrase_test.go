@@ -48,6 +48,14 @@ func TestOneStrongKeyWrapsFreshSessionKeys(t *testing.T) {
 	}
 }
 
+func TestShortKeysShareNoSalt(t *testing.T) {
+	run := componenttest.New(t, EncryptContentPGP, "Passphrase", passphrase, "Symmetric-Key Algorithm", "AES_128")
+	head := func() []byte { return passphrasePacketOf(t, through(run, "a", "success").Bytes).body[:headSize] }
+	if first, second := head(), head(); bytes.Equal(first, second) {
+		t.Errorf("two messages have the salt in %x", first)
+	}
+}
+
 func TestRecipientsShareNoSalt(t *testing.T) {
 	owners := fixture(t, "ann.pub.asc") + exported(t, newOwner(t, packet.Config{}))
 	run := encrypter(t, owners, "${to}", "Passphrase", passphrase)
