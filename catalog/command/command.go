@@ -16,7 +16,8 @@ var All = []*component.Type{ExecuteProcess, ExecuteStreamCommand}
 
 const nifiPackage = "org.apache.nifi.processors.standard."
 
-const commonDetails = `No shell is involved, so pipes, wildcards and ` + "`$NAME`" + ` mean nothing unless the command is a shell.
+const commonDetails = `No shell is involved, so pipes, wildcards and ` + "`$NAME`" + ` mean nothing unless the command is a shell or a script.
+A script whose first line names no interpreter is run by /bin/sh.
 The command has Runnel's environment without the variables named ` + "`RUNNEL_*`" + `. It runs as Runnel's user, and can
 read all that Runnel can. Its output may be up to 100 GB.
 

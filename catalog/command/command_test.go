@@ -227,3 +227,19 @@ func TestVerificationFindsTheProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingInterpreterIsToldFromMissingScript(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "windows.sh"), []byte("#!/bin/sh\r\necho hello\r\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for program, reason := range map[string]string{
+		"./windows.sh": "./windows.sh exists, but its interpreter does not",
+		"./absent.sh":  "./absent.sh: no such file",
+	} {
+		run := componenttest.New(t, ExecuteStreamCommand, "Command Path", program, "Working Directory", dir)
+		run.Enqueue("")
+		run.Drain()
+		wantLogged(t, run, reason)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -164,11 +165,29 @@ type process struct {
 	stdin, stdout, stderr *os.File
 }
 
-func (in *invocation) start() (_ *process, err error) {
-	p := &process{}
-	if p.cmd, err = in.command(); err != nil {
+func (in *invocation) start() (*process, error) {
+	cmd, err := in.command()
+	if err != nil {
 		return nil, err
 	}
+	p, err := in.launch(cmd)
+	switch {
+	case errors.Is(err, syscall.ENOEXEC):
+		// Java hands a script without a #! line to the shell, so flows from NiFi have such scripts.
+		shell := exec.Command("/bin/sh", append([]string{"--", cmd.Path}, in.arguments...)...)
+		shell.Dir, shell.Env = cmd.Dir, cmd.Env
+		return in.launch(shell)
+	case errors.Is(err, fs.ErrNotExist):
+		// The system's error names the program even if what is missing is its interpreter.
+		if _, missing := locate(in.program, in.directory); missing == nil {
+			return nil, fmt.Errorf("%s exists, but its interpreter does not: check the #! line, which must not end in a Windows line break", in.program)
+		}
+	}
+	return p, err
+}
+
+func (in *invocation) launch(cmd *exec.Cmd) (_ *process, err error) {
+	p := &process{cmd: cmd}
 	var stdin, stdout, stderr *os.File // the command's ends
 	defer func() {
 		closeAll(stdin, stdout, stderr)

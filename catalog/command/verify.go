@@ -19,9 +19,14 @@ func verifyProgram(program, directory *component.Expression[string], attributes 
 	if err := cmp.Or(nameErr, dirErr); err != nil {
 		return "", component.Skip("It needs attributes to be tried with: %v", err)
 	}
+	path, err := locate(name, dir)
+	return fmt.Sprintf("%s can be run.", path), err
+}
+
+// locate finds a program for a command that runs in dir.
+func locate(name, dir string) (string, error) {
 	if dir != "" && filepath.Base(name) != name && !filepath.IsAbs(name) {
 		name = dir + string(filepath.Separator) + name
 	}
-	path, err := exec.LookPath(name)
-	return fmt.Sprintf("%s can be run.", path), err
+	return exec.LookPath(name)
 }

@@ -90,3 +90,10 @@ tests:
   - name: refuses a longer delimiter
     properties: {Command Path: cat, Argument Delimiter: ";;"}
     invalid: Argument Delimiter
+
+  - name: runs a script that names no interpreter
+    properties: {Command Path: ./greet, Command Arguments: "${name}", Working Directory: $TEST_DIR, GREETING: Hello}
+    files:
+      greet: {content: "echo \"$GREETING, $1\"; cat\n", mode: "755"}
+    in: {content: text, attributes: {name: "a; b"}}
+    out: {output stream: "Hello, a; b\ntext", original: text}
