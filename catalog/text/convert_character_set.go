@@ -16,7 +16,7 @@ const (
 	unfitReplaced = "Replace"
 )
 
-const convertDetails = `The content is streamed. By default nothing is replaced: if the content has bytes that are not valid in the input set, or a character that the output set cannot hold, the FlowFile stays in its queue with a penalty and a bulletin says why. Unconvertible Text chooses something else. NiFi lacks that property, so leave it unset in a flow that must run there too.
+const convertDetails = `The content is streamed. By default nothing is replaced: if the content has bytes that are not valid in the input set, or a character that the output set cannot hold, the FlowFile stays in its queue with a penalty and a bulletin gives the cause and the line. Unconvertible Text chooses something else. NiFi lacks that property, so leave it unset in a flow that must run there too.
 
 A byte order mark is kept where the output set can hold it, and left out elsewhere. UTF-16 and UTF-32 always get one, and only one; their forms that end in LE or BE add none.` + testedOnNiFi
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -25,6 +26,8 @@ type conversion struct {
 	// wide is whether the input is UTF-16 whose byte order is known, and low is that order.
 	wide bool
 	low  int
+	// line is that of the text that is decoded next, for errors.
+	line int
 
 	source  [chunkSize]byte
 	text    [2 * chunkSize]byte
@@ -40,6 +43,7 @@ func Convert(out io.Writer, in io.Reader, from, to *Charset, lenient bool) error
 	c := conversions.Get().(*conversion)
 	defer func() { c.out = nil; conversions.Put(c) }()
 	c.out, c.from, c.to, c.lenient, c.atStart, c.wide = out, from, to, lenient, true, false
+	c.line = 1
 	if c.decoder, c.encoder = from.encoding.NewDecoder(), to.encoding.NewEncoder(); !lenient {
 		c.decoder = &strictDecoder{c.decoder, from}
 	}
@@ -88,13 +92,29 @@ func (c *conversion) decode(source []byte, last bool) ([]byte, error) {
 		written, read, err := c.decoder.Transform(c.text[:], source, last)
 		full := errors.Is(err, transform.ErrShortDst)
 		if err != nil && !full && (last || !errors.Is(err, transform.ErrShortSrc)) {
-			return nil, fmt.Errorf("the content has bytes that are not valid in %s", c.from.Name())
+			return nil, c.invalid(source, written, err)
 		}
 		if source, err = source[read:], c.write(c.text[:written]); err != nil || !full {
 			return source, err
 		}
 	}
 }
+
+// invalid describes the decoder's error, with the line if that can be told.
+func (c *conversion) invalid(source []byte, written int, cause error) error {
+	err := fmt.Errorf("the content has bytes that are not valid in %s", c.from.Name())
+	before := c.text[:written]
+	if errors.Is(cause, ErrInvalid) {
+		// The first stand-in that the decoder left marks the place, unless the text has its own.
+		if slices.ContainsFunc(c.from.standIns, func(genuine []byte) bool { return bytes.Contains(source, genuine) }) {
+			return err
+		}
+		before, _, _ = bytes.Cut(c.text[:], []byte(standIn))
+	}
+	return fmt.Errorf("line %d: %w", c.line+lineFeeds(before), err)
+}
+
+func lineFeeds(text []byte) int { return bytes.Count(text, []byte("\n")) }
 
 // write takes whole characters of UTF-8.
 func (c *conversion) write(text []byte) (err error) {
@@ -106,6 +126,7 @@ func (c *conversion) write(text []byte) (err error) {
 		text = bytes.TrimPrefix(text, []byte(byteOrderMark))
 	}
 	c.atStart = false
+	c.line += lineFeeds(text)
 	switch low, wide := c.to.utf16Order(nil); {
 	case wide:
 		if err := c.encode(nil, false); err != nil { // writes the mark, if one is due
@@ -133,7 +154,7 @@ func (c *conversion) encode(text []byte, last bool) error {
 		}
 		r, size := utf8.DecodeRune(text)
 		if !c.lenient || r == '?' || size == 0 {
-			return fmt.Errorf("%s cannot hold the character %q (%U)", c.to.Name(), r, r)
+			return fmt.Errorf("line %d: %s cannot hold the character %q (%U)", c.line-lineFeeds(text), c.to.Name(), r, r)
 		}
 		if text, err = text[size:], c.encode([]byte("?"), false); err != nil {
 			return err

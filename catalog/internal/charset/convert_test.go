@@ -96,3 +96,20 @@ func BenchmarkConvert(b *testing.B) {
 		})
 	}
 }
+
+func TestConvertNamesTheLine(t *testing.T) {
+	const before = chunkSize // lines, so that the fault is in a later chunk
+	for _, c := range []struct{ from, to, line, fault, want string }{
+		{"UTF-8", "UTF-16", "é\n", "a\xe9", "line 32769: the content has"},
+		{"windows-1252", "UTF-8", "\xe9\r\n", "\x81", "line 32769: the content has"},
+		{"UTF-16LE", "UTF-8", "a\x00\n\x00", "\x00\xd8", "line 32769: the content has"},
+		{"UTF-8", "ISO-8859-1", "é\n", "€", "line 32769: ISO-8859-1 cannot"},
+		{"UTF-8", "UTF-8", "\ufffd\n", "\ufffd\n\xe9", "the content has"}, // better no line than a wrong one
+	} {
+		in := strings.Repeat(c.line, before) + c.fault + c.line + c.line
+		err := Convert(new(bytes.Buffer), strings.NewReader(in), named(t, c.from), named(t, c.to), false)
+		if err == nil || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
