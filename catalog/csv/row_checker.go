@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/catalog/internal/csvtext"
+	"runnel.example/runnel/record"
 )
 
 type rowKind int
@@ -40,7 +42,7 @@ type rowChecker struct {
 func (c *rowChecker) run(ctx context.Context, in io.Reader, visit func(text string, kind rowKind) bool) error {
 	c.scanner.Reset(in, c.size, &c.dialect)
 	if c.header {
-		row, err := c.scanner.Verbatim(c.maxLines)
+		row, err := c.next()
 		switch {
 		case errors.Is(err, io.EOF) && c.rules == nil:
 			return errors.New("there is neither a Schema nor a header")
@@ -55,7 +57,7 @@ func (c *rowChecker) run(ctx context.Context, in io.Reader, visit func(text stri
 	}
 	c.seen, c.rows, c.invalid = make([]columnMemory, len(c.rules)), 0, 0
 	for {
-		row, err := c.scanner.Verbatim(c.maxLines)
+		row, err := c.next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -87,12 +89,28 @@ func (c *rowChecker) checkMemory() error {
 	return nil
 }
 
+// next words the error for content that is not UTF-8 anew, since there is no Character Set to correct.
+func (c *rowChecker) next() (csvtext.Verbatim, error) {
+	row, err := c.scanner.Verbatim(c.maxLines)
+	if place, ok := errors.AsType[*record.Malformed](err); ok && errors.Is(place.Err, charset.ErrInvalid) {
+		err = fmt.Errorf("line %d: the content is not UTF-8; put ConvertCharacterSet first", place.Line)
+	}
+	return row, err
+}
+
+func (c *rowChecker) wrongWidth(cells int) string {
+	if cells == 1 {
+		return fmt.Sprintf("the row has 1 cell, and must have %d; the Delimiter Character is %q", len(c.rules), c.dialect.Separator)
+	}
+	return fmt.Sprintf("the row has %d cells, and must have %d", cells, len(c.rules))
+}
+
 func (c *rowChecker) judge(row csvtext.Verbatim) bool {
 	if row.Fault != nil || len(row.Cells) != len(c.rules) {
 		if c.fault == "" && row.Fault != nil {
 			c.fault = row.Fault.Error()
 		} else if c.fault == "" {
-			c.fault = fmt.Sprintf("line %d: the row has %d cells, and must have %d", c.scanner.Line(), len(row.Cells), len(c.rules))
+			c.fault = fmt.Sprintf("line %d: %s", c.scanner.Line(), c.wrongWidth(len(row.Cells)))
 		}
 		return false
 	}

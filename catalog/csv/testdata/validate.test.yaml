@@ -38,3 +38,11 @@ tests:
   - name: refuses an unknown cell processor
     properties: {Schema: "Null, ParseColour()"}
     invalid: column 2
+  - name: names the delimiter when a row is one cell
+    differs: NiFi has other words.
+    in: "n;s\n1;a"
+    out: {invalid: {attributes: {validation.error.message: 'line 2: the row has 1 cell, and must have 2; the Delimiter Character is ","'}}}
+  - name: says what to do with content that is not UTF-8
+    differs: NiFi reads stand-ins for the bytes.
+    in: {base64: bixzCjEs6Q==}
+    out: {invalid: {attributes: {validation.error.message: "line 2: the content is not UTF-8; put ConvertCharacterSet first"}}}
