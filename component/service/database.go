@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -26,6 +25,10 @@ type ConnectionPool interface {
 // ErrNoDatabase is wrapped by the error of a pool when the attributes name none of its databases.
 var ErrNoDatabase = errors.New("no database is chosen")
 
+// ErrTransient is wrapped by the error of a HikariCPConnectionPool that cannot connect. NiFi's
+// processors retry after that one, and fail after the same error of other pools.
+var ErrTransient = errors.New("no connection is available")
+
 // Connection is a connection on loan.
 type Connection struct {
 	*sql.Conn
@@ -35,9 +38,6 @@ type Connection struct {
 	// Passing reports whether an error of the connection may go away by itself, as a lost
 	// connection or a deadlock does. Any other is the database's rejection of a statement.
 	Passing func(err error) bool
-	// CopyFrom runs a COPY ... FROM STDIN, in the open transaction if there is one.
-	// It is nil for all vendors but PostgreSQL.
-	CopyFrom func(ctx context.Context, statement string, data io.Reader) (rows int64, err error)
 }
 
 // Vendor says which SQL a database speaks, and which driver is behind a [Connection].
@@ -52,3 +52,15 @@ const (
 	SQLite     Vendor = "SQLite"
 	ClickHouse Vendor = "ClickHouse"
 )
+
+// DatabaseDialectAPI is NiFi's name for a [Dialect].
+const DatabaseDialectAPI = "org.apache.nifi.database.dialect.service.api.DatabaseDialectService"
+
+// DatabaseDialect is the kind of a property that refers to a [Dialect].
+var DatabaseDialect = component.ServiceOf[Dialect](DatabaseDialectAPI)
+
+// Dialect is a controller service that chooses the SQL that processors write.
+type Dialect interface {
+	// DatabaseType is a value of the property of that name, or "Standard".
+	DatabaseType() string
+}
