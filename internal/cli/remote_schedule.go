@@ -38,8 +38,8 @@ type outcome struct {
 
 func startCommand() *cobra.Command {
 	return toRun.command("Start processors or groups on a server", `Start starts processors, ports and groups, by default the whole flow, and enables the
-services that they need. It passes over what is disabled. If anything could not start,
-it says why, and the exit status is 1.`, (*client.Client).Start)
+services that they need and the cache servers in the groups. It passes over processors
+and ports that are disabled. If anything could not start, it says why, and the exit status is 1.`, (*client.Client).Start)
 }
 
 func stopCommand() *cobra.Command {

@@ -225,6 +225,31 @@ func TestEnableAndDisable(t *testing.T) {
 	}
 }
 
+func TestStartingAGroupEnablesItsCacheServer(t *testing.T) {
+	r := newRig(t)
+	r.Load(`
+services:
+	Server: {type: MapCacheServer, properties: {Listening Address: 127.0.0.1, Port: 0}}
+	Faulty: {type: SetCacheServer, properties: {Port: none}}
+	Unused: {type: CSVReader}
+processors:
+	Alone: {type: GenerateFlowFile, schedule: 1 hour, terminate: success}
+	Other: {type: GenerateFlowFile, schedule: 1 hour, terminate: success}
+`)
+	want := func(running ...string) {
+		t.Helper()
+		for _, name := range []string{"Server", "Unused", "Alone", "Other"} {
+			if c := r.Document().Get(r.ID(name)); flow.MeantToRun(c) != slices.Contains(running, name) {
+				t.Errorf("%s is %s, and only %v should run", name, flow.StateOf(c), running)
+			}
+		}
+	}
+	r.post("/start", r.selection("Alone")).Want(http.StatusOK)
+	want("Alone")
+	r.post("/start", object{"ids": []string{r.Document().Get(r.ID("Alone")).Info().GroupID}}).Want(http.StatusOK)
+	want("Alone", "Other", "Server")
+}
+
 func TestRights(t *testing.T) {
 	r := newRig(t)
 	log := r.ID("Log")

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"runnel.example/runnel/internal/api/extension"
 	"runnel.example/runnel/internal/api/resource"
 	"runnel.example/runnel/internal/api/rest"
 	"runnel.example/runnel/internal/api/wire"
@@ -73,7 +74,9 @@ func (s *selection) add(id string) error {
 		return refusal.NotFound.Errorf("Unable to find component with id '%.100s'.", id)
 	case c.Kind() == flow.KindGroup:
 		for member := range s.Document.Descendants(id) {
-			s.note(member)
+			if s.note(member); s.to == flow.Running && s.standsAlone(member) && s.Allows(s.ToOperate(member.Info().ID)) {
+				s.concerned[member.Info().ID] = true
+			}
 		}
 		return s.group(id, nil)
 	case s.to != flow.Running && schedulable(c) && !s.concerns(c):
@@ -94,10 +97,21 @@ func (s *selection) note(c flow.Component) {
 	}
 }
 
-// enableServices adds the services that what is concerned uses, directly or not, wherever they are.
+// standsAlone reports whether a component is a service that no property can name, such as a
+// cache server. No user would ever have it enabled, so it starts with its group.
+func (s *selection) standsAlone(c flow.Component) bool {
+	service, ok := c.(*flow.Service)
+	if !ok {
+		return false
+	}
+	d := extension.Describe(s.Snapshot, service)
+	return d != nil && len(d.Provides) == 0
+}
+
+// enableServices adds the services that are concerned, and those that what is concerned uses, directly or not, wherever they are.
 func (s *selection) enableServices() {
 	for service := range flow.All[*flow.Service](s.Document) {
-		if slices.ContainsFunc(s.AllServiceUsers(service), func(user flow.Configurable) bool { return s.concerned[user.Info().ID] }) {
+		if s.concerned[service.ID] || slices.ContainsFunc(s.AllServiceUsers(service), func(user flow.Configurable) bool { return s.concerned[user.Info().ID] }) {
 			if s.concerned[service.ID] = true; !flow.MeantToRun(service) {
 				s.changed = append(s.changed, flow.WithState(service, flow.Enabled))
 			}
