@@ -175,6 +175,13 @@ func TestPackagesAreRestored(t *testing.T) {
 	unpacking(t, unpackV1, string(v1)).Next("success").Content(contents[1])
 }
 
+func TestCompressedTarIsNotTakenForADamagedOne(t *testing.T) {
+	for _, content := range []string{"less than a block, once compressed", sample(100_000)} {
+		packed := compressed(t, "gzip", archiveOf(t, unpackTar, "a.txt", content))[0]
+		unpacking(t, unpackTar, packed).Next("failure").Content(packed).Reason("must be decompressed first")
+	}
+}
+
 func TestModifyCompressionReachesEveryFormat(t *testing.T) {
 	contents := []string{"", "a", sample(64 << 10), sample(100_000)}
 	inputs := compressed(t, "gzip", contents...)

@@ -133,6 +133,8 @@ func (t *Tar) headers(until int64, visit func(reader *tar.Reader, h *tar.Header,
 			_, _ = stream.Seek(end, io.SeekStart)
 			reader = tar.NewReader(stream)
 			continue
+		case end == 0 && at <= blockSize && (errors.Is(err, tar.ErrHeader) || errors.Is(err, io.ErrUnexpectedEOF)):
+			return errors.New("it is cut short, or no tar file: its first header is not valid; a .tar.gz must be decompressed first")
 		case errors.Is(err, tar.ErrHeader):
 			return fmt.Errorf("there is no valid tar header before byte %d", at)
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
