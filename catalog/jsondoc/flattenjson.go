@@ -19,7 +19,7 @@ const (
 	modePrimitiveArrays = "keep primitive arrays"
 )
 
-const flattenDetails = "`{\"a\":{\"b\":1,\"c.d\":2}}` becomes `{\"a.b\":1,\"a[\\\"c.d\\\"]\":2}`. Flattened text has `/` and all beyond ASCII as escapes. Numbers keep every digit.\n\n" +
+const flattenDetails = "`{\"a\":{\"b\":1,\"c.d\":2}}` becomes `{\"a.b\":1,\"a[\\\"c.d\\\"]\":2}`. Flattened text has `/` and all beyond ASCII as escapes. A number keeps its exact value, but `1.10` is written as `1.1`.\n\n" +
 	"The content must be one JSON value of up to 256 MB, nested at most 1,000 deep. The result may be 16 MB plus 50 times the input, and at most 1 GB. " +
 	"Unflattening fills gaps in arrays with up to a million nulls. If two values would get the same place, the FlowFile goes to failure."
 

@@ -17,6 +17,9 @@ tests:
     out:
       success: ['{"a[\"b.c\"]":"\u00E9\/"}', '[{"a.b":1}]', "{}", "7"]
       failure: "{"
+  - name: drops zeros at the end of a fraction
+    in: '{"a":{"b":1.10}}'
+    out: {success: '{"a.b":1.1}'}
   - name: indents
     properties: {Pretty Print JSON: "true"}
     in: '{"a":{"b":[1,2],"c":"é"}}'

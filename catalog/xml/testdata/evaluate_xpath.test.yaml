@@ -58,3 +58,7 @@ tests:
   - name: refuses a prefix
     properties: {x: //p:d}
     invalid: "write *:d"
+  - name: names a function that it lacks
+    differs: NiFi has XPath 3.1.
+    properties: {Destination: flowfile-attribute, name: upper-case(/a)}
+    invalid: "not supported: upper-case(); expressions are XPath 1.0"

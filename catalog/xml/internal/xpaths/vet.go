@@ -88,7 +88,7 @@ func (v *vetter) lastChild(i int, spelled string) bool {
 }
 
 func beyond(what string) error {
-	return component.NotSupported("has %.100s, which is not supported: expressions are XPath 1.0", what)
+	return component.NotSupported("%.100s; expressions are XPath 1.0", what)
 }
 
 func (v *vetter) token(i int) (string, error) {
@@ -120,7 +120,7 @@ func (v *vetter) name(i int) (string, error) {
 	case after == "(" && (before == "/" || before == "//") && t != "text" && t != "node" && t != "comment":
 		return "", beyond(t + "() as a step")
 	case after == "::" && t == "namespace":
-		return "", component.NotSupported("has the namespace axis, which is not supported")
+		return "", component.NotSupported("the namespace axis")
 	case after == "(" || after == "::" || strings.HasPrefix(t, "xml:"):
 		return t, nil
 	case strings.HasPrefix(t, "*:"):
