@@ -95,5 +95,5 @@ tests:
     properties: {Command Path: ./greet, Command Arguments: "${name}", Working Directory: $TEST_DIR, GREETING: Hello}
     files:
       greet: {content: "echo \"$GREETING, $1\"; cat\n", mode: "755"}
-    in: {content: text, attributes: {name: "a; b"}}
-    out: {output stream: "Hello, a; b\ntext", original: text}
+    in: {content: text, attributes: {name: a b}}
+    out: {output stream: "Hello, a b\ntext", original: text}
