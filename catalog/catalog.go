@@ -16,6 +16,7 @@ import (
 	"runnel.example/runnel/catalog/control"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
+	"runnel.example/runnel/catalog/dbpool"
 	"runnel.example/runnel/catalog/digest"
 	"runnel.example/runnel/catalog/enrich"
 	"runnel.example/runnel/catalog/excel"
@@ -65,6 +66,7 @@ var All = slices.Concat(
 	control.All,
 	core.All,
 	csv.All,
+	dbpool.All,
 	digest.All,
 	enrich.All,
 	excel.All,
