@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"path/filepath"
 	"sync"
 
+	"runnel.example/runnel/catalog/internal/transfer"
 	"runnel.example/runnel/component"
 )
 
@@ -43,12 +43,6 @@ const (
 	moveFail    = "Fail"
 )
 
-// logLevels lacks NONE, which logs nothing.
-var logLevels = map[string]slog.Level{
-	"TRACE": slog.LevelDebug - 4, "DEBUG": slog.LevelDebug, "INFO": slog.LevelInfo,
-	"WARN": slog.LevelWarn, "ERROR": slog.LevelError, "FATAL": slog.LevelError,
-}
-
 type fetcher struct {
 	spec                       *component.Spec
 	file, destination          *component.Expression[string]
@@ -78,10 +72,9 @@ func fetchFile(s *component.Spec) component.TransformFunc {
 		component.Choice{Value: moveKeep, Doc: "Keep the existing file, and delete the fetched one."},
 		component.Choice{Value: moveFail, Doc: "Fetch nothing, and send the FlowFile to failure."},
 	), "What to do when the destination has a file of that name.").Default(moveRename)
-	level := component.OneOf("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "NONE")
-	c.notFoundLevel = component.Prop(s, "File not Found Log Level", level, "How a missing file is logged.").
+	c.notFoundLevel = component.Prop(s, "File not Found Log Level", transfer.LogLevel, "How a missing file is logged.").
 		Default("ERROR").Formerly("Log level when file not found")
-	c.deniedLevel = component.Prop(s, "Permission Denied Log Level", level, "How a file that may not be read is logged.").
+	c.deniedLevel = component.Prop(s, "Permission Denied Log Level", transfer.LogLevel, "How a file that may not be read is logged.").
 		Default("ERROR").Formerly("Log level when permission denied")
 	c.success = s.Relationship("success", "FlowFiles with their files' content.")
 	c.notFound = s.Relationship("not.found", "FlowFiles whose file does not exist, penalized.")
@@ -108,14 +101,14 @@ func (c *fetcher) fetch(ctx context.Context, f component.FlowFile) (*component.R
 	file, err := c.find(ctx, path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return c.turnAway(ctx, f, c.notFound, c.notFoundLevel.Get(), err), nil
+		return transfer.TurnAway(ctx, c.spec, f, c.notFound, c.notFoundLevel.Get(), err), nil
 	case err != nil:
 		return nil, &component.Failure{Err: err, Penalize: true}
 	case !file.isRegular():
 		return nil, &component.Failure{Err: fmt.Errorf("%q is not a regular file", path), Penalize: true}
 	}
 	if err := checkReadable(path); errors.Is(err, fs.ErrPermission) {
-		return c.turnAway(ctx, f, c.denied, c.deniedLevel.Get(), err), nil
+		return transfer.TurnAway(ctx, c.spec, f, c.denied, c.deniedLevel.Get(), err), nil
 	}
 	complete, err := c.planCompletion(f, path, &file)
 	if err != nil {
@@ -157,17 +150,6 @@ func (c *fetcher) find(ctx context.Context, path string) (info, error) {
 		}
 	}
 	return stat(path)
-}
-
-// turnAway does what returning an error would, but logs at the level that was asked for.
-func (c *fetcher) turnAway(ctx context.Context, f component.FlowFile, to *component.Relationship, levelName string, err error) *component.Relationship {
-	if level, logs := logLevels[levelName]; logs {
-		c.spec.Log().Log(ctx, level, err.Error(), "filename", f.Get("filename"), "uuid", f.UUID())
-	}
-	f.Set(component.FailureReason, err.Error())
-	f.Report(component.Event{Type: component.Route, Details: to.Name})
-	f.Penalize()
-	return to
 }
 
 // planCompletion returns what is to be done with the file, or nil. It checks now all

@@ -15,11 +15,7 @@ import (
 // All lists the family's components.
 var All = []*component.Type{GetFile, PutFile, ListFile, FetchFile, DeleteFile, GetFileResource, TailFile}
 
-const (
-	nifiPackage = "org.apache.nifi.processors.standard."
-	// timeLayout is NiFi's yyyy-MM-dd'T'HH:mm:ssZ.
-	timeLayout = "2006-01-02T15:04:05-0700"
-)
+const nifiPackage = "org.apache.nifi.processors.standard."
 
 // absolutePath is the kind of a path that need not exist yet.
 var absolutePath = component.Convert(component.NonEmpty, absolute)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/listing"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/compat"
@@ -166,7 +167,7 @@ func TestSourcesGiveAgainWhatWasRolledBack(t *testing.T) {
 		"GetFile":             {GetFile, nil, []int{2, 3, 0, 1}},
 		"GetFile, keeping":    {GetFile, []string{"Keep Source File", "true"}, []int{2, 3, 0, 1, 2, 3}},
 		"ListFile":            {ListFile, nil, []int{0, 1, 2, 3}},
-		"ListFile, untracked": {ListFile, []string{"Listing Strategy", noTracking}, []int{0, 1, 2, 3}},
+		"ListFile, untracked": {ListFile, []string{"Listing Strategy", listing.NoTracking}, []int{0, 1, 2, 3}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

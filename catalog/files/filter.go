@@ -2,10 +2,9 @@ package files
 
 import (
 	"errors"
-	"fmt"
 	"strings"
-	"time"
 
+	"runnel.example/runnel/catalog/internal/listing"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression/javaregex"
 )
@@ -21,8 +20,7 @@ type filter struct {
 	directory             *component.Property[string]
 	recurse, ignoreHidden *component.Property[bool]
 	name, path            *component.Property[*javaregex.Regexp]
-	minAge, maxAge        *component.Property[time.Duration]
-	minSize, maxSize      *component.Property[int64]
+	bounds                listing.Bounds
 }
 
 func (c *filter) declareDirectory(s *component.Spec) {
@@ -46,19 +44,7 @@ func (c *filter) declareHidden(s *component.Spec) {
 		"Whether to pass over files whose names start with a dot.").Default("true")
 }
 
-func (c *filter) declareBounds(s *component.Spec) {
-	const leastMaxAge = 100 * time.Millisecond
-	maxAge := component.Convert(component.Duration, func(age time.Duration) (time.Duration, error) {
-		if age < leastMaxAge {
-			return 0, fmt.Errorf("must be at least %v", leastMaxAge)
-		}
-		return age, nil
-	})
-	c.minAge = component.Prop(s, "Minimum File Age", component.Duration, "Files modified more recently than this wait.").Default("0 sec")
-	c.maxAge = component.Prop(s, "Maximum File Age", maxAge, "Files modified longer ago than this are passed over.").Optional()
-	c.minSize = component.Prop(s, "Minimum File Size", component.DataSize, "Smaller files are passed over.").Default("0 B")
-	c.maxSize = component.Prop(s, "Maximum File Size", component.DataSize, "Larger files are passed over.").Optional()
-}
+func (c *filter) declareBounds(s *component.Spec) { c.bounds = listing.DeclareBounds(s) }
 
 func (c *filter) root() string   { return c.directory.Get() }
 func (c *filter) recurses() bool { return c.recurse.Get() }
@@ -82,8 +68,5 @@ func (c *filter) acceptsName(name string) (bool, error) {
 }
 
 func (c *filter) accepts(file *info) bool {
-	age := time.Since(time.Unix(0, file.modified))
-	return file.isRegular() &&
-		file.size >= c.minSize.Get() && (!c.maxSize.IsSet() || file.size <= c.maxSize.Get()) &&
-		age >= c.minAge.Get() && (!c.maxAge.IsSet() || age <= c.maxAge.Get())
+	return file.isRegular() && c.bounds.Admit(file.modified, file.size)
 }

@@ -109,7 +109,7 @@ func (g *getter) list(ctx context.Context) error {
 	if err := g.checkRemovable(g.directory.Get()); err != nil {
 		return err
 	}
-	g.warnings.nextListing()
+	g.warnings.NextListing()
 	w := walk{filter: &g.filter, log: g.spec.Log(), wants: g.wants, failed: g.warn}
 	found, err := w.run(ctx)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"runnel.example/runnel/catalog/internal/transfer"
 	"runnel.example/runnel/component"
 )
 
@@ -52,7 +53,7 @@ func (i *info) describe(f component.FlowFile) {
 	f.Set("file.permissions", fs.FileMode(i.mode).Perm().String()[1:])
 }
 
-func formatTime(nanos int64) string { return time.Unix(0, nanos).Format(timeLayout) }
+func formatTime(nanos int64) string { return time.Unix(0, nanos).Format(transfer.TimeLayout) }
 
 // names remembers the names of users or groups, since each look-up reads a file.
 type names struct {

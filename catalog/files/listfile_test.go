@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"runnel.example/runnel/catalog/cache"
+	"runnel.example/runnel/catalog/internal/listing"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
@@ -18,13 +19,13 @@ import (
 func wantTracked(t *testing.T, run *componenttest.Run, scope component.Scope, want int) {
 	t.Helper()
 	state := run.State(scope)
-	if delete(state, settingsKey); len(state) != want {
+	if delete(state, listing.SettingsKey); len(state) != want {
 		t.Errorf("the %s state has %d files, want %d", scope, len(state), want)
 	}
 }
 
 func TestTrapListingByTime(t *testing.T) {
-	for _, strategy := range []string{byTimestamps, byEntities} {
+	for _, strategy := range []string{listing.ByTimestamps, listing.ByEntities} {
 		t.Run(strategy, func(t *testing.T) {
 			dir, elsewhere := t.TempDir(), t.TempDir()
 			write(t, dir, "first", "")
@@ -105,14 +106,14 @@ func TestListFileStartsAgainWhenItsSettingsChange(t *testing.T) {
 		wantNames(t, run, "a")
 	}
 	wantLogged(t, run, 7, "so files will be listed again")
-	run.Set("Listing Strategy", noTracking).Restart()
+	run.Set("Listing Strategy", listing.NoTracking).Restart()
 	wantNames(t, run, "a")
 	wantNames(t, run, "a")
 	wantTracked(t, run, component.Local, 0)
 }
 
 func TestListFileResumesAfterAPause(t *testing.T) {
-	for _, strategy := range []string{byTimestamps, noTracking} {
+	for _, strategy := range []string{listing.ByTimestamps, listing.NoTracking} {
 		dir := t.TempDir()
 		names := numbered(t, dir, 25)
 		wantNames(t, meddle(t, ListFile, pauseEvery(4), "Input Directory", dir, "Listing Strategy", strategy), names...)
@@ -136,7 +137,7 @@ func TestListFileRemembersOnlyWhatCommitted(t *testing.T) {
 
 func TestListFileHandlesMoreThanOneCommit(t *testing.T) {
 	dir := t.TempDir()
-	names := numbered(t, dir, 2*keysPerUnit+1)
+	names := numbered(t, dir, 2*listing.KeysPerUnit+1)
 	run := componenttest.New(t, ListFile, "Input Directory", dir)
 	wantNames(t, run, names...)
 	for _, name := range names[1:] {
@@ -151,7 +152,7 @@ func TestListFileMayStartWithAWindow(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "old", "", "recent", "")
 	touch(t, dir+"/recent", time.Now().Add(-time.Hour))
-	run := componenttest.New(t, ListFile, "Input Directory", dir, "listing-strategy", byEntities, "et-initial-listing-target", "window")
+	run := componenttest.New(t, ListFile, "Input Directory", dir, "listing-strategy", listing.ByEntities, "et-initial-listing-target", "window")
 	wantNames(t, run, "recent")
 	write(t, dir, "old, but new here", "")
 	run.Restart()
@@ -168,7 +169,7 @@ func TestListFileLeavesFilesOfThisMinute(t *testing.T) {
 func TestListFileReportsItsTimes(t *testing.T) {
 	dir := t.TempDir()
 	names := numbered(t, dir, 3)
-	run := componenttest.New(t, ListFile, "Input Directory", dir, "Listing Strategy", noTracking,
+	run := componenttest.New(t, ListFile, "Input Directory", dir, "Listing Strategy", listing.NoTracking,
 		"Track Performance", "true", "Maximum Number of Files to Track", "2")
 	wantNames(t, run, names...)
 	wantLogged(t, run, 1, "files=2")
@@ -192,7 +193,7 @@ func TestListFileTracksEntitiesWhileItsCacheIsDown(t *testing.T) {
 
 	dir := t.TempDir()
 	write(t, dir, "a", "")
-	run := componenttest.New(t, ListFile, "Input Directory", dir, "Listing Strategy", byEntities, "et-node-identifier", "node-1").
+	run := componenttest.New(t, ListFile, "Input Directory", dir, "Listing Strategy", listing.ByEntities, "et-node-identifier", "node-1").
 		Service("Entity Tracking State Cache", cache.MapCacheClientService, "Server Hostname", host, "Server Port", port)
 	wantNames(t, run, "a")
 	run.Restart()

@@ -2,16 +2,15 @@ package files
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/user"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/transfer"
 	"runnel.example/runnel/component"
 )
 
@@ -21,29 +20,15 @@ type permissions struct {
 	file, directory fs.FileMode
 }
 
-var (
-	symbolicPermissions = regexp.MustCompile(`^([r-][w-][x-]){3}$`)
-	octalPermissions    = regexp.MustCompile(`^[0-7]{3}$`)
-)
-
-func parsePermissions(text string) (permissions, error) {
-	p := permissions{set: true}
-	switch {
-	case strings.TrimSpace(text) == "":
-		return permissions{}, nil
-	case symbolicPermissions.MatchString(text):
-		for i := range len(text) {
-			if p.file <<= 1; text[i] != '-' {
-				p.file |= 1
-			}
-		}
-	case octalPermissions.MatchString(text):
-		for i := range len(text) {
-			p.file = p.file<<3 | fs.FileMode(text[i]-'0')
-		}
+func parsePermissions(text string) (p permissions, err error) {
+	if strings.TrimSpace(text) == "" {
+		return p, nil
+	}
+	if p.file, err = transfer.ParsePermissions(text); err != nil {
+		return p, err
+	}
+	if p.set = true; text[0] >= '0' && text[0] <= '7' {
 		p.directory = 0o100
-	default:
-		return p, fmt.Errorf("%q is not permissions such as rw-r----- or 640", text)
 	}
 	// Whoever may read or write the files must be able to enter their directory.
 	p.directory |= p.file | p.file&0o444>>2 | p.file&0o222>>1
@@ -87,7 +72,7 @@ func (m *metadata) apply(st *stamp, file *os.File) error {
 	var timeErr, modeErr error
 	if st.modified != "" {
 		var at time.Time
-		if at, timeErr = time.Parse(timeLayout, st.modified); timeErr == nil {
+		if at, timeErr = time.Parse(transfer.TimeLayout, st.modified); timeErr == nil {
 			timeErr = os.Chtimes(file.Name(), time.Time{}, at)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"runnel.example/runnel/catalog/internal/listing"
 	"runnel.example/runnel/component"
 )
 
@@ -107,7 +108,7 @@ type cursor struct {
 	settled bool
 }
 
-// The keys of TailFile's state, besides settingsKey.
+// The keys of TailFile's state, besides listing.SettingsKey.
 const (
 	cursorPrefix = "file."
 	sinceKey     = "/since"
@@ -135,7 +136,7 @@ func (l *ledger) load(out component.Emitter) error {
 	return out.Do(func(s component.Session) error {
 		l.cursors, l.changed, l.fresh, l.since = nil, map[*cursor]bool{}, true, time.Now()
 		state := s.State(l.scope)
-		if settings, _ := state.Get(settingsKey); settings == l.settings {
+		if settings, _ := state.Get(listing.SettingsKey); settings == l.settings {
 			since, _ := state.Get(sinceKey)
 			l.since, _ = time.Parse(time.RFC3339, since)
 			l.fresh = false
@@ -200,7 +201,7 @@ func (l *ledger) write(s component.Session) error {
 	s.OnRollback(func() { l.loaded.Store(false) })
 	state := s.State(l.scope)
 	if l.fresh {
-		state.Set(settingsKey, l.settings)
+		state.Set(listing.SettingsKey, l.settings)
 		state.Set(sinceKey, l.since.UTC().Format(time.RFC3339))
 		l.fresh = false
 	}

@@ -180,7 +180,7 @@ func (t *tailer) prepare(context.Context) error {
 
 func (t *tailer) pass(ctx context.Context, out component.Emitter) error {
 	const attempts = 5
-	t.warnings.nextListing()
+	t.warnings.NextListing()
 	for range attempts {
 		err := t.attempt(ctx, out)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"runnel.example/runnel/catalog/internal/transfer"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
 )
@@ -59,17 +60,6 @@ func (l *lister) verify(ctx context.Context, _ expression.Attributes) (string, e
 	return l.survey(ctx, l.matchesPath, func(string) error { return nil })
 }
 
-// pathFor evaluates a path for a verification. With no attributes, an expression would name some other place.
-func pathFor(property *component.Expression[string], attributes expression.Attributes) (string, error) {
-	if path, literal := property.Literal(); literal {
-		return path, nil
-	}
-	for range attributes.Names() {
-		return property.Eval(attributes)
-	}
-	return "", component.Skip("%s has an expression, so it needs attributes to be tried with.", property.Name())
-}
-
 // verifyDestination reports whether files could be written to a directory.
 func verifyDestination(dir string, create bool) (string, error) {
 	existing := dir
@@ -89,7 +79,7 @@ func verifyDestination(dir string, create bool) (string, error) {
 }
 
 func (p *putter) verify(_ context.Context, attributes expression.Attributes) (string, error) {
-	dir, err := pathFor(p.directory, attributes)
+	dir, err := transfer.ForVerify(p.directory, attributes)
 	if err != nil {
 		return "", err
 	}
@@ -97,7 +87,7 @@ func (p *putter) verify(_ context.Context, attributes expression.Attributes) (st
 }
 
 func (c *fetcher) verifyFile(_ context.Context, attributes expression.Attributes) (string, error) {
-	path, err := pathFor(c.file, attributes)
+	path, err := transfer.ForVerify(c.file, attributes)
 	if err != nil {
 		return "", err
 	}
@@ -117,7 +107,7 @@ func (c *fetcher) verifyMove(_ context.Context, attributes expression.Attributes
 	if c.completion.Get() != completeMove {
 		return "", component.Skip("Files are not moved.")
 	}
-	dir, err := pathFor(c.destination, attributes)
+	dir, err := transfer.ForVerify(c.destination, attributes)
 	if err != nil {
 		return "", err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"runnel.example/runnel/catalog/internal/listing"
 	"runnel.example/runnel/component"
 )
 
@@ -152,18 +153,12 @@ func (c *filter) matchesPath(dir *folder) (bool, error) {
 	return c.path.Get().Matches(strings.TrimSuffix(dir.relative, "/"))
 }
 
-// warnings reports a lasting problem once, instead of at every listing.
-type warnings struct{ previous, current map[string]bool }
-
-func (w *warnings) nextListing() { w.previous, w.current = w.current, map[string]bool{} }
+type warnings struct{ listing.Warnings }
 
 func (w *warnings) add(log *slog.Logger, relative string, err error) {
-	if !w.previous[relative] && !w.current[relative] {
-		report := log.Error
-		if errors.Is(err, errDataFolder) || errors.Is(err, errLineBreak) { // left out by the rules, not by a fault
-			report = log.Warn
-		}
-		report("passing over a file or directory until it can be used", "path", relative, "error", err)
+	report := log.Error
+	if errors.Is(err, errDataFolder) || errors.Is(err, errLineBreak) { // left out by the rules, not by a fault
+		report = log.Warn
 	}
-	w.current[relative] = true
+	w.Add(report, relative, err)
 }
