@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"testing/iotest"
+	"time"
 
 	"golang.org/x/net/proxy"
 
@@ -43,6 +45,11 @@ func (w *Wire) Secrets() component.Secrets {
 func (w *Wire) proxyLogin() string {
 	password, _ := w.proxy.User.Password()
 	return base64.StdEncoding.EncodeToString([]byte(w.proxy.User.Username() + ":" + password))
+}
+
+// Dial opens a stream for a protocol other than HTTP, through the proxy unless that is nil.
+func Dial(ctx context.Context, via service.ProxyProvider, address string, timeout time.Duration) (net.Conn, error) {
+	return NewWire(Options{Proxy: via, Connect: timeout, Read: timeout, Upgrades: true}).connect(ctx, address, false)
 }
 
 // connect opens a stream to an address. Without TLS, that of a [Wire.forwarder] has been put in its place.
@@ -93,8 +100,8 @@ func (w *Wire) askForTunnel(conn net.Conn, address string) error {
 	if err := request.Write(conn); err != nil {
 		return err
 	}
-	// The buffer takes nothing that is the server's, since in TLS the client speaks first.
-	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxHead)), request) //nolint:bodyclose // the body is the tunnel
+	// Byte by byte, the buffer takes nothing of a server that speaks first.
+	response, err := http.ReadResponse(bufio.NewReader(iotest.OneByteReader(io.LimitReader(conn, maxHead))), request) //nolint:bodyclose // the body is the tunnel
 	if err == nil && response.StatusCode/100 != 2 {
 		err = StatusError(response.StatusCode)
 	}
