@@ -16,3 +16,9 @@ type Server interface {
 	// Dump is called after each round, before the files in dir are checked.
 	Dump(ctx context.Context, place, dir string) error
 }
+
+// Wordy is a [Server] with words of its own, such as the path of a key.
+type Wordy interface {
+	// Words returns pairs of word and value.
+	Words() []string
+}

@@ -28,14 +28,18 @@ var defaultModified = time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)
 
 // Words are the values of $TEST_DIR, $TEST_DATA, $TEST_URL and $TEST_PORT in one run, and with a
 // [Server], of $SERVER_PORT and $SERVER_PLACE.
-type Words struct{ Dir, Data, URL, Port, ServerPort, Place string }
+type Words struct {
+	Dir, Data, URL, Port, ServerPort, Place string
+	// More is pairs of word and value, from a [Wordy] server.
+	More []string
+}
 
 func (w Words) replacer() *strings.Replacer {
 	pairs := []string{"$TEST_DIR", w.Dir, "$TEST_DATA", w.Data, "$TEST_URL", w.URL, "$TEST_PORT", w.Port}
 	if w.Place != "" {
 		pairs = append(pairs, "$SERVER_PORT", w.ServerPort, "$SERVER_PLACE", w.Place)
 	}
-	return strings.NewReplacer(pairs...)
+	return strings.NewReplacer(append(pairs, w.More...)...)
 }
 
 // File is a file or a directory in the scratch directory.
@@ -89,6 +93,9 @@ func newWorld(dataDir string, server Server) (_ *world, err error) {
 	if server != nil {
 		// Fit to name a database, a bucket or a topic.
 		w.ServerPort, w.Place = strconv.Itoa(server.Port()), "t"+strings.ToLower(rand.Text()[:15])
+	}
+	if wordy, ok := server.(Wordy); ok {
+		w.More = wordy.Words()
 	}
 	port, err := freeport.Find()
 	w.Port = strconv.Itoa(port)
