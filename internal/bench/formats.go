@@ -86,8 +86,8 @@ func formatsLine(o *options, s shape, amount func(nominal float64, side string) 
 	chosen := slices.DeleteFunc(conversions(s), func(c conversion) bool { return !slices.Contains(o.types, c.name) })
 	inputs := map[string]*input{}
 	l := line{
-		row: "formats", name: "formats", sides: []string{sideRunnel, sideNiFi}, nifi: "run=0,tasks=2",
-		method: "GetFile > ConvertRecord > UpdateCounter > PutFile, for each reader and writer in turn, each for a fifth of the run and of the warm-up. " +
+		row: "formats", name: "formats", sides: []string{sideRunnel, sideNiFi}, nifi: "run=0,tasks=2", once: true, // NiFi's archive of more runs would pass the limit on disk
+		method: "GetFile > ConvertRecord > UpdateCounter > PutFile, for each reader and writer in turn, each for a fifth of the run and of the warm-up. ConvertRecord has two tasks on both sides. " +
 			"A reader's records go to a JSON writer that keeps one field, and a writer's come from Avro. " +
 			"They have the 12 columns of csv-to-json, with the schema given, or are log messages. Parquet is compressed with snappy. " +
 			"A Protobuf file is one message, and the rows nested in it are what is timed. The sum of record.count is checked.",

@@ -76,7 +76,7 @@ func sweepLine(o *options) line {
 	l := line{
 		row: "sweep", name: "sweep", sides: []string{sideRunnel, sideNiFi}, nifi: "tasks=2", once: true,
 		method: "For each content processor, with FlowFiles of 1 KB and of 4 MB, for a tenth of the run and of the warm-up: " +
-			"DuplicateFlowFile and RouteOnAttribute send it copies of one FlowFile, and UpdateCounter counts its results. Anything on failure fails the line. " +
+			"DuplicateFlowFile and RouteOnAttribute send it copies of one FlowFile, and UpdateCounter counts its results. It has two tasks on both sides. Anything on failure fails the line. " +
 			"With small FlowFiles, those three are much of each side's cost.",
 	}
 	var parts []part
@@ -163,7 +163,7 @@ func (s step) node(next string) (string, error) {
 			ended = append(ended, r.Name)
 		}
 	}
-	return asJSON(map[string]any{"type": s.Processor, "properties": s.Properties, "to": to, "terminate": ended}), nil
+	return asJSON(map[string]any{"type": s.Processor, "properties": s.Properties, "concurrentTasks": 2, "to": to, "terminate": ended}), nil
 }
 
 // asJSON is for maps and slices of text, which always have a JSON form.

@@ -6,6 +6,7 @@ processors:
     to: Convert
   Convert:
     type: ConvertRecord
+    concurrentTasks: 2
     properties: {Record Reader: Reader, Record Writer: Writer}
     to: {success: Count, failure: Count}
   Count:

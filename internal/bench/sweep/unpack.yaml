@@ -3,7 +3,7 @@
 - processor: UnpackContent
   properties: {Packaging Format: zip}
   input: text
-  prepare: {processor: MergeContent, properties: {Merge Format: ZIP, Maximum Number of Entries: "1"}}
+  prepare: {processor: MergeContent, properties: {Merge Format: ZIP, Maximum Number of Entries: "1"}, to: merged}
   to: success
 - processor: ModifyCompression
   properties: {Input Compression Strategy: gzip, Output Compression Strategy: zstd}
