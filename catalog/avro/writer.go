@@ -2,7 +2,6 @@ package avro
 
 import (
 	"context"
-	"crypto/rand"
 	"io"
 	"sync"
 
@@ -85,9 +84,7 @@ func (f *writerFactory) NewWriter(ctx context.Context, out io.Writer, _ expressi
 		w.encoder = new(encoder)
 	}
 	if f.Strategy().Get() == embedSchema.Value {
-		// The text is spelled anew, since other readers may refuse comments.
-		w.header = &avrofile.Header{Metadata: map[string]string{avrofile.SchemaKey: node.Type.Schema.Avro, avrofile.CodecKey: codecNames[f.compression.Get()]}}
-		rand.Read(w.header.Marker[:])
+		w.header = newHeader(node, f.compression.Get())
 		w.out = w.header.Append(w.out)
 		start, w.out = w.out, w.out[:0]
 	}

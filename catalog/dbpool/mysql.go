@@ -32,7 +32,13 @@ func parseMySQL(t *target, rest string, r *reading) error {
 	config.AllowCleartextPasswords, config.MaxAllowedPacket = t.security == checked, 0 // the server's own limit
 	// As a boolean, a TINYINT(1) that holds 2 would lose its value.
 	err = config.Apply(mysql.TinyInt1IsBool(r.flag("tinyInt1isBit", false)), mysql.EnableCompression(r.flag("useCompression", false)))
-	variables := r.take("sessionVariables")
+	var variables []string
+	if r.flag("jdbcCompliantTruncation", true) { // a lax server would cut values to fit, and only warn
+		variables = append(variables, "sql_mode = CONCAT(@@sql_mode, ',STRICT_TRANS_TABLES')")
+	}
+	if given := r.take("sessionVariables"); given != "" {
+		variables = append(variables, given)
+	}
 	r.oneOf("allowLoadLocalInfile", "false")
 	r.oneOf("allowLocalInfile", "false")
 	r.oneOf("autoDeserialize", "false")
@@ -46,7 +52,7 @@ func parseMySQL(t *target, rest string, r *reading) error {
 		useOldAliasMetadataBehavior netTimeoutForStreamingResults`)
 
 	t.open = func(trust *tls.Config) (*sql.DB, error) {
-		servers := mysqlServers{variables: variables}
+		servers := mysqlServers{variables: strings.Join(variables, ", ")}
 		for _, address := range addresses {
 			each := config.Clone()
 			each.User, each.Passwd, each.Addr, each.TLS = t.user, t.password, address, t.tlsFor(trust, address)

@@ -48,7 +48,7 @@ func jdbcType(code int) (kind record.Kind, cast string) {
 // Statement returns a statement as its driver takes it, and the values that the attributes
 // sql.args.N.type, .value and .format give its placeholders. attributes may be nil.
 func Statement(vendor service.Vendor, sql string, attributes expression.Attributes) (text string, args []any, err error) {
-	text, count := rewrite(vendor, sql, func(n int) string {
+	text, count := rewrite(vendor, unescapeCall(vendor, sql), func(n int) string {
 		if err != nil {
 			return ""
 		}
@@ -62,6 +62,26 @@ func Statement(vendor service.Vendor, sql string, attributes expression.Attribut
 		err = fmt.Errorf("there is an attribute sql.args.%d.type, and the statement has only %d placeholders", count+1, count)
 	}
 	return text, args, err
+}
+
+// unescapeCall spells JDBC's {call name(arguments)} as a vendor does.
+func unescapeCall(vendor service.Vendor, sql string) string {
+	inner, opened := strings.CutPrefix(strings.TrimSpace(sql), "{")
+	inner, closed := strings.CutSuffix(strings.TrimSpace(inner), "}")
+	if !opened || !closed || len(inner) < 5 || !strings.EqualFold(inner[:4], "call") || isWord(inner[4]) {
+		return sql
+	}
+	name, arguments, _ := strings.Cut(strings.TrimSpace(inner[4:]), "(")
+	arguments = strings.TrimSuffix(arguments, ")")
+	switch vendor {
+	case service.PostgreSQL:
+		return "SELECT * FROM " + name + "(" + arguments + ")"
+	case service.SQLServer:
+		return "EXEC " + name + " " + arguments
+	case service.Oracle:
+		return "BEGIN " + name + "(" + arguments + "); END;"
+	}
+	return "CALL " + name + "(" + arguments + ")"
 }
 
 func lookup(attributes expression.Attributes, n int, part string) (string, bool) {

@@ -19,10 +19,11 @@ type Column struct {
 	Name string
 	// Type is its own, whatever the options. It is nil if SQLite has no declaration of it.
 	Type *record.Type
+	// Zoned is whether its timestamps are instants.
+	Zoned bool
 
 	vendor   service.Vendor
 	typeName string
-	zoned    bool
 }
 
 // cell takes one value from the driver, without the copy that scanning into an any makes.
@@ -64,7 +65,7 @@ func (c *Column) decode(src any, t *record.Type) record.Value {
 		}
 		return fit(record.Double(v), t)
 	case time.Time:
-		return temporal(kind, v, c.zoned)
+		return temporal(kind, v, c.Zoned)
 	case string:
 		return c.fromText(v, t)
 	case []byte:

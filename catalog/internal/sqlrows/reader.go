@@ -21,8 +21,8 @@ type Options struct {
 	Textual bool
 	// Precision and Scale are the size of a decimal column that states none. Its values keep their digits.
 	Precision, Scale int
-	// Rename, unless it is nil, gives the name of a column's field.
-	Rename func(column string) string
+	// Rename and Alias, unless they are nil, give the name of a column's field, and a second name.
+	Rename, Alias func(column string) string
 	// Identity is that of the schema.
 	Identity record.Identity
 }
@@ -72,7 +72,7 @@ func NewReader(rows *sql.Rows, vendor service.Vendor, options Options) (*Reader,
 	r := &Reader{rows: rows, vendor: vendor, options: options, Columns: make([]Column, len(types)), cells: make([]cell, len(types))}
 	for i, t := range types {
 		name := t.DatabaseTypeName()
-		r.Columns[i] = Column{Name: t.Name(), vendor: vendor, typeName: name, zoned: isZoned(vendor, name)}
+		r.Columns[i] = Column{Name: t.Name(), vendor: vendor, typeName: name, Zoned: IsZoned(vendor, name)}
 		if vendor != service.SQLite || name != "" && name != "ANY" {
 			precision, scale, known := t.DecimalSize()
 			if !known || vendor == service.Oracle && scale > 127 { // Oracle's sign of a floating scale
@@ -101,6 +101,9 @@ func (r *Reader) Schema() *record.Schema {
 	fields := make([]record.Field, len(names))
 	for i, column := range r.Columns {
 		fields[i] = record.Field{Name: names[i], Type: r.fieldType(column.Type), Nullable: true}
+		if r.options.Alias != nil && !slices.Contains(names, r.options.Alias(names[i])) {
+			fields[i].Aliases = []string{r.options.Alias(names[i])}
+		}
 		if column.Type == nil {
 			fields[i].Type = r.observedType(i)
 		}

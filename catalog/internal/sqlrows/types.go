@@ -149,8 +149,8 @@ func clickHouseType(name string, precision, scale int) *record.Type {
 	return sized(kind, precision, scale)
 }
 
-// isZoned reports whether a type of timestamps holds instants, and not readings of a clock.
-func isZoned(vendor service.Vendor, typeName string) bool {
+// IsZoned reports whether a type of timestamps holds instants, and not readings of a clock.
+func IsZoned(vendor service.Vendor, typeName string) bool {
 	name := strings.ToUpper(typeName)
 	return vendor == service.ClickHouse || strings.Contains(name, "TZ") || name == "DATETIMEOFFSET" ||
 		strings.Contains(name, "ZONE") && !strings.Contains(name, "WITHOUT")

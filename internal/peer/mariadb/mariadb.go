@@ -48,7 +48,8 @@ func Start(ctx context.Context, dir string) (*sqldb.Server, error) {
 	if out, err := install.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("mariadb-install-db: %w\n%s", err, out)
 	}
-	s := &sqldb.Server{Scheme: "mariadb", ListenPort: port, Home: "mysql"}
+	s := &sqldb.Server{Prefix: "jdbc:mariadb://" + daemon.Address(port) + "/", Class: "org.mariadb.jdbc.Driver", Jar: "mariadb-java-client",
+		ListenPort: port, Home: "mysql"}
 	s.Open = func(place string) *sql.DB {
 		config := mysql.NewConfig()
 		config.User, config.Passwd, config.Net, config.Addr, config.DBName = sqldb.User, sqldb.Password, "tcp", daemon.Address(port), place

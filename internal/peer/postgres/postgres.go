@@ -43,7 +43,8 @@ func Start(ctx context.Context, dir string) (*sqldb.Server, error) {
 	if out, err := initdb.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("initdb: %w\n%s", err, out)
 	}
-	s := &sqldb.Server{Scheme: "postgresql", ListenPort: port, Home: "postgres"}
+	s := &sqldb.Server{Prefix: "jdbc:postgresql://" + daemon.Address(port) + "/", Class: "org.postgresql.Driver", Jar: "postgresql",
+		ListenPort: port, Home: "postgres"}
 	s.Open = func(place string) *sql.DB {
 		db, _ := sql.Open("pgx", fmt.Sprintf("postgres://%s:%s@%s/%s?sslmode=disable&timezone=UTC", // it fails only on use
 			sqldb.User, sqldb.Password, daemon.Address(port), place))

@@ -29,9 +29,9 @@ const (
 // result, with "|" between the values.
 type Server struct {
 	daemon.Daemon
-	// Scheme is the word after "jdbc:".
-	Scheme     string
-	ListenPort int
+	// Prefix is the JDBC URL up to the place. Class and Jar name NiFi's driver.
+	Prefix, Class, Jar string
+	ListenPort         int
 	// Home is a database that is there from the start.
 	Home string
 	// Open returns connections to a place, which take several statements at once.
@@ -59,15 +59,21 @@ func ForTest(t testing.TB, start func(ctx context.Context, dir string) (*Server,
 func (s *Server) Port() int { return s.ListenPort }
 
 // URL is the JDBC URL of a place.
-func (s *Server) URL(place string) string {
-	return fmt.Sprintf("jdbc:%s://%s/%s", s.Scheme, daemon.Address(s.ListenPort), place)
+func (s *Server) URL(place string) string { return s.Prefix + place }
+
+// Words let one file of tests run on any server: the URL is $JDBC_PREFIX$SERVER_PLACE.
+func (s *Server) Words() []string {
+	return []string{"$JDBC_PREFIX", s.Prefix, "$JDBC_CLASS", s.Class, "$JDBC_JAR", daemon.Installed("jdbc", s.Jar+".jar")}
 }
 
 // Ping fails until the server takes statements.
 func (s *Server) Ping(ctx context.Context) error { return s.Exec(ctx, s.Home, "SELECT 1") }
 
-// Create makes an empty place.
+// Create makes a place, unless it is there.
 func (s *Server) Create(ctx context.Context, place string) error {
+	if s.Exec(ctx, place, "SELECT 1") == nil {
+		return nil
+	}
 	return s.Exec(ctx, s.Home, "CREATE DATABASE "+place)
 }
 
@@ -80,10 +86,8 @@ func (s *Server) Exec(ctx context.Context, place, script string) error {
 
 // Load creates the place if it is new, and runs the scripts in dir.
 func (s *Server) Load(ctx context.Context, place, dir string) error {
-	if s.Exec(ctx, place, "SELECT 1") != nil {
-		if err := s.Create(ctx, place); err != nil {
-			return err
-		}
+	if err := s.Create(ctx, place); err != nil {
+		return err
 	}
 	if err := consume(dir, ".rows", func(_, _ string) error { return nil }); err != nil {
 		return err
