@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"regexp"
+	"slices"
+	"strings"
 
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression"
@@ -80,4 +82,9 @@ func ObsoleteProxy(s *component.Spec, host string, others ...string) {
 			delete(properties, host)
 		}
 	})
+}
+
+// Climbs reports whether a name would lead out of its directory, on any kind of server.
+func Climbs(name string) bool {
+	return slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' }), "..")
 }
