@@ -27,7 +27,8 @@ type Line interface {
 func (s *Spec) NewLine(pressing bool) Line { return s.config.NewLine(pressing) }
 
 // Wake has the AfterBatch hook of a running processor called as soon as its schedule
-// allows. It is safe for concurrent use, and does not block.
+// allows. For a source, it cuts short the pause that follows an empty pass. It is safe
+// for concurrent use, and does not block.
 func (s *Spec) Wake() { s.config.Wake() }
 
 // Paced declares a sink with an AfterBatch hook that keeps FlowFiles back only for a time,

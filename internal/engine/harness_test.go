@@ -43,6 +43,8 @@ type rig struct {
 	mu     sync.Mutex
 	events []string
 	inlet  component.Inlet
+	// wakePoll is Poll's Spec.Wake.
+	wakePoll func()
 }
 
 func newRig(t *testing.T, opts engine.Options) *rig {
@@ -147,6 +149,12 @@ func (r *rig) declareGreeter(s *component.Spec) func() string {
 
 func (r *rig) declarePoll(s *component.Spec) component.SourceFunc {
 	success := s.Relationship("success", "")
+	s.OnStart(func(context.Context) error {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.wakePoll = s.Wake
+		return nil
+	})
 	return func(_ context.Context, out component.Emitter) error {
 		return r.poll(func(content string, ack func()) error {
 			return out.Emit(success, func(f component.FlowFile) error {

@@ -32,8 +32,10 @@ func (p *producer) run() {
 	for p.awaitPoll() {
 		// A pass that back pressure cut short goes on as soon as there is room.
 		at, never := p.nextRun(lastRun)
-		if p.paused || at.Before(notBefore) {
-			at, never = notBefore, false
+		if p.paused {
+			at, never = time.Time{}, false
+		} else if at.Before(notBefore) {
+			p.backOff(notBefore)
 		}
 		if never || !p.sleepUntil(at) || !p.awaitRoom() {
 			break
@@ -61,6 +63,16 @@ func (p *producer) run() {
 	if p.open {
 		p.conclude(true, p.commit())
 		p.clock()
+	}
+}
+
+// backOff waits between empty passes, unless the source says that it has data.
+func (p *producer) backOff(until time.Time) {
+	p.timer.Reset(time.Until(until))
+	select {
+	case <-p.timer.C:
+	case <-p.news:
+	case <-p.halt:
 	}
 }
 

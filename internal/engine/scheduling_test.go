@@ -72,6 +72,22 @@ func TestEmptyPollerBacksOff(t *testing.T) {
 	})
 }
 
+func TestWakeEndsAPollersBackoffButNotItsPeriod(t *testing.T) {
+	for schedule, want := range map[string]int64{"0 sec": 1, "1 hour": 0} {
+		inBubble(t, func(r *rig) {
+			var passes atomic.Int64
+			r.poll = func(func(string, func()) error) error { passes.Add(1); return nil }
+			r.run("processors: {Poll: {schedule: " + schedule + ", terminate: success}}")
+			wait(time.Minute)
+			passes.Store(0)
+			r.wakePoll()
+			if wait(time.Millisecond); passes.Load() != want {
+				r.Errorf("every %s: %d passes after the wake", schedule, passes.Load())
+			}
+		})
+	}
+}
+
 func TestFailingSourceKeepsWhatItEmittedAndYields(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.poll = func(emit func(string, func()) error) error {

@@ -56,6 +56,8 @@ type worker struct {
 	merger *session.Session // the one session of a processor with bins
 	// woken is set while its AfterBatch hook is owed a call.
 	woken atomic.Bool
+	// news is what woken is to a source.
+	news chan struct{}
 
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -122,7 +124,7 @@ func (e *Engine) newWorker(ctx context.Context, w site, c flow.Component, group 
 		}
 	}
 	k.input, k.room = newAlarm(activity), newAlarm(activity)
-	k.relief = make(chan struct{}, 1)
+	k.relief, k.news = make(chan struct{}, 1), make(chan struct{}, 1)
 	k.ctx, k.cancel = context.WithCancel(w.life)
 	if planned == nil {
 		k.wiring.Log = e.logger(c, nil)
@@ -299,6 +301,13 @@ func (k *worker) stopping() bool {
 func (k *worker) inputReady() { k.input.ring() }
 
 func (k *worker) wake() {
+	if k.isSource {
+		select {
+		case k.news <- struct{}{}:
+		default:
+		}
+		return
+	}
 	k.woken.Store(true)
 	k.input.ring()
 }
