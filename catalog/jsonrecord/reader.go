@@ -58,6 +58,7 @@ func (f *readerFactory) newReader(ctx context.Context, in record.Input, content 
 	d.scanner, d.fit, d.sourced, d.leftOut = &r.stream.scanner, fit, how.paths == nil, d.leftOut[:0]
 	if how.paths != nil {
 		d.scanner = &r.projector.scanner
+		r.projector.plan(how.paths, schema, fit.Options)
 	}
 	for i := 0; fit.Options.Only != nil && i < len(schema.Fields); i++ {
 		if !fit.Options.Only(schema.Fields[i].Name) {
@@ -88,7 +89,8 @@ func (r *reader) inferSchema(formats record.Formats, in record.Input) (*record.S
 	parse := func(start int) int { return o.value(start, 0, &root) }
 	if r.syntax.paths != nil {
 		o.scanner = &r.projector.scanner
-		parse = r.projecting(nil, parse)
+		r.projector.plan(r.syntax.paths, nil, record.ReadOptions{})
+		parse = r.projecting(parse)
 	}
 	var err error
 	for err == nil {
@@ -121,7 +123,7 @@ func (r *reader) Next() ([]record.Record, error) {
 		return end
 	}
 	if r.syntax.paths != nil {
-		parse = r.projecting(r.schema, parse)
+		parse = r.projecting(parse)
 	}
 	for values, chunk := 0, max(s.chunks, 1); r.err == nil && len(r.batch) < record.BatchSize && values < batchValues && s.chunks <= chunk; {
 		r.err = s.record(parse)

@@ -95,6 +95,14 @@ func (p *Path) String() string { return p.text }
 // Definite reports whether the path names at most one value.
 func (p *Path) Definite() bool { return p.certain == len(p.steps) }
 
+// Member returns the name in a path that only takes one member of the root, such as $.name.
+func (p *Path) Member() (name string, ok bool) {
+	if len(p.steps) != 1 || p.steps[0].kind != byName || len(p.steps[0].names) != 1 {
+		return "", false
+	}
+	return p.steps[0].names[0], true
+}
+
 func newPath(steps []step, relative bool) *Path {
 	// A function at the end of a path that starts with a scan applies once, to
 	// all that the scan finds. Anywhere else it applies to each match.
