@@ -18,12 +18,39 @@ type fields struct {
 	texts      *texts
 	// err is for a field that was asked for and is no text.
 	err error
+	// asked is the names that the last record of this schema was asked for, in order. The next will
+	// mostly be asked the same, which spares looking them up. turn counts the present one's.
+	asked []askedName
+	turn  int
+}
+
+type askedName struct {
+	name  string
+	index int
+}
+
+func (f *fields) show(r record.Record) {
+	if r.Schema != f.record.Schema {
+		f.asked = f.asked[:0]
+	}
+	f.record, f.turn = r, 0
+}
+
+func (f *fields) get(name string) record.Value {
+	if f.turn == len(f.asked) || f.asked[f.turn].name != name {
+		f.asked = append(f.asked[:f.turn], askedName{name, f.record.Schema.Index(name)})
+	}
+	index := f.asked[f.turn].index
+	if f.turn++; index < 0 {
+		return record.Value{}
+	}
+	return f.record.Values[index]
 }
 
 var errNotText = errors.New("its bytes are not UTF-8, so it cannot be written as text")
 
 func (f *fields) Lookup(name string) (string, bool) {
-	switch v := f.record.Get(name); {
+	switch v := f.get(name); {
 	case v.Kind() == record.KindBytes && !utf8.ValidString(v.Text()):
 		f.err = record.InField(name, errNotText)
 	case !v.IsNull():

@@ -77,7 +77,7 @@ func (w *writer) Write(batch []record.Record) (err error) {
 	b.lines, w.fields.texts = b.lines[:0], &b.texts
 	for i, r := range batch {
 		w.count++
-		w.fields.record = r
+		w.fields.show(r)
 		if b.lines, err = w.text.Append(b.lines, &w.fields); err == nil {
 			err = w.fields.err
 		}
