@@ -28,12 +28,14 @@ type flow struct {
 	Services   string // as JSON
 	// Prepare and Timed are processors of the sweep, as JSON.
 	Prepare, Timed string
-	Copies         int
-	MarkEvery      int
-	Hundreds       int // of processors
-	Grid           grid
-	Resume         bool   // a backlog's consumer is enabled and its source is not
-	Tuning         tuning // Bento's only
+	// Given is properties by the name of their component. Converting a flow leaves out the sensitive ones.
+	Given     map[string]properties
+	Copies    int
+	MarkEvery int
+	Hundreds  int // of processors
+	Grid      grid
+	Resume    bool   // a backlog's consumer is enabled and its source is not
+	Tuning    tuning // Bento's only
 }
 
 func (f flow) render() ([]byte, error) {

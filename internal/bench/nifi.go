@@ -23,10 +23,11 @@ type nifiPeer struct {
 }
 
 // nifiBootKeys are the parts of a tuning that take a new JVM to change.
-var nifiBootKeys = []string{"heap", "gc", "bored"}
+var nifiBootKeys = []string{"heap", "gc", "bored", "archive"}
 
 func startNiFi(ctx context.Context, dir, converter string, t tuning, sync bool) (*nifiPeer, error) {
 	properties := map[string]string{"nifi.bored.yield.duration": t["bored"], "nifi.provenance.repository.indexed.attributes": serialAttribute}
+	properties["nifi.content.repository.archive.enabled"] = t["archive"]
 	for _, repository := range []string{"flowfile", "content", "provenance"} {
 		properties["nifi."+repository+".repository.always.sync"] = strconv.FormatBool(sync)
 	}
@@ -37,21 +38,21 @@ func startNiFi(ctx context.Context, dir, converter string, t tuning, sync bool) 
 	return &nifiPeer{Instance: in, converter: converter, tuning: t}, nil
 }
 
-// editProcessors returns NiFi's JSON with edit applied to every processor in it.
-func editProcessors(text []byte, edit func(nifi.Object)) ([]byte, error) {
-	var walk func(v any, isProcessor bool)
-	walk = func(v any, isProcessor bool) {
+// editEach returns NiFi's JSON with edit applied to every member of its lists of one kind, such as "processors".
+func editEach(text []byte, kind string, edit func(nifi.Object)) ([]byte, error) {
+	var walk func(v any, isOfKind bool)
+	walk = func(v any, isOfKind bool) {
 		switch v := v.(type) {
 		case []any:
 			for _, item := range v {
-				walk(item, isProcessor)
+				walk(item, isOfKind)
 			}
 		case nifi.Object:
-			if isProcessor {
+			if isOfKind {
 				edit(v)
 			}
 			for key, member := range v {
-				walk(member, key == "processors")
+				walk(member, key == kind)
 			}
 		}
 	}
@@ -71,7 +72,19 @@ func (n *nifiPeer) definition(ctx context.Context, dir string, f flow) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	return editProcessors(definition, func(p nifi.Object) {
+	restoreSecrets := func(c nifi.Object) {
+		name, _ := c["name"].(string)
+		for property, value := range f.Given[name] {
+			if kept, _ := c["properties"].(nifi.Object); kept[property] == nil {
+				kept[property] = value
+			}
+		}
+	}
+	if definition, err = editEach(definition, "controllerServices", restoreSecrets); err != nil {
+		return nil, err
+	}
+	return editEach(definition, "processors", func(p nifi.Object) {
+		restoreSecrets(p)
 		p["concurrentlySchedulableTaskCount"] = json.Number(n.tuning["tasks"])
 		p["runDurationMillis"] = json.Number(n.tuning["run"]) // NiFi ignores it where a type cannot batch
 	})

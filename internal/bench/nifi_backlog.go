@@ -108,7 +108,7 @@ func (n *nifiPeer) saveStates(states map[string]string) error {
 	if err != nil {
 		return err
 	}
-	text, err = editProcessors(text, func(p nifi.Object) {
+	text, err = editEach(text, "processors", func(p nifi.Object) {
 		if name, _ := p["name"].(string); states[name] != "" {
 			p["scheduledState"] = states[name]
 		}

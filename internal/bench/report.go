@@ -141,7 +141,7 @@ func (r *report) writeMarkdown(w io.Writer) {
 	r.writeDetails(w)
 	fmt.Fprintf(w, "\nRunnel runs with its defaults, and its time includes starting and stopping the process, except that a listener's begins with the load. "+
 		"NiFi %s runs the same flow with its default repositories, after a warm-up of %s; its start-up counts only in backlog. "+
-		"Its settings are the heap, the collector, each processor's run duration in milliseconds and concurrent tasks, the timer threads and the bored yield. "+
+		"Its settings are the heap, the collector, each processor's run duration in milliseconds and concurrent tasks, the timer threads, the bored yield and whether content is archived. "+
 		"`always.sync` is set on all three repositories.\n\n## Method\n\n", nifi.Version, r.WarmUp)
 	for _, res := range r.Results {
 		if res.Method != "" {

@@ -74,7 +74,7 @@ var sweepSizes = []sweepSize{{"small", 1024, 1000}, {"large", 4 * megabyte, 4}}
 
 func sweepLine(o *options) line {
 	l := line{
-		row: "sweep", name: "sweep", sides: []string{sideRunnel, sideNiFi}, nifi: "tasks=2", once: true,
+		row: "sweep", name: "sweep", sides: []string{sideRunnel, sideNiFi}, nifi: "tasks=2,archive=false", once: true,
 		method: "For each content processor, with FlowFiles of 1 KB and of 4 MB, for a tenth of the run and of the warm-up: " +
 			"DuplicateFlowFile and RouteOnAttribute send it copies of one FlowFile, and UpdateCounter counts its results. It has two tasks on both sides. Anything on failure fails the line. " +
 			"With small FlowFiles, those three are much of each side's cost.",
@@ -129,12 +129,16 @@ func (c sweepCase) measure(ctx context.Context, t trial, size sweepSize) (sample
 }
 
 func (c sweepCase) flow(in string, size sweepSize) (flow, error) {
-	f := flow{Template: "sweep", In: in, Copies: size.copies}
+	f := flow{Template: "sweep", In: in, Copies: size.copies, Given: map[string]properties{"Timed": c.Properties}}
+	for name, service := range c.Services {
+		f.Given[name] = service.Properties
+	}
 	if len(c.Services) > 0 {
 		f.Services = asJSON(c.Services)
 	}
 	var err error
 	if c.Prepare != nil {
+		f.Given["Prepare"] = c.Prepare.Properties
 		if f.Prepare, err = c.Prepare.node("Copy"); err != nil {
 			return f, err
 		}

@@ -26,6 +26,7 @@ var nifiKnobs = []knob{
 	{"gc", []string{"Parallel", "G1"}},
 	{"heap", []string{"4g", "8g"}},
 	{"bored", []string{"10ms", "1ms"}}, // how long an idle processor waits to look for work again
+	{"archive", []string{"true"}},      // NiFi's default, which only a row that would fill the disk changes
 }
 
 var bentoKnobs = []knob{
