@@ -76,6 +76,7 @@ func declareRate(s *component.Spec) component.SinkFunc {
 	s.Validate(func() (err error) {
 		t.rate.period = t.period.Get()
 		t.rate.limit, err = t.limit()
+		t.settings = t.describeSettings()
 		return err
 	})
 	return t.deliver

@@ -1,12 +1,16 @@
 package control
 
 import (
+	"context"
+	"errors"
 	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
+	"runnel.example/runnel/component"
+	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/engine"
 )
 
@@ -134,6 +138,35 @@ connections: [{name: in, from: In, to: G/enter}, {name: out, from: G/leave, to: 
 			time.Sleep(40 * time.Second)
 		}
 	})
+}
+
+func TestCountsOutliveARestartThoughTheFirstBatchUnderNewSettingsWasUndone(t *testing.T) {
+	undoing := component.Sink("test.ControlRate", "Undoes a batch that has the attribute undo.", func(s *component.Spec) component.SinkFunc {
+		deliver := declareRate(s)
+		return func(ctx context.Context, batch []component.Parcel) error {
+			if err := deliver(ctx, batch); err != nil || batch[0].Get("undo") == "" {
+				return err
+			}
+			return errors.New("undone")
+		}
+	})
+	run := componenttest.New(t, undoing, "Rate Control Criteria", byCount, "Maximum Rate", "1", "Time Duration", "1 day", "Rate Exceeded Strategy", routeExcess)
+	send := func(to string, attributes ...string) {
+		t.Helper()
+		run.Enqueue("", attributes...)
+		run.Settle()
+		run.Next(to)
+	}
+	send("success")
+	run.Stop()
+	run.Set("Maximum Rate", "2")
+	run.Enqueue("", "undo", "yes")
+	run.Settle()
+	run.Next("failure")
+	send("success")
+	send("rate exceeded")
+	run.Restart()
+	send("rate exceeded")
 }
 
 func TestALargeFlowFileIsMadeUpFor(t *testing.T) {

@@ -23,6 +23,9 @@ type throttle struct {
 	rate              rate
 	success, exceeded *component.Relationship
 
+	// settings is what the counts in the state must have been made under.
+	settings string
+
 	loaded bool
 	groups map[string]*rateGroup
 	agenda agenda[*rateGroup]
@@ -69,27 +72,27 @@ func (t *throttle) groupOf(f component.FlowFile) *rateGroup {
 	return t.group(ungroupedKey)
 }
 
-// settings is what the counts in the state must have been made under.
-func (t *throttle) settings() string {
+func (t *throttle) describeSettings() string {
 	return fmt.Sprintf("%d bytes, %d of %q in %s, by %q", t.rate.limit.bytes, t.rate.limit.count, t.measured.Get(), t.rate.period, t.grouping.Get())
 }
 
+// load takes up the stored counts, or drops those that were made under other settings.
+// It looks in every batch, since the one that dropped them may have been rolled back.
 func (t *throttle) load(state component.State) {
-	if t.loaded {
-		return
-	}
-	t.loaded = true
-	settings, _ := state.Get(settingsKey)
-	current := settings == t.settings()
-	for key, value := range state.All() {
-		if !current {
+	if stored, _ := state.Get(settingsKey); stored != t.settings {
+		for key := range state.All() {
 			state.Delete(key)
-		} else if key != settingsKey {
-			g := t.group(strings.Clone(key))
-			g.window = parseWindow(value)
-			t.plan(g, 0)
+		}
+	} else if !t.loaded {
+		for key, value := range state.All() {
+			if key != settingsKey {
+				g := t.group(strings.Clone(key))
+				g.window = parseWindow(value)
+				t.plan(g, 0)
+			}
 		}
 	}
+	t.loaded = true
 }
 
 func (t *throttle) deliver(_ context.Context, batch []component.Parcel) error {
@@ -103,7 +106,7 @@ func (t *throttle) deliver(_ context.Context, batch []component.Parcel) error {
 		}
 	}
 	if _, ok := state.Get(settingsKey); !ok {
-		state.Set(settingsKey, t.settings())
+		state.Set(settingsKey, t.settings)
 	}
 	for _, g := range t.touched {
 		if g.passed {
