@@ -12,9 +12,8 @@ var All = []*component.Type{ScanAttribute, ScanContent}
 const (
 	standard = "org.apache.nifi.processors.standard."
 
-	noTerms = "the dictionary gives no terms, so none will be found"
-
 	dictionaryDetails = "A text dictionary is UTF-8, with one term a line. Blank lines and a byte order mark are passed over, and case matters. " +
+		"If it gives no terms, or if every line has a comma or every line a semicolon, it is used as it is, but a warning says so and verification fails. " +
 		reload.Details + "\n\nIts flow tests also run on Apache NiFi 2.11."
 )
 

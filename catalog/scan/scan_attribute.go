@@ -2,11 +2,12 @@ package scan
 
 import (
 	"context"
+	"iter"
+	"maps"
 	"strings"
 
 	"runnel.example/runnel/catalog/internal/attrname"
 	"runnel.example/runnel/catalog/internal/charset"
-	"runnel.example/runnel/catalog/internal/reload"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/expression/javaregex"
 )
@@ -46,16 +47,20 @@ func declareScanAttribute(s *component.Spec) component.TransformFunc {
 		}
 		return nil
 	})
-	dictionary := reload.DeclareForProcessor(s, path, func(data []byte) (*termSet, error) {
-		terms, err := parseTermSet(data, filter.Get())
-		if err == nil && len(*terms) == 0 {
-			s.Log().Warn(noTerms, "file", path.Get())
+	dictionary := declareDictionary(s, path, func(data []byte) (termSet, string, error) {
+		lines, err := charset.ListEntries(data)
+		if err != nil {
+			return nil, "", err
 		}
-		return terms, err
+		terms, err := newTermSet(lines, filter.Get())
+		if len(terms) == 0 {
+			return terms, noTerms, err
+		}
+		return terms, tableDoubt(maps.Keys(terms)), err
 	})
 
 	return func(_ context.Context, f component.FlowFile) (*component.Relationship, error) {
-		terms, all := *dictionary.Get(), criteria.Get() == allMatch
+		terms, all := dictionary(), criteria.Get() == allMatch
 		found := all
 		for name, value := range f.All() {
 			chosen, err := names.Get().Matches(name)
@@ -73,17 +78,13 @@ func declareScanAttribute(s *component.Spec) component.TransformFunc {
 	}
 }
 
-func parseTermSet(data []byte, filter *javaregex.Regexp) (*termSet, error) {
-	lines, err := charset.ListEntries(data)
-	if err != nil {
-		return nil, err
-	}
+func newTermSet(lines iter.Seq[string], filter *javaregex.Regexp) (termSet, error) {
 	terms := termSet{}
 	if filter == nil {
 		for line := range lines {
 			terms.add(line)
 		}
-		return &terms, nil
+		return terms, nil
 	}
 	matcher := filter.Matcher("")
 	defer matcher.Release()
@@ -97,5 +98,5 @@ func parseTermSet(data []byte, filter *javaregex.Regexp) (*termSet, error) {
 			terms.add(term)
 		}
 	}
-	return &terms, nil
+	return terms, nil
 }

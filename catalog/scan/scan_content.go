@@ -1,15 +1,16 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"runnel.example/runnel/catalog/internal/charset"
-	"runnel.example/runnel/catalog/internal/reload"
 	"runnel.example/runnel/component"
 )
 
@@ -26,7 +27,7 @@ const (
 func declareScanContent(s *component.Spec) component.TransformFunc {
 	s.Tags("scan", "content", "dictionary", "search", "keywords", "Aho-Corasick", "route")
 	s.FreeOfEffects()
-	s.Details("A term may be anywhere, even inside a word, and the spaces around it in the file are part of it. The content is streamed and read once, however many terms there are, and only up to the first term that ends in it. " +
+	s.Details("A term may be anywhere, even inside a word, and the spaces around it in the file are part of it; a no-break space there gives a warning. The content is streamed and read once, however many terms there are, and only up to the first term that ends in it. " +
 		"Of several that end there, the longest is reported. The terms may have 128 MB in all, and take up to 14 bytes of memory for each of theirs.\n\n" + dictionaryDetails)
 	path := component.Prop(s, "Dictionary File", component.File, "The file of terms.")
 	encoding := component.Prop(s, "Dictionary Encoding", component.Choices(
@@ -35,22 +36,24 @@ func declareScanContent(s *component.Spec) component.TransformFunc {
 	), "How the file is laid out.").Default(textTerms)
 	route := verdict(s, "FlowFiles that have a term.")
 	termAttribute := s.Writes("matching.term", "The term that was found, read as UTF-8.")
-	dictionary := reload.DeclareForProcessor(s, path, func(data []byte) (*automaton, error) {
+	dictionary := declareDictionary(s, path, func(data []byte) (_ *automaton, doubt string, _ error) {
 		if len(data) > maxTermBytes {
-			return nil, fmt.Errorf("it is larger than %d MB", maxTermBytes>>20)
+			return nil, "", fmt.Errorf("it is larger than %d MB", maxTermBytes>>20)
 		}
 		terms, err := parseTerms(data, encoding.Get() == textTerms)
-		if err != nil {
-			return nil, err
+		switch {
+		case err != nil:
+			return nil, "", err
+		case len(terms) == 0:
+			doubt = noTerms
+		case encoding.Get() == textTerms:
+			doubt = cmp.Or(tableDoubt(slices.Values(terms)), blankDoubt(terms))
 		}
-		if len(terms) == 0 {
-			s.Log().Warn(noTerms, "file", path.Get())
-		}
-		return newAutomaton(terms, maxTableEntries), nil
+		return newAutomaton(terms, maxTableEntries), doubt, nil
 	})
 
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
-		term, err := search(ctx, dictionary.Get(), f)
+		term, err := search(ctx, dictionary(), f)
 		if err != nil {
 			return nil, err
 		}
@@ -59,6 +62,15 @@ func declareScanContent(s *component.Spec) component.TransformFunc {
 		}
 		return route(f, term != ""), nil
 	}
+}
+
+func blankDoubt(terms []string) string {
+	for _, term := range terms {
+		if strings.TrimFunc(term, charset.IsOddBlank) != term {
+			return fmt.Sprintf("the term %.60q begins or ends with %s, which the content must then have too", term, charset.OddBlank)
+		}
+	}
+	return ""
 }
 
 // parseTerms returns the terms that are not empty.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 )
 
@@ -96,14 +97,29 @@ func TestFaultyDictionariesStopTheStart(t *testing.T) {
 	}
 }
 
-func TestAnEmptyDictionaryIsReported(t *testing.T) {
-	for _, processor := range All {
-		run := componenttest.New(t, processor, "Dictionary File", dictionaryFile(t, "\n"))
-		run.Enqueue("a")
-		run.Drain()
-		run.Next("unmatched").Content("a")
-		if logs := strings.Join(run.Logs(), "\n"); !strings.Contains(logs, noTerms) {
-			t.Errorf("%s logged %q", processor.Name(), logs)
+func TestADoubtfulDictionaryIsReportedAndUsed(t *testing.T) {
+	for _, c := range []struct {
+		processors     []*component.Type
+		content, doubt string
+	}{
+		{All, "", noTerms},
+		{All, "\ufeff \r\n", noTerms},
+		{All, "apple,pear", "has a comma"},
+		{All, "apple;1,5\r\npear;2\r\n", "has a semicolon"},
+		{[]*component.Type{ScanContent}, "plum\napple\u00a0\n", "no-break"},
+		{All, "Doe, Jane\npear", ""},
+	} {
+		for _, processor := range c.processors {
+			run := componenttest.New(t, processor, "Dictionary File", dictionaryFile(t, c.content))
+			if step := run.Verify()[1]; (step.Outcome == component.Failed) != (c.doubt != "") || !strings.Contains(step.Explanation, c.doubt) {
+				t.Errorf("%s verified %q as %v", processor.Name(), c.content, step)
+			}
+			run.Enqueue("apple", "fruit", "apple")
+			run.Drain()
+			run.Next("unmatched")
+			if logs := strings.Join(run.Logs(), "\n"); strings.Contains(logs, "WARN") != (c.doubt != "") || !strings.Contains(logs, c.doubt) {
+				t.Errorf("%s logged %q of %q", processor.Name(), logs, c.content)
+			}
 		}
 	}
 }

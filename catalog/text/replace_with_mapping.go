@@ -1,7 +1,9 @@
 package text
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"runnel.example/runnel/catalog/internal/charset"
 	"runnel.example/runnel/catalog/internal/reload"
 	"runnel.example/runnel/component"
+	"runnel.example/runnel/expression"
 	"runnel.example/runnel/expression/javaregex"
 )
 
@@ -22,27 +25,11 @@ const mappingDetails = "A mapping is UTF-8. Each line has a key, then spaces or 
 	"```\nDE  Germany\nGB  United Kingdom\nXX\n```\n\n" +
 	"A key without a value is replaced with nothing, and of two lines with one key the last counts. " +
 	"In a value, `$1` is what group 1 captured, `\\$` is a dollar sign and `\\\\` is a backslash. Anything else is plain text, as is what an expression in the pattern returns.\n\n" +
+	"A comma, a semicolon or a no-break space is no separator. If every key has the same one of the first two, if any key has the third, or if there are no keys, a warning says so and verification fails. " +
+	"With a line such as `DE,Germany`, which is then a key without a value, a FlowFile in which `DE` is looked up goes to failure.\n\n" +
 	"Mapping File is the mapping itself if it has several lines, or if it has a space or a tab and is neither an absolute path nor a file that exists. " +
 	reload.Details + "\n\n" +
 	"Content in which nothing is replaced is not written again. In UTF-8, bytes that are not valid pass through; in any other character set they send the FlowFile to failure." + testedOnNiFi
-
-type mapping map[string]string
-
-func parseMapping(data []byte) (*mapping, error) {
-	lines, err := charset.ListEntries(data)
-	if err != nil {
-		return nil, err
-	}
-	m := mapping{}
-	for line := range lines {
-		key, value := trimBlanks(line), ""
-		if end := strings.IndexAny(key, " \t"); end >= 0 {
-			key, value = key[:end], trimBlanks(key[end:])
-		}
-		m[key] = value
-	}
-	return &m, nil
-}
 
 // isInlineMapping tells a mapping from a path. A mistyped path must not pass for a mapping.
 func isInlineMapping(value string) bool {
@@ -72,12 +59,26 @@ func declareReplaceWithMapping(s *component.Spec) component.TransformFunc {
 		m      mapper
 		inline *mapping
 	)
-	file := reload.DeclareForProcessor(s, source, func(data []byte) (*mapping, error) {
-		values, err := parseMapping(data)
-		if err == nil && len(*values) == 0 {
-			s.Log().Warn("the mapping has no entries, so nothing will be replaced", "file", source.Get())
+	warn := func(read *mapping) {
+		if read != nil && read.doubt != "" {
+			s.Log().Warn(read.doubt)
 		}
-		return values, err
+	}
+	file := reload.DeclareForProcessor(s, source, func(data []byte) (*mapping, error) {
+		read, err := parseMapping(data)
+		warn(read)
+		return read, err
+	})
+	s.OnStart(func(context.Context) error { warn(inline); return nil })
+	s.Verify("Check its entries", func(context.Context, expression.Attributes) (string, error) {
+		switch read := cmp.Or(inline, file.Get()); {
+		case read == nil:
+			return "", component.Skip("The file was not read.")
+		case read.doubt != "":
+			return "", errors.New(read.doubt)
+		default:
+			return fmt.Sprintf("The number of keys is %d.", len(read.values)), nil
+		}
 	})
 	file.Rest, file.Unused = refresh.Get, func() bool { return inline != nil }
 	s.Validate(func() (err error) {
@@ -101,10 +102,7 @@ func declareReplaceWithMapping(s *component.Spec) component.TransformFunc {
 		return nil
 	})
 	return func(ctx context.Context, f component.FlowFile) (*component.Relationship, error) {
-		if inline != nil {
-			return success, m.apply(ctx, f, *inline)
-		}
-		return success, m.apply(ctx, f, *file.Get())
+		return success, m.apply(ctx, f, cmp.Or(inline, file.Get()))
 	}
 }
 
@@ -122,7 +120,7 @@ func (m *mapper) pattern(f component.FlowFile) (*javaregex.Regexp, error) {
 	return pattern, err
 }
 
-func (m *mapper) apply(ctx context.Context, f component.FlowFile, values mapping) error {
+func (m *mapper) apply(ctx context.Context, f component.FlowFile, entries *mapping) error {
 	pattern, err := m.pattern(f)
 	if err != nil {
 		return fmt.Errorf(`property "Regular Expression": %w`, err)
@@ -137,7 +135,7 @@ func (m *mapper) apply(ctx context.Context, f component.FlowFile, values mapping
 	text := hideMark(view(data), pattern)
 	matcher := pattern.Matcher(text)
 	defer matcher.Release()
-	value, found, err := m.next(matcher, values, 0)
+	value, found, err := m.next(matcher, entries, 0)
 	if !found {
 		return err
 	}
@@ -154,7 +152,7 @@ func (m *mapper) apply(ctx context.Context, f component.FlowFile, values mapping
 			if err := j.spill(); err != nil {
 				return err
 			}
-			value, found, err = m.next(matcher, values, copied)
+			value, found, err = m.next(matcher, entries, copied)
 		}
 		j.write(text[copied:])
 		return err
@@ -163,15 +161,18 @@ func (m *mapper) apply(ctx context.Context, f component.FlowFile, values mapping
 
 // next moves to the next match that has a value. A group in a lookaround may lie in
 // text that is replaced already, before from, and is passed over.
-func (m *mapper) next(matcher *javaregex.Matcher, values mapping, from int) (value string, found bool, err error) {
+func (m *mapper) next(matcher *javaregex.Matcher, entries *mapping, from int) (value string, found bool, err error) {
 	for {
 		if found, err = matcher.Find(); !found {
 			return "", false, err
 		}
 		key, _ := matcher.Group(m.group)
 		if start, _ := matcher.Span(m.group); start >= from {
-			if value, found = values[key]; found {
+			if value, found = entries.values[key]; found {
 				return value, true, nil
+			}
+			if reason, misread := entries.misread[key]; misread {
+				return "", false, fmt.Errorf("%.60q cannot be replaced: %s", key, reason)
 			}
 		}
 	}

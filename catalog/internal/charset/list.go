@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -28,3 +29,33 @@ func ListEntries(data []byte) (iter.Seq[string], error) {
 		}
 	}, nil
 }
+
+// CommonSeparator returns the comma or semicolon that every entry has after its start, as
+// when a spreadsheet has saved them, and a name for it. Both are empty if there is none.
+func CommonSeparator(entries iter.Seq[string]) (separator, name string) {
+	var commas, semicolons, all int
+	for entry := range entries {
+		if all++; strings.IndexByte(entry, ',') > 0 {
+			commas++
+		}
+		if strings.IndexByte(entry, ';') > 0 {
+			semicolons++
+		}
+		if commas < all && semicolons < all {
+			return "", ""
+		}
+	}
+	switch all {
+	case 0:
+		return "", ""
+	case semicolons: // first, since such files have decimal commas
+		return ";", "a semicolon"
+	}
+	return ",", "a comma"
+}
+
+// OddBlank names what [IsOddBlank] finds.
+const OddBlank = "a no-break or other special space"
+
+// IsOddBlank reports whether a character looks like a space and is none, as in text pasted from a page.
+func IsOddBlank(r rune) bool { return r >= utf8.RuneSelf && unicode.IsSpace(r) }

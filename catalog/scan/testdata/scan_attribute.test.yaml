@@ -34,6 +34,14 @@ tests:
     files: {terms.txt: "apple \n"}
     in: [{content: "1", attributes: {a: apple}}, {content: "2", attributes: {a: "apple "}}]
     out: {matched: ["1", "2"]}
+  - name: a comma is part of a term
+    files: {terms.txt: "Doe, Jane\n"}
+    in: [{content: "1", attributes: {a: "Doe, Jane"}}, {content: "2", attributes: {a: Doe}}]
+    out: {matched: "1", unmatched: "2"}
+  - name: an empty dictionary matches nothing
+    files: {terms.txt: ""}
+    in: {content: "1", attributes: {a: apple}}
+    out: {unmatched: "1"}
   - name: refuses two groups
     properties: {Dictionary Filter Pattern: "(a)(b)"}
     invalid: one capturing group

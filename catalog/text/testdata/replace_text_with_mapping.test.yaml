@@ -37,6 +37,41 @@ tests:
     files: {map.txt: "\ufeffa b\nc d\n"}
     in: "\ufeffc a"
     out: {success: "\ufeffd b"}
+  - name: keys may have commas and no-break spaces
+    files: {map.txt: "1,000 thousand\n2,5\u00a0kg heavy\n"}
+    in: "1,000 1 2,5\u00a0kg 2,5"
+    out: {success: "thousand 1 heavy 2,5"}
+  - name: keys may be entities
+    files: {map.txt: "&lt; <\n&shy;\n"}
+    in: "&lt; a &shy; &shy"
+    out: {success: "< a  &shy"}
+  - name: removes keys that have commas
+    files: {map.txt: "a,b\nc,d\n"}
+    in: x a,b y
+    out: {success: x  y}
+  - name: an empty mapping replaces nothing
+    files: {map.txt: ""}
+    in: DE
+    out: {success: DE}
+  - name: fails what a comma-separated mapping was meant to replace
+    differs: Replaces nothing, and says nothing.
+    files: {map.txt: "\"DE\",\"Germany\"\r\nGB,United Kingdom\r\n"}
+    in: [to DE, GB, FR]
+    out:
+      failure: [{content: to DE, attributes: {failure.reason: {matches: ".*a comma is part of the key.*"}}}, GB]
+      success: FR
+  - name: fails what a semicolon-separated mapping was meant to replace
+    differs: Replaces nothing, and says nothing.
+    properties: {Mapping File: "a;1,5\nb;2,5"}
+    in: b
+    out: {failure: {content: b, attributes: {failure.reason: {matches: ".*a semicolon.*"}}}}
+  - name: fails what a line with a no-break space was meant to replace
+    differs: Leaves it, and says nothing.
+    files: {map.txt: "FR France\nDE\u00a0Germany\nGB\u00a0 United Kingdom\n"}
+    in: [FR DE, GB, FR]
+    out:
+      failure: [{content: FR DE, attributes: {failure.reason: {matches: ".*no-break.*"}}}, GB]
+      success: France
   - name: refuses a mistyped path
     differs: Takes it for a mapping with one key.
     properties: {Mapping File: conf/absent.txt}
