@@ -25,6 +25,8 @@ const decryptDetails = `Nothing is passed on until the whole message has proved 
 
 Decrypting does not show who sent a message. To require a signature, choose PACKAGED and follow with VerifyContentPGP, as ` + "`examples/decrypt-partner-files`" + ` does.
 
+The data comes out byte for byte as the message holds it. ` + "`gpg --textmode`" + ` stores lines with CRLF, so they keep it, as in NiFi; follow with ReplaceText to get LF.
+
 The cipher may be AES, CAST5 or triple DES. Keys that have expired or are revoked still decrypt. A message may have 1,000 recipients and 8 passphrases, and Argon2 may ask for 2 GB.
 
 The last 1,024 keys that were stretched from the passphrase are kept in memory, so messages from one run of EncryptContentPGP pay for that once. GnuPG takes a new salt for each message, and each pays again.` + limits + testedWith

@@ -37,6 +37,11 @@ tests:
     in: {file: passphrase.gpg}
     out: {success: "hello\n"}
 
+  - name: keeps the CRLF with which gpg --textmode stores lines
+    properties: {Passphrase: throwaway}
+    in: {file: textmode.gpg}
+    out: {success: "one\r\ntwo\r\n"}
+
   - name: fails with another passphrase
     properties: {Passphrase: another}
     in: {file: passphrase.gpg}
