@@ -6,6 +6,8 @@ VENV := .tools/python
 NODE_MODULES := web/node_modules/.package-lock.json
 LISTEN ?= 127.0.0.1:8080
 DEMO ?= .work/demo
+# All by default. To test fewer, name the families and the files in .ci/servers that they need.
+SERVERS =
 CONNECTORS = $(sort $(dir $(wildcard ./catalog/*/real_test.go)))
 
 export CGO_ENABLED := 0
@@ -58,7 +60,7 @@ $(VENV)/installed: .ci/requirements.txt
 
 integration: canvas build $(VENV)/installed
 	.ci/install-browser
-	.ci/install-servers
+	.ci/install-servers $(SERVERS)
 	cd web && npm run e2e
 	RUNNEL_BINARY=$(CURDIR)/bin/runnel RUNNEL_PYTHON=$(CURDIR)/$(VENV)/bin/python \
 		go test -tags integration -count 1 -timeout 25m -v ./internal/integration
