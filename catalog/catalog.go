@@ -30,6 +30,8 @@ import (
 	"runnel.example/runnel/catalog/jolt"
 	"runnel.example/runnel/catalog/jsondoc"
 	"runnel.example/runnel/catalog/jsonrecord"
+	"runnel.example/runnel/catalog/kafka"
+	"runnel.example/runnel/catalog/kerberos"
 	"runnel.example/runnel/catalog/logs"
 	"runnel.example/runnel/catalog/lookup"
 	"runnel.example/runnel/catalog/mail"
@@ -80,6 +82,8 @@ var All = slices.Concat(
 	jolt.All,
 	jsondoc.All,
 	jsonrecord.All,
+	kafka.All,
+	kerberos.All,
 	logs.All,
 	lookup.All,
 	mail.All,
