@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"runnel.example/runnel/catalog/internal/prose"
 	"runnel.example/runnel/catalog/xml/internal/xpaths"
 	"runnel.example/runnel/component"
 )
@@ -15,13 +16,24 @@ const (
 	toContent, toAttribute = "flowfile-content", "flowfile-attribute"
 	// maxDocument is the most content that is parsed in memory, and maxPooled the most whose memory is used again.
 	maxDocument, maxPooled = 1 << 30, 8 << 20
-
-	xpathDetails = "Expressions are XPath 1.0, with `*:name` for a name in any namespace, `ends-with`, `lower-case` and `string-join`. " +
-		"The rest of XPath 2.0 and 3.1, `id()`, `processing-instruction()` and the namespace axis are refused as not supported. No prefix can be declared, and a bare name does not match an element in a default namespace.\n\n" +
-		"As a string, a set of nodes gives the text of its first, or nothing. As a nodeset, it must have one node, which is written as an indented document; " +
-		"white space within mixed content is kept.\n\n" +
-		"The document is held in memory: up to 1 GB and 5 million nodes, nested 1,000 deep. One expression may visit 2 billion nodes; a union of very many siblings takes time in proportion to their square. No external entity or DTD is read."
 )
+
+func xpathDetails() string {
+	return prose.Markdown(
+		`Expressions are this part of XPath 3.1. The rest, such as ´for´, variables and casts, is refused by name as not supported.`,
+		`| What | Supported |
+| --- | --- |
+| Paths | Every axis but ´namespace´; ´node()´, ´text()´ and ´comment()´; predicates and unions. A call or parentheses may be a step, as in ´//item/string()´. |
+| Names | ´*:name´ is a name in any namespace. No prefix can be declared, and a bare name does not match an element in a default namespace. |
+| Operators | ´if (…) then … else …´, ´and´, ´or´, ´=´, ´!=´, ´<´, ´<=´, ´>´, ´>=´, ´eq´, ´ne´, ´lt´, ´le´, ´gt´, ´ge´, ´+´, ´-´, ´*´, ´div´, ´idiv´, ´mod´, ´\|\|´, and sequences such as ´(a, 'none')[1]´ |
+| Functions | ´`+strings.Join(xpaths.Functions(), "´, ´")+`´. None takes a collation, and ´round´ and ´sum´ take one argument. |
+| Regular expressions | XPath's own, written in quotes, with the flags ´smixq´. Not back references, ´\i´, ´\c´ or Unicode blocks. |`,
+		`Types are strict, as in NiFi. A FlowFile goes to failure if several nodes are given where one is needed, as in ´upper-case(//name)´, or if text that is no number is compared with one or added to one. `+
+			`Two nodes compare as text, as does a node beside ´eq´ or ´lt´; use ´number()´ to compare numbers. A number that comes from the document is a double, which from a million up is written like ´1.5E6´.`,
+		`As a string, the result is the text of its first item, or empty. As a nodeset, it must be one node, which is written as an indented document; white space within mixed content is kept.`,
+		`The document is held in memory: up to 1 GB and 5 million nodes, nested 1,000 deep. One expression may hold 20 million items, and take 2 billion steps, each a node visited or a byte of text made. `+
+			`No external entity or DTD is read.`)
+}
 
 var (
 	xpathKind = component.NewKind("XPath", xpaths.Compile)
@@ -55,9 +67,9 @@ func declareEvaluateXPath(s *component.Spec) component.TransformFunc {
 		matched:   s.Relationship("matched", "FlowFiles with the results."),
 		unmatched: s.Relationship("unmatched", "FlowFiles in which a nodeset is empty, unchanged."),
 	}
-	s.Failure("failure", "FlowFiles that are not well-formed XML, or in which a nodeset is not one node, unchanged.")
+	s.Failure("failure", "FlowFiles that are not well-formed XML, or in which an expression fails or a nodeset is not one node, unchanged.")
 	s.Tags("XML", "XPath", "evaluate")
-	s.Details(xpathDetails)
+	s.Details(xpathDetails())
 	s.FreeOfEffects()
 	s.Validate(func() error {
 		if e.destination.Get() == toContent && len(e.paths.All()) != 1 {

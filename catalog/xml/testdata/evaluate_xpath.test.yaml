@@ -25,6 +25,14 @@ tests:
   - name: writes an element as a document
     properties: {x: "/r/a[2]"}
     out: {matched: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a k=\"2\">\n   <b>3</b>\n   <c/>\n</a>\n"}
+  - name: attributes come in the order of their names
+    properties: {Destination: flowfile-attribute, all: "string-join(/a/@*, ' ')"}
+    in: <a z="1" b="2" m="3"/>
+    out: {matched: {attributes: {all: 2 3 1}}}
+  - name: attributes are written in that order
+    properties: {x: /a}
+    in: <a z="1" b="2"/>
+    out: {matched: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a b=\"2\" z=\"1\"/>\n"}
   - name: writes a text node
     properties: {x: //b/text()}
     out: {matched: '<?xml version="1.0" encoding="UTF-8"?>3'}
@@ -60,5 +68,5 @@ tests:
     invalid: "write *:d"
   - name: names a function that it lacks
     differs: NiFi has XPath 3.1.
-    properties: {Destination: flowfile-attribute, name: upper-case(/a)}
-    invalid: "not supported: upper-case(); expressions are XPath 1.0"
+    properties: {Destination: flowfile-attribute, name: "format-number(/a, '0')"}
+    invalid: "not supported: format-number()"

@@ -1,11 +1,11 @@
-// Package xpaths evaluates XPath 1.0 over a document in memory.
+// Package xpaths evaluates the commonly used part of XPath 3.1 over a document in memory.
 package xpaths
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"runnel.example/runnel/catalog/internal/xmltext"
@@ -19,9 +19,7 @@ type Document struct {
 	attrs      []xmltext.Attr
 	namespaces []xmltext.Namespace
 
-	// ctx and steps belong to the evaluation in hand, which they can end.
-	ctx   context.Context //nolint:containedctx // the evaluator passes none to the navigator
-	steps int64
+	evaluation evaluation
 }
 
 // A node is the document (at 0), an element, a comment, or a run of text and CDATA.
@@ -69,6 +67,7 @@ func (d *Document) Parse(in io.Reader, size int64) error {
 			return fmt.Errorf("the document has more nodes and attributes than the limit of %d", xmltext.MaxNodes)
 		case t.Kind == xmltext.Start:
 			n.name, n.attrs, n.namespaces = t.Name, spanOf(&d.attrs, t.Attrs), spanOf(&d.namespaces, t.Namespaces)
+			slices.SortFunc(d.attrs[n.attrs.from:], byName)
 			d.nodes, parent, previous = append(d.nodes, n), next, 0
 		case isText && d.nodes[previous].kind == xmltext.Text:
 			run = append(run, t.Text)
@@ -81,6 +80,16 @@ func (d *Document) Parse(in io.Reader, size int64) error {
 	}
 }
 
+// byName is the order in which NiFi gives and writes an element's attributes.
+func byName(a, b xmltext.Attr) int { return strings.Compare(qualified(a.Name), qualified(b.Name)) }
+
+func qualified(name xmltext.Name) string {
+	if name.Prefix == "" {
+		return name.Local
+	}
+	return name.Prefix + ":" + name.Local
+}
+
 // HasDoctype reports whether the document has a DOCTYPE.
 func (d *Document) HasDoctype() bool { return d.scanner.HasDoctype() }
 
@@ -90,22 +99,5 @@ func (d *Document) Clear() {
 	clear(d.nodes)
 	clear(d.attrs)
 	clear(d.namespaces)
-}
-
-// value returns the text within a node.
-func (d *Document) value(at int32) string {
-	n := &d.nodes[at]
-	switch {
-	case n.kind == xmltext.Text || n.kind == xmltext.Comment:
-		return n.text
-	case n.end == at+2 && d.nodes[at+1].kind == xmltext.Text:
-		return d.nodes[at+1].text
-	}
-	var text strings.Builder
-	for i := at + 1; i < n.end; i++ {
-		if d.step(); d.nodes[i].kind == xmltext.Text {
-			text.WriteString(d.nodes[i].text)
-		}
-	}
-	return text.String()
+	d.evaluation.clear()
 }

@@ -13,10 +13,11 @@ const maxIndent = 30
 
 // XML returns the first node as an indented document.
 func (r Result) XML() ([]byte, error) {
-	if r.first.attr > 0 {
+	top, attr := r.first.place()
+	if attr > 0 {
 		return nil, errors.New("it gives an attribute, which is no document; use the Return Type string")
 	}
-	p := printer{Document: r.first.doc, out: append(make([]byte, 0, 1024), markup.Declaration...), top: r.first.at}
+	p := printer{Document: r.doc, out: append(make([]byte, 0, 1024), markup.Declaration...), top: top}
 	switch {
 	case p.nodes[p.top].kind == xmltext.Text:
 		p.print(p.top, 0, false)
