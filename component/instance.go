@@ -59,6 +59,9 @@ type Instance struct {
 // Endless reports whether the source finds data on every pass.
 func (in *Instance) Endless() bool { return in.spec.endless != nil && in.spec.endless() }
 
+// Unfinished reports whether the source is owed a pass before it stops.
+func (in *Instance) Unfinished() bool { return in.spec.unfinished != nil && in.spec.unfinished() }
+
 // AnyDestination reports whether it runs while any relationship has room.
 func (in *Instance) AnyDestination() bool {
 	return in.Description.AnyDestination && (in.spec.anyDestination == nil || in.spec.anyDestination())

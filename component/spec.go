@@ -21,6 +21,7 @@ type Spec struct {
 	onStart    []func(context.Context) error
 	onStop     []func() error
 	endless    func() bool
+	unfinished func() bool
 
 	anyDestination func() bool
 }
@@ -124,6 +125,11 @@ func (s *Spec) Endless(when func() bool) {
 	}
 	s.endless = when
 }
+
+// Unfinished marks a source that may hold data between passes which it could not find again.
+// If when returns true at a stop, the source gets a last pass, in which [Spec.Stopping] is
+// closed and its first unit is not paused, whatever its schedule and back pressure.
+func (s *Spec) Unfinished(when func() bool) { s.unfinished = when }
 
 // AfterBatch lets the processor, which then has one task, keep FlowFiles in bins or lines
 // and act as time passes. The hook is called after each batch of input, at the time it asks

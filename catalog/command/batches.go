@@ -121,7 +121,7 @@ func (e *executor) gather(ctx context.Context, w *follower, to component.Content
 	}
 }
 
-// abandon ends a command that no pass was reading when the processor stopped.
+// abandon ends a command whose last pass failed or was not made, as when the processor is terminated.
 func (e *executor) abandon() error {
 	w := e.running.Swap(nil)
 	if w == nil {
@@ -133,7 +133,7 @@ func (e *executor) abandon() error {
 		unread += len(lines)
 	}
 	if unread > 0 {
-		e.spec.Log().Warn("the processor stopped between two runs, so some of the command's output is discarded", "bytes", unread)
+		e.spec.Log().Warn("the processor could not finish its work, so some of the command's output is discarded", "bytes", unread)
 	}
 	return nil
 }

@@ -25,8 +25,8 @@ divided. Under back pressure, and between scheduled runs, the command is made to
 cannot be had again after a crash, so have the command write to a file and use TailFile where no line may be lost.
 
 When the processor is stopped or edited, the command is ended with its children: at once with a Batch Duration, otherwise
-after 3 seconds. What it had written still makes a FlowFile, with ` + "`command.status`" + `. Only output that was waiting for a
-next run is discarded, with a warning.
+after 3 seconds. What it had written still makes a FlowFile, with ` + "`command.status`" + `, even under back pressure or between
+scheduled runs. Only terminating the processor discards it.
 
 ` + commonDetails
 
@@ -68,6 +68,7 @@ func executeProcess(s *component.Spec) component.SourceFunc {
 	s.Tags("command", "process", "execute", "source", "script", "shell")
 	s.Details(processDetails)
 	s.Endless(func() bool { return e.running.Load() == nil })
+	s.Unfinished(func() bool { return e.running.Load() != nil })
 	s.Validate(func() error {
 		var problems []error
 		for _, entry := range dynamic.All() {

@@ -64,6 +64,19 @@ func (p *producer) run() {
 		p.conclude(true, p.commit())
 		p.clock()
 	}
+	if p.instance.Unfinished() && p.ctx.Err() == nil && p.engine.store.Err() == nil {
+		p.lastPass()
+	}
+}
+
+// lastPass stores what the source would lose by stopping.
+func (p *producer) lastPass() {
+	haltAll([]*worker{p.worker}) // one that ran once has not been told yet
+	p.begin(session.Unlimited)
+	p.open = false // so that the pass commits
+	p.conclude(true, p.runOnce())
+	p.runs++
+	p.clock()
 }
 
 // backOff waits between empty passes, unless the source says that it has data.
