@@ -46,6 +46,7 @@ import (
 	"runnel.example/runnel/catalog/recordswitch"
 	"runnel.example/runnel/catalog/scan"
 	"runnel.example/runnel/catalog/schemas"
+	"runnel.example/runnel/catalog/sftp"
 	"runnel.example/runnel/catalog/signals"
 	"runnel.example/runnel/catalog/sinks"
 	"runnel.example/runnel/catalog/socket"
@@ -98,6 +99,7 @@ var All = slices.Concat(
 	recordswitch.All,
 	scan.All,
 	schemas.All,
+	sftp.All,
 	signals.All,
 	sinks.All,
 	socket.All,
