@@ -16,7 +16,9 @@ import (
 	"runnel.example/runnel/catalog/control"
 	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
+	"runnel.example/runnel/catalog/dblookup"
 	"runnel.example/runnel/catalog/dbpool"
+	"runnel.example/runnel/catalog/dbwrite"
 	"runnel.example/runnel/catalog/digest"
 	"runnel.example/runnel/catalog/enrich"
 	"runnel.example/runnel/catalog/excel"
@@ -69,7 +71,9 @@ var All = slices.Concat(
 	control.All,
 	core.All,
 	csv.All,
+	dblookup.All,
 	dbpool.All,
+	dbwrite.All,
 	digest.All,
 	enrich.All,
 	excel.All,
