@@ -12,7 +12,7 @@ import (
 
 const (
 	flowHead  = "parameters: {place: %s, secret: {sensitive: true}}\nservices:\n%s\nprocessors:\n"
-	beforePut = `In: {type: GetFile, properties: {Input Directory: in}, to: Put}
+	beforePut = `In: {type: GetFile, properties: {Input Directory: in, Polling Interval: 0 sec}, to: Put}
 `
 	afterGet = `
 Out: {type: UpdateAttribute, properties: {filename: "${UUID()}"}, to: PutFile}
