@@ -10,6 +10,7 @@ import (
 	"runnel.example/runnel/catalog/age"
 	"runnel.example/runnel/catalog/attributes"
 	"runnel.example/runnel/catalog/avro"
+	"runnel.example/runnel/catalog/aws"
 	"runnel.example/runnel/catalog/binary"
 	"runnel.example/runnel/catalog/cache"
 	"runnel.example/runnel/catalog/command"
@@ -65,6 +66,7 @@ var All = slices.Concat(
 	age.All,
 	attributes.All,
 	avro.All,
+	aws.All,
 	binary.All,
 	cache.All,
 	command.All,

@@ -14,9 +14,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
@@ -41,7 +45,8 @@ type Server struct {
 	Client *s3.Client
 	port   int
 	// sockets are made in /tmp, whatever the flags say.
-	sockets []string
+	sockets  []string
+	creating sync.Mutex
 }
 
 // ForTest starts a server that ends with the test.
@@ -78,7 +83,11 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 		}
 	}
 	s.Client = s3.New(s3.Options{
-		BaseEndpoint: aws.String(s.URL()), Region: Region, UsePathStyle: true, Retryer: aws.NopRetryer{},
+		BaseEndpoint: aws.String(s.URL()), Region: Region, UsePathStyle: true,
+		// It answers 500 now and then, as when many buckets are new at once.
+		Retryer: retry.NewStandard(func(o *retry.StandardOptions) {
+			o.MaxAttempts, o.RateLimiter, o.Backoff = 10, ratelimit.None, retry.NewExponentialJitterBackoff(300*time.Millisecond)
+		}),
 		Credentials: credentials.NewStaticCredentialsProvider(AccessKey, SecretKey, ""),
 	})
 	s.Daemon = daemon.Daemon{Dir: dir, Ready: s.probe, Command: func() *exec.Cmd {
@@ -98,13 +107,20 @@ func (s *Server) Kill() {
 	}
 }
 
-// probe writes an object, since the gateway answers before the volumes do. Until the server is
-// 15 seconds old, it makes most other writes wait.
+// probe writes to two buckets. Until the server is 15 seconds old, only its very first write gets a volume.
 func (s *Server) probe(ctx context.Context) error {
-	if err := s.Create(ctx, "probe"); err != nil {
-		return err
+	// A write that is made to wait may then back off for much longer than it need.
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	for _, bucket := range []string{"probe", "second-probe"} {
+		if err := s.Create(ctx, bucket); err != nil {
+			return err
+		}
+		if err := s.Put(ctx, bucket, "probe", make([]byte, 4096)); err != nil {
+			return err
+		}
 	}
-	return s.Put(ctx, "probe", "probe", make([]byte, 4096))
+	return nil
 }
 
 // Port is where it listens.
@@ -115,10 +131,15 @@ func (s *Server) URL() string { return "http://" + daemon.Address(s.port) }
 
 // Create makes a bucket, unless it is there.
 func (s *Server) Create(ctx context.Context, bucket string) error {
+	s.creating.Lock()
+	defer s.creating.Unlock()
 	if _, err := s.Client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket}); err == nil {
 		return nil
 	}
 	_, err := s.Client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: &bucket})
+	if err != nil { // an attempt that failed may have made it all the same
+		_, err = s.Client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket})
+	}
 	return err
 }
 
@@ -181,7 +202,10 @@ func (s *Server) Load(ctx context.Context, bucket, dir string) error {
 // Dump makes dir hold the objects of a bucket.
 func (s *Server) Dump(ctx context.Context, bucket, dir string) error {
 	objects, err := s.Objects(ctx, bucket)
-	err = errors.Join(err, os.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	old, _ := os.ReadDir(dir) // it may not be there yet
+	for _, entry := range old {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+	}
 	for key, content := range objects {
 		path := filepath.Join(dir, key)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600))
