@@ -19,6 +19,7 @@ import (
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/dblookup"
 	"runnel.example/runnel/catalog/dbpool"
+	"runnel.example/runnel/catalog/dbread"
 	"runnel.example/runnel/catalog/dbwrite"
 	"runnel.example/runnel/catalog/digest"
 	"runnel.example/runnel/catalog/enrich"
@@ -75,6 +76,7 @@ var All = slices.Concat(
 	csv.All,
 	dblookup.All,
 	dbpool.All,
+	dbread.All,
 	dbwrite.All,
 	digest.All,
 	enrich.All,

@@ -3,6 +3,7 @@ package avro
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"io"
 
 	"runnel.example/runnel/catalog/internal/avrofile"
@@ -11,7 +12,7 @@ import (
 	"runnel.example/runnel/record/avroschema"
 )
 
-// Container writes container files in the records' own schema, for processors that write Avro
+// Container writes container files in the records' own schema, which must have a name, for processors that write Avro
 // with no service. It is a value of Compression Format.
 type Container string
 
@@ -22,7 +23,7 @@ func (Container) SchemaFor(_ context.Context, _ expression.Attributes, own *reco
 
 // NewWriter implements [record.WriterFactory].
 func (c Container) NewWriter(_ context.Context, out io.Writer, _ expression.Attributes, s *record.Schema, _ record.WriteOptions) (record.Writer, error) {
-	node, err := avroschema.Shared.Tree(avroschema.Text(s))
+	node, err := avroschema.Shared.Tree(containerSchema(s))
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +32,21 @@ func (c Container) NewWriter(_ context.Context, out io.Writer, _ expression.Attr
 		return nil, err
 	}
 	return &writer{encoder: new(encoder), to: out, node: node, header: header, written: record.Written{MIMEType: avrofile.MIMEType}}, nil
+}
+
+// containerSchema keeps a schema's name, and puts null first in its fields' unions, as those processors do in NiFi.
+func containerSchema(s *record.Schema) string {
+	var parts struct {
+		Fields []map[string]any `json:"fields"`
+	}
+	_ = json.Unmarshal([]byte(avroschema.Text(s)), &parts) // it was just written
+	for _, field := range parts.Fields {
+		if union, is := field["type"].([]any); is && union[len(union)-1] == "null" {
+			field["type"] = append([]any{"null"}, union[:len(union)-1]...)
+		}
+	}
+	text, _ := json.Marshal(map[string]any{"type": "record", "name": s.Name, "namespace": s.Namespace, "fields": parts.Fields})
+	return string(text)
 }
 
 func newHeader(node *avroschema.Node, compression string) *avrofile.Header {

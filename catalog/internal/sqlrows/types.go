@@ -112,7 +112,7 @@ func vendorKind(vendor service.Vendor, name string) record.Kind {
 		switch {
 		case strings.Contains(name, "INT"):
 			return record.KindLong
-		case strings.Contains(name, "REAL"), strings.Contains(name, "FLOA"), strings.Contains(name, "DOUB"):
+		case strings.Contains(name, "REAL"), strings.Contains(name, "FLOA"), strings.Contains(name, "DOUB"): //nolint:misspell // SQLite's rule
 			return record.KindDouble
 		}
 	}
