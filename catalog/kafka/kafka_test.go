@@ -6,9 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"runnel.example/runnel/catalog/core"
 	"runnel.example/runnel/catalog/csv"
 	"runnel.example/runnel/catalog/jsonrecord"
 	"runnel.example/runnel/catalog/kafka"
+	"runnel.example/runnel/catalog/kerberos"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/componenttest"
 	"runnel.example/runnel/internal/compat"
@@ -36,7 +38,7 @@ func wantText(t *testing.T, got any, want string) {
 	}
 }
 
-func TestFlows(t *testing.T) { compat.Run(t, "testdata", kafka.All...) }
+func TestFlows(t *testing.T) { compat.Run(t, "testdata", slices.Concat(kafka.All, kerberos.All, core.All)...) }
 
 func TestConformance(t *testing.T) { componenttest.Conformance(t, kafka.All...) }
 

@@ -160,6 +160,7 @@ tests:
     filesAfter: {topic: "0|NULL|a\n0|NULL|b\n"}
 
   - name: sends each record, with a key from a field
+    differs: NiFi puts a space before each JSON message but the first.
     properties: {<<: *records, Message Key Field: id}
     in: '[{"id":"a","n":1},{"id":null,"n":2}]'
     out: {success: {content: '[{"id":"a","n":1},{"id":null,"n":2}]', attributes: {msg.count: "2"}}}
