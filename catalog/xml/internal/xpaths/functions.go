@@ -37,20 +37,20 @@ var functions = sync.OnceValue(func() map[string]*function {
 	return map[string]*function{
 		"true":    {0, 0, 0, func(call) item { return ofBoolean(true) }},
 		"false":   {0, 0, 0, func(call) item { return ofBoolean(false) }},
-		"boolean": {1, 1, ofCondition, func(c call) item { return ofBoolean(isTrue(c.items(0))) }},
-		"not":     {1, 1, ofCondition, func(c call) item { return ofBoolean(!isTrue(c.items(0))) }},
-		"exists":  {1, 1, ofCondition, func(c call) item { return ofBoolean(len(c.items(0)) > 0) }},
-		"empty":   {1, 1, ofCondition, func(c call) item { return ofBoolean(len(c.items(0)) == 0) }},
+		"boolean": {1, 1, ofCondition, func(c call) item { return ofBoolean(isTrue(c.items())) }},
+		"not":     {1, 1, ofCondition, func(c call) item { return ofBoolean(!isTrue(c.items())) }},
+		"exists":  {1, 1, ofCondition, func(c call) item { return ofBoolean(len(c.items()) > 0) }},
+		"empty":   {1, 1, ofCondition, func(c call) item { return ofBoolean(len(c.items()) == 0) }},
 
 		"position":        {0, 0, numeric, func(c call) item { return ofInteger(int64(c.focus.position)) }},
 		"last":            {0, 0, numeric, func(c call) item { return ofInteger(int64(c.focus.size)) }},
-		"count":           {1, 1, numeric, func(c call) item { return ofInteger(int64(len(c.items(0)))) }},
+		"count":           {1, 1, numeric, func(c call) item { return ofInteger(int64(len(c.items()))) }},
 		"data":            {0, 1, numeric | ofContext, data},
 		"distinct-values": {1, 1, numeric, distinctValues},
 
-		"name":          {0, 1, ofContext, func(c call) item { return ofString(qualified(c.nameOf(0))) }},
-		"local-name":    {0, 1, ofContext, func(c call) item { return ofString(c.nameOf(0).Local) }},
-		"namespace-uri": {0, 1, ofContext, func(c call) item { return ofString(c.nameOf(0).Space) }},
+		"name":          {0, 1, ofContext, func(c call) item { return ofString(qualified(c.nodeName())) }},
+		"local-name":    {0, 1, ofContext, func(c call) item { return ofString(c.nodeName().Local) }},
+		"namespace-uri": {0, 1, ofContext, func(c call) item { return ofString(c.nodeName().Space) }},
 		"lang":          {1, 1, 0, lang},
 
 		"number":  {0, 1, numeric | ofContext, func(c call) item { return ofDouble(c.value(0).float()) }},
@@ -58,7 +58,7 @@ var functions = sync.OnceValue(func() map[string]*function {
 		"floor":   {1, 1, numeric, ofNumber(math.Floor, floor)},
 		"ceiling": {1, 1, numeric, ofNumber(math.Ceil, ceiling)},
 		"round":   {1, 1, numeric, ofNumber(roundDouble, roundHalfUp)},
-		"sum":     {1, 1, numeric, func(c call) item { return c.total(c.items(0)) }},
+		"sum":     {1, 1, numeric, func(c call) item { return c.total(c.items()) }},
 		"avg":     {1, 1, numeric, average},
 		"min":     {1, 1, numeric, extreme(less)},
 		"max":     {1, 1, numeric, extreme(greater)},
@@ -115,8 +115,8 @@ func calling(name string, arguments ...*expr) *expr {
 	return single(fn.traits&numeric == 0, func(e *evaluation, f focus) item { return fn.apply(call{e, site, f}) })
 }
 
-// items returns an argument, which the next one overwrites.
-func (c call) items(i int) []item { return c.all(c.arguments[i], c.focus) }
+// items returns the first argument, which the next push overwrites.
+func (c call) items() []item { return c.all(c.arguments[0], c.focus) }
 
 // value returns an argument that is one value or nothing.
 func (c call) value(i int) item { return c.atom(c.one(c.arguments[i], c.focus, c.name)) }
@@ -146,8 +146,8 @@ func (c call) textOrContext() string {
 	return c.text(0)
 }
 
-func (c call) nameOf(i int) xmltext.Name {
-	it := c.one(c.arguments[i], c.focus, c.name)
+func (c call) nodeName() xmltext.Name {
+	it := c.one(c.arguments[0], c.focus, c.name)
 	if it.kind == nothing {
 		return xmltext.Name{}
 	}
@@ -179,14 +179,14 @@ func lang(c call) item {
 }
 
 func data(c call) item {
-	values := c.atoms(c.items(0))
+	values := c.atoms(c.items())
 	c.stack = append(c.stack, values...)
 	return item{}
 }
 
 func distinctValues(c call) item {
 	seen := map[item]bool{}
-	for _, it := range c.atoms(c.items(0)) {
+	for _, it := range c.atoms(c.items()) {
 		key := it
 		switch {
 		case it.isText():
@@ -230,7 +230,7 @@ func (c call) total(items []item) item {
 }
 
 func average(c call) item {
-	items := c.items(0)
+	items := c.items()
 	if len(items) == 0 {
 		return item{}
 	}
@@ -240,7 +240,7 @@ func average(c call) item {
 func extreme(wanted relation) func(call) item {
 	return func(c call) (best item) {
 		var anyDouble bool
-		for _, it := range c.atoms(c.items(0)) {
+		for _, it := range c.atoms(c.items()) {
 			if it.kind == untyped {
 				it = it.number(c.name)
 			}

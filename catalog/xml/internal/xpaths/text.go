@@ -43,7 +43,7 @@ func stringJoin(c call) item {
 		separator = c.requiredText(1)
 	}
 	var out strings.Builder
-	for i, it := range c.items(0) {
+	for i, it := range c.items() {
 		if i > 0 {
 			c.write(&out, separator)
 		}
