@@ -13,21 +13,13 @@ import (
 
 	"runnel.example/runnel/catalog/dblookup"
 	"runnel.example/runnel/catalog/dbpool"
-	"runnel.example/runnel/catalog/jsonrecord"
-	"runnel.example/runnel/catalog/lookup"
-	"runnel.example/runnel/catalog/records"
 	"runnel.example/runnel/component"
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/expression"
-	"runnel.example/runnel/internal/compat"
 	"runnel.example/runnel/internal/peer/sqldb"
 	"runnel.example/runnel/internal/peer/sqlite"
 	"runnel.example/runnel/record"
 )
-
-var types = slices.Concat(dblookup.All, dbpool.All, lookup.All, jsonrecord.All, records.All)
-
-func TestFlows(t *testing.T) { compat.Run(t, "testdata", types...) }
 
 const place = "lookups"
 
@@ -169,4 +161,15 @@ func TestTheCacheKeepsWhatWasFoundUntilItExpires(t *testing.T) {
 		r.exec("UPDATE towns SET code = 'newer'")
 		r.want(r.simple("id", "code", "Cache Size", "2"), record.Int(12), "newer")
 	})
+}
+
+func TestADatabaseThatIsAwayKeepsTheFlowFileQueued(t *testing.T) {
+	r := &rig{T: t}
+	r.pool = r.enable(dbpool.DBCPConnectionPool, "Database Connection URL", "jdbc:sqlite:"+t.TempDir()+"/no/such.db")
+	f := r.simple("id", "code")
+	r.want(f, record.String(" "), "")
+	_, err := f.Find(t.Context(), service.Coordinates{{Key: "key", Value: record.Int(1)}}, nil)
+	if _, passing := errors.AsType[*component.RetryError](err); !passing {
+		t.Errorf("got %v", err)
+	}
 }

@@ -38,17 +38,17 @@ type planner struct {
 func (p *planner) declareUnmatched(s *component.Spec, former string) {
 	p.log = s.Log
 	p.unmatchedField = component.Prop(s, "Unmatched Field Behavior", component.OneOf("Ignore Unmatched Fields", failOnField),
-		"What to do about a field that matches no column.").Default("Ignore Unmatched Fields").Formerly(former + "unmatched-field-behavior")
+		"What to do about a field that matches no column.").Default("Ignore Unmatched Fields").Optional().Formerly(former + "unmatched-field-behavior")
 	p.unmatchedColumn = component.Prop(s, "Unmatched Column Behavior", component.OneOf("Ignore Unmatched Columns", warnOnColumn, failOnColumn),
-		"What to do if no field matches a column that is not nullable and has no default.").Default(failOnColumn).Formerly(former + "unmatched-column-behavior")
+		"What to do if no field matches a column that is not nullable and has no default.").Default(failOnColumn).Optional().Formerly(former + "unmatched-column-behavior")
 }
 
 func (p *planner) declareQuoting(s *component.Spec, former string) {
 	component.Prop(s, "Quote Column Identifiers", component.Bool, "Either value allows any name, since columns are always quoted as the table spells them.").
-		Default("false").Formerly(former + "quoted-identifiers")
+		Default("false").Formerly(former + "quoted-identifiers").Optional()
 	p.exactName = component.Prop(s, "Quote Table Identifiers", component.Bool,
 		"Takes the table's name exactly as it is. If false, it is first looked for in the case that the database gives to names without quotes.").
-		Default("false").Formerly(former + "quoted-table-identifiers")
+		Default("false").Formerly(former + "quoted-table-identifiers").Optional()
 }
 
 // plan is how the records of one schema become the rows of a statement.

@@ -90,6 +90,7 @@ func declarePutDatabaseRecord(s *component.Spec) component.SinkFunc {
 	p.binary = component.Expr(s, "Binary String Format", component.OneOf(string(sqltable.UTF8), string(sqltable.Hex), string(sqltable.Base64)),
 		"How text spells the value of a binary column.").Default(string(sqltable.UTF8)).Formerly(former + "binary-format")
 	p.translator = declareTranslator(s, former+"translate-field-names")
+	p.translator.on.Optional()
 	p.translator.declareStrategy(s)
 	p.declareUnmatched(s, former)
 	p.updateKeys = component.Expr(s, "Update Keys", component.String, "The columns that identify a row, with commas between them. If unset, the primary key.").
@@ -107,10 +108,10 @@ func declarePutDatabaseRecord(s *component.Spec) component.SinkFunc {
 		"How many tables' definitions are remembered. One is read again after a failure, and when a field matches no column.").
 		Default("100").Formerly("table-schema-cache-size")
 	p.batchSize = component.Expr(s, "Maximum Batch Size", component.NonNegativeInt,
-		"The most rows to send at once, or 0 for as many as fit a few megabytes. A COPY goes by size alone.").Default("1000").Formerly(former + "max-batch-size")
+		"The most rows to send at once, or 0 for as many as fit a few megabytes. A COPY goes by size alone.").Default("1000").Optional().Formerly(former + "max-batch-size")
 	p.autoCommit = component.Prop(s, "Database Session AutoCommit", component.Bool,
 		"Runs the SQL that you give outside any transaction. A FlowFile's records are still written all or none.").
-		Default("false").Formerly("database-session-autocommit")
+		Default("false").Formerly("database-session-autocommit").Optional()
 	s.Reads(typeAttribute, "The statement type, if Statement Type says so.")
 	s.Writes(errorAttribute, "Why the FlowFile went to failure or retry.")
 	p.success = s.Relationship("success", "FlowFiles whose records the database has committed.")

@@ -49,13 +49,13 @@ func declarePutSQL(s *component.Spec) component.SinkFunc {
 	s.Details(prose.Markdown(putSQLDetails, testedWith))
 	p := &sqlPutter{pool: declarePool(s, "JDBC Connection Pool")}
 	p.statement = component.Expr(s, "SQL Statement", component.NonEmpty, "The statement. If unset, the content is, in UTF-8.").Optional().Formerly("putsql-sql-statement")
-	p.fragmented = component.Prop(s, "Support Fragmented Transactions", component.Bool, "Runs the fragments of a split as one transaction, once all have come.").Default("true")
+	p.fragmented = component.Prop(s, "Support Fragmented Transactions", component.Bool, "Runs the fragments of a split as one transaction, once all have come.").Default("true").Optional()
 	p.autoCommit = component.Prop(s, "Database Session AutoCommit", component.Bool, "Runs each statement outside any transaction, as VACUUM needs.").
-		Default("false").Formerly("database-session-autocommit")
+		Default("false").Formerly("database-session-autocommit").Optional()
 	timeout := component.Prop(s, "Transaction Timeout", component.Duration,
 		"How long to wait for a further fragment before those that have come go to failure. If unset, there is no limit.").Optional()
 	p.batchSize = component.Prop(s, "Batch Size", component.PositiveInt, "The most FlowFiles in one transaction, unless they are fragments.").Default("100")
-	p.keys = component.Prop(s, "Obtain Generated Keys", component.Bool, "Puts the key that the database gave a new row in an attribute.").Default("false")
+	p.keys = component.Prop(s, "Obtain Generated Keys", component.Bool, "Puts the key that the database gave a new row in an attribute.").Default("false").Optional()
 	p.rollback = declareRollback(s)
 	s.Reads(fragment.ID, "The transaction that the FlowFile is part of.")
 	s.Reads(fragment.Count, "How many FlowFiles that has. Without it, the FlowFile stands alone.")

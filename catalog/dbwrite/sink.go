@@ -32,6 +32,7 @@ func declareRecordSink(s *component.Spec) service.Destination {
 	k := &recordSink{pool: declarePool(s, "Database Connection Pooling Service", former+"dcbp-service")}
 	k.name = declareTableName(s, "Catalog Name", former)
 	k.translator = declareTranslator(s, former+"translate-field-names")
+	k.translator.on.Optional()
 	k.declareUnmatched(s, former)
 	k.declareQuoting(s, former)
 	k.limit = declareLimit(s, former)

@@ -65,9 +65,9 @@ func declareUpdateDatabaseTable(s *component.Spec) component.TransformFunc {
 	u.writer = recordio.DeclareWriter(s, "Record Writer").When(u.rename, "true").Formerly(former + "record-writer")
 	const folded = "If false, it has the case that the database gives to names without quotes."
 	u.exactName = component.Prop(s, "Quote Table Identifiers", component.Bool, "Takes the table's name exactly as it is. "+folded).
-		Default("false").Formerly(former + "quoted-table-identifiers")
+		Default("false").Formerly(former + "quoted-table-identifiers").Optional()
 	u.exactColumns = component.Prop(s, "Quote Column Identifiers", component.Bool, "Gives a new column's name the case of its field's. "+folded).
-		Default("false").Formerly(former + "quoted-column-identifiers")
+		Default("false").Formerly(former + "quoted-column-identifiers").Optional()
 	u.seconds = component.Expr(s, "Query Timeout", component.IntBetween(0, 1<<31-1), "How many seconds one statement may take. 0 is no limit.").
 		Default("0").Formerly(former + "query-timeout")
 	tableAttribute := s.Writes("output.table", "The table's name.")

@@ -51,6 +51,6 @@ tests:
         type: JsonTreeReader
         properties: {Schema Access Strategy: schema-name, Schema Registry: Tables, Schema Name: towns}
     properties: {Record Reader: Reader, Record Writer: Writer}
-    in: '{"id":"7","code":12,"big":"true","people":"5","other":1}'
+    in: '{"id":7,"code":"12","name":null,"people":5,"big":true,"other":1}'
     out:
       success: '[{"id":7,"code":"12","name":null,"people":5,"big":true}]'

@@ -31,7 +31,7 @@ anchors:
 tests:
   - name: inserts
     properties: {Binary String Format: Base64}
-    in: '[{"ID":3,"firstName":"Zoë","born":"1990-02-03","balance":"12.50","active":true,"photo":"AP8=","other":1},{"ID":4}]'
+    in: '[{"ID":3,"firstName":"Zoë","born":"1990-02-03","balance":"12.50","active":true,"photo":"AP8=","other":1},{"ID":4,"photo":"AA=="}]'
     out: {success: {}}
     counters: {INSERT updates performed: 2, Batches Executed: 1}
     filesAfter:
@@ -39,7 +39,7 @@ tests:
         1|Ann|NULL|NULL|NULL|NULL
         2|NULL|NULL|NULL|NULL|NULL
         3|Zoë|1990-02-03|12.50|true|00ff
-        4|NULL|NULL|NULL|NULL|NULL
+        4|NULL|NULL|NULL|NULL|00
 
   - name: upserts in batches
     properties: {Statement Type: UPSERT, Maximum Batch Size: "2"}

@@ -25,6 +25,7 @@ tests:
       people.rows: "1|Ann\n2|NULL\n"
 
   - name: inserts none of a set that is refused
+    differs: NiFi keeps the FlowFile queued, and tries it for ever.
     in: '[{"id":1},{"id":1}]'
     out: {failure: {}}
     filesAfter: {people.rows: ""}

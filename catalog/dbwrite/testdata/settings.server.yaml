@@ -1,7 +1,7 @@
 services:
   Pool:
     type: DBCPConnectionPool
-    properties: {Database Connection URL: "jdbc:postgresql://127.0.0.1:$TEST_PORT/none", Database Driver Class Name: org.postgresql.Driver}
+    properties: {Database Connection URL: $JDBC_PREFIX$SERVER_PLACE, Database Driver Class Name: $JDBC_CLASS, Database Driver Locations: $JDBC_JAR}
   Reader: {type: JsonTreeReader}
 
 tests:
