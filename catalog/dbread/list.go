@@ -51,7 +51,7 @@ func declareList(s *component.Spec) component.SourceFunc {
 	pattern := component.Convert(component.String, like)
 	pool := declarePool(s).Formerly("list-db-tables-db-connection")
 	l := &listing{spec: s}
-	l.catalog = component.Prop(s, "Catalog", component.String, "The database to list. Without it, that of the connection, or all if it has none.").Optional().Formerly("list-db-tables-catalog")
+	l.catalog = component.Prop(s, "Catalog", component.String, "The database to list. Without it, all on MySQL and ClickHouse, and otherwise that of the connection.").Optional().Formerly("list-db-tables-catalog")
 	l.schemaLike = component.Prop(s, "Schema Pattern", pattern, "The schemas to list, in databases that have them."+wildcards).Optional().Formerly("list-db-tables-schema-pattern")
 	l.tableLike = component.Prop(s, "Table Name Pattern", pattern, "The tables to list."+wildcards).Optional().Formerly("list-db-tables-name-pattern")
 	l.types = component.Prop(s, "Table Types", component.String, "The types to list, separated by commas, such as TABLE, VIEW and SYSTEM TABLE. If empty, all.").
@@ -225,7 +225,7 @@ func tablesQuery(vendor service.Vendor, catalog string) string {
 		return `SELECT table_schema, NULL, table_name,
 			CASE WHEN table_type NOT IN ('BASE TABLE', 'SYSTEM VERSIONED') THEN table_type
 			WHEN table_schema IN ('mysql', 'performance_schema', 'sys') THEN 'SYSTEM TABLE' ELSE 'TABLE' END, table_comment
-			FROM information_schema.tables WHERE table_schema = COALESCE(NULLIF(` + named + `, ''), DATABASE(), table_schema) ORDER BY 4, 1, 3`
+			FROM information_schema.tables WHERE ` + named + ` IN ('', table_schema) ORDER BY 4, 1, 3`
 	case service.SQLServer:
 		if catalog != "" {
 			catalog = sqldialect.Quote(vendor, catalog) + "."

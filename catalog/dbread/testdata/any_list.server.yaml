@@ -10,7 +10,7 @@ services:
       Password: runnel-test-4711
       Max Wait Time: 10 sec
   json: {type: JsonRecordSetWriter}
-properties: {Database Connection Pooling Service: db, Table Name Pattern: "ite%"}
+properties: {Database Connection Pooling Service: db, Catalog: $SERVER_PLACE, Table Name Pattern: "ite%"}
 files:
   1.sql: |
     CREATE TABLE items (id INTEGER PRIMARY KEY, name VARCHAR(20));
