@@ -38,7 +38,9 @@ func wantText(t *testing.T, got any, want string) {
 	}
 }
 
-func TestFlows(t *testing.T) { compat.Run(t, "testdata", slices.Concat(kafka.All, kerberos.All, core.All)...) }
+func TestFlows(t *testing.T) {
+	compat.Run(t, "testdata", slices.Concat(kafka.All, kerberos.All, core.All)...)
+}
 
 func TestConformance(t *testing.T) { componenttest.Conformance(t, kafka.All...) }
 

@@ -28,7 +28,7 @@ var topicName = component.NewKind("topic", parseTopic)
 func parseTopic(name string) (string, error) {
 	const longest = 249
 	illegal := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-')
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '.' && r != '_' && r != '-'
 	}
 	if name == "" || name == "." || name == ".." || len(name) > longest || strings.ContainsFunc(name, illegal) {
 		return "", fmt.Errorf("%.300q is not a topic's name, which has 1 to %d of the characters a-z, A-Z, 0-9, '.', '_' and '-'", name, longest)

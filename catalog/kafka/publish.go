@@ -69,7 +69,7 @@ func declarePublish(s *component.Spec) component.SinkFunc {
 		"Whether FlowFiles are sent in transactions, so that consumers of committed messages see all of a FlowFile or nothing.").Default("true")
 	p.idPrefix = component.Expr(s, "Transactional ID Prefix", component.String, "Put before the random id of each task's transactions. It is evaluated without a FlowFile.").
 		Optional().When(p.transactional, "true")
-	p.composer.declare(s)
+	p.declare(s)
 	p.success = s.Relationship("success", "FlowFiles whose messages the cluster has confirmed.")
 	p.failure = s.Failure("failure", "FlowFiles that could not be sent, unchanged.")
 	s.Reads(keyAttribute, "The key, unless a property gives one.")
