@@ -95,7 +95,7 @@ func (q *query) run(ctx context.Context, conn service.Connection, key record.Val
 	if q.key != nil {
 		// MySQL would take "12ab" for 12, and find the text "ab" by the number 0.
 		if key, err = q.key.Fit(key, sqltable.UTF8); err != nil {
-			return row, nil //nolint:nilerr // no row has such a key
+			return row, nil // no row has such a key
 		}
 	}
 	arg, err := sqlbind.Value(conn.Vendor, key)
