@@ -53,9 +53,9 @@ func errorCode(err error) string {
 }
 
 // answer is the response behind an error, or nil.
-func answer(err error) *http.Response {
+func answer(err error) *smithyhttp.Response {
 	if failed, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && failed.Response != nil && failed.Response.Response != nil && failed.Response.StatusCode != 0 {
-		return failed.Response.Response
+		return failed.Response
 	}
 	return nil
 }

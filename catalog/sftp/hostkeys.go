@@ -139,7 +139,7 @@ func (c *check) readFile() error {
 // order puts first the algorithms of the keys that are known. A server has several keys, and shows the first that is asked for.
 func (c *check) order(allowed []string) []string {
 	if allowed == nil {
-		allowed = append(ssh.SupportedAlgorithms().HostKeys, ssh.KeyAlgoRSA)
+		allowed = slices.Concat(ssh.SupportedAlgorithms().HostKeys, []string{ssh.KeyAlgoRSA})
 	}
 	rank := func(algorithm string) int {
 		if algorithm == ssh.KeyAlgoRSASHA256 || algorithm == ssh.KeyAlgoRSASHA512 {

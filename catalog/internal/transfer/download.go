@@ -41,6 +41,6 @@ type watched struct {
 
 func (w *watched) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
-	w.failed = err != nil && err != io.EOF //nolint:errorlint // a wrapped EOF is not a clean end
+	w.failed = err != nil && err != io.EOF // a wrapped EOF is not a clean end
 	return n, err
 }
