@@ -17,7 +17,7 @@ import (
 func TestFlowsLoad(t *testing.T) {
 	types := plan.NewCatalog(catalog.All...)
 	for seed := range uint64(4) {
-		for _, name := range []string{"hops", "ingest", "latency", "round-trip", "json", "split-merge", "bulk", "csv-to-json", "logs", "jolt", "backlog", "wide", "numbered", "grid"} {
+		for _, name := range []string{"hops", "ingest", "latency", "round-trip", "json", "split-merge", "bulk", "csv-to-json", "to-database", "logs", "jolt", "backlog", "wide", "numbered", "grid"} {
 			odd := seed%2 == 1
 			text, err := flow{shape: newShape(seed), Template: name, In: "a: b", Out: "#c", Defragment: odd, Infer: odd, Grok: odd, Resume: odd, Hundreds: 2, Grid: grid{2, 3, 1, 1}}.render()
 			if err == nil {

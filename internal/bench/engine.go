@@ -13,9 +13,10 @@ const (
 	sideNiFiSync = "nifi-sync"
 	sideBento    = "bento"
 	sideCopy     = "cp"
+	sidePsql     = "psql"
 )
 
-var allSides = []string{sideRunnel, sideNiFi, sideNiFiSync, sideBento, sideCopy}
+var allSides = []string{sideRunnel, sideNiFi, sideNiFiSync, sideBento, sideCopy, sidePsql}
 
 func isNiFi(side string) bool { return side == sideNiFi || side == sideNiFiSync }
 

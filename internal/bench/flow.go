@@ -34,7 +34,8 @@ type flow struct {
 	MarkEvery int
 	Hundreds  int // of processors
 	Grid      grid
-	Resume    bool   // a backlog's consumer is enabled and its source is not
+	Resume    bool // a backlog's consumer is enabled and its source is not
+	Database  database
 	Tuning    tuning // Bento's only
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 var titles = map[string]string{
-	sideRunnel: "Runnel", sideNiFi: "NiFi", sideNiFiSync: "NiFi, always.sync", sideBento: "Bento", sideCopy: "cp",
+	sideRunnel: "Runnel", sideNiFi: "NiFi", sideNiFiSync: "NiFi, always.sync", sideBento: "Bento", sideCopy: "cp", sidePsql: "psql",
 }
 
 type report struct {

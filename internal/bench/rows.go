@@ -116,5 +116,5 @@ func allLines(o *options) []line {
 			"Memory is the peak of filling and restarting; Runnel's figures also cover draining the whole queue to count it. NiFi fills for %v at most, and for %v more before each later kill.",
 			s.vary(backlogSize), o.fill.Round(time.Second), topUpTime),
 			queued, []string{sideRunnel, sideNiFi}, faster(sideNiFi, 10), memory(500), atMostTwice(smallBacklog)),
-	}, slices.Concat(csvToJSONLines(s, amount), logsLines(s, amount), []line{joltLine(s, amount), kafkaLine(o, s, amount), formatsLine(o, s, amount), sweepLine(o)}, serverLines(o), []line{canvasLine()})...)
+	}, slices.Concat(csvToJSONLines(s, amount), logsLines(s, amount), []line{joltLine(s, amount), toDatabaseLine(s, amount), kafkaLine(o, s, amount), formatsLine(o, s, amount), sweepLine(o)}, serverLines(o), []line{canvasLine()})...)
 }

@@ -76,6 +76,8 @@ func (s *stage) run(ctx context.Context, t tuning) (sample, error) {
 		e = bentoPeer{t}
 	case sideCopy:
 		e = copier{}
+	case sidePsql:
+		e = psql{}
 	default:
 		if err := s.warmNiFi(ctx, t); err != nil {
 			return sample{}, err

@@ -1,6 +1,4 @@
-{{define "csv-to-json" -}}
-name: csv-to-json
-services:
+{{define "csv reader"}}
   CSV:
     type: CSVReader
     {{- if not .Infer}}
@@ -13,6 +11,12 @@ services:
           {"name": "{{$c.Name}}", "type": "{{$c.Type}}"}
         {{- end}}]}
     {{- end}}
+{{- end}}
+
+{{define "csv-to-json" -}}
+name: csv-to-json
+services:
+{{- template "csv reader" .}}
   JSON:
     type: JsonRecordSetWriter
     properties: {Output Grouping: output-oneline}
