@@ -35,7 +35,7 @@ A crash neither repeats nor skips one. No cache service is needed.
 An object that is gone, or outside the ages, is forgotten. A change of bucket, region, prefix or strategy forgets everything, with a warning.
 
 Objects come in the server's order, a page at a time, and a listing that back pressure cuts short goes on where it stopped.
-Each tracked object takes 19 bytes of memory, and at most 50 million are tracked. Every listing reads all the pages,
+Each tracked object takes 11 bytes of state and 8 of index, in memory, and at most 50 million are tracked. Every listing reads all the pages,
 at one request for each 1,000 objects.
 
 With a Record Writer, a FlowFile holds up to 100,000 records, with the fields ´key´, ´bucket´, ´owner´, ´etag´, ´lastModified´, ´size´,

@@ -27,7 +27,7 @@ const (
 	perEntry = 4096
 )
 
-// MaxObjects is how many objects a Bucket tracks. Each takes 19 bytes of memory.
+// MaxObjects is how many objects a Bucket tracks. Each takes 11 bytes of state and 8 of index.
 const MaxObjects = 50_000_000
 
 // Object is an object that a listing has found.
