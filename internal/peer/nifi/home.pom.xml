@@ -61,6 +61,44 @@
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-update-attribute-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-ssl-context-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
                 <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-record-serialization-services-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-avro-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-aws-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-aws-service-api-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-cipher-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-compress-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-confluent-platform-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-database-dialect-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-db-schema-registry-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-dbcp-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-distributed-cache-services-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-email-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-enrich-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-hadoop-libraries-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-hl7-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-http-context-map-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-jolt-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-kafka-3-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-kafka-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-kafka-service-api-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-kerberos-user-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-key-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-lookup-services-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-oauth2-provider-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-opentelemetry-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-parquet-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-pgp-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-pgp-service-api-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-pgp-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-poi-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-protobuf-services-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-proxy-configuration-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-record-sink-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-registry-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-stateful-analysis-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-web-client-provider-service-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-websocket-processors-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-websocket-services-api-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
+                <artifactItem><groupId>org.apache.nifi</groupId><artifactId>nifi-websocket-services-jetty-nar</artifactId><version>${nifi.version}</version><type>nar</type></artifactItem>
               </artifactItems>
             </configuration>
           </execution>
