@@ -79,8 +79,8 @@ func mapOf(fields ...field) maker {
 	}}
 }
 
-func text(make func(*faker) string) maker {
-	return maker{record.KindString.Type(), func(d *dice) record.Value { return record.String(make(d.Faker)) }}
+func text(invent func(*faker) string) maker {
+	return maker{record.KindString.Type(), func(d *dice) record.Value { return record.String(invent(d.Faker)) }}
 }
 
 func oneOf(texts ...string) maker {
