@@ -60,5 +60,6 @@ func parseSQLite(t *target, rest string, r *reading) error {
 func judgeSQLite(err error) (passing, answered bool) {
 	passing = slices.ContainsFunc([]sqlite3.ErrorCode{sqlite3.BUSY, sqlite3.LOCKED, sqlite3.FULL, sqlite3.IOERR, sqlite3.INTERRUPT},
 		func(code sqlite3.ErrorCode) bool { return errors.Is(err, code) })
-	return passing, passing
+	_, answered = errors.AsType[*sqlite3.Error](err)
+	return passing, passing || answered
 }

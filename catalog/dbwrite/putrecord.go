@@ -94,9 +94,9 @@ func declarePutDatabaseRecord(s *component.Spec) component.SinkFunc {
 	p.translator.declareStrategy(s)
 	p.declareUnmatched(s, former)
 	p.updateKeys = component.Expr(s, "Update Keys", component.String, "The columns that identify a row, with commas between them. If unset, the primary key.").
-		Optional().When(p.kind, update, upsert, rawSQL, byAttribute, byRecordPath).Formerly(former + "update-keys")
+		Optional().When(p.kind, update, upsert, byAttribute, byRecordPath).Formerly(former + "update-keys")
 	p.deleteKeys = component.Expr(s, "Delete Keys", component.String, "The columns that identify a row to delete, with commas between them. If unset, all that the record has.").
-		Optional().When(p.kind, remove, rawSQL, byAttribute, byRecordPath)
+		Optional().When(p.kind, remove, byAttribute, byRecordPath)
 	p.sqlField = component.Expr(s, "Field Containing SQL", component.String, "The field to run when the statement type is SQL.").
 		Optional().When(p.kind, byAttribute, byRecordPath).Formerly(former + "field-containing-sql")
 	p.multiple = component.Prop(s, "Allow Multiple SQL Statements", component.Bool, "Cuts that field at its semicolons.").
