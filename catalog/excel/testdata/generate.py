@@ -2,6 +2,7 @@
 
 Encrypt.java writes the other encrypted ones.
 """
+
 from datetime import date, datetime, time, timedelta
 
 import openpyxl
@@ -12,9 +13,11 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 HEADER = ["id", "item", "price", "paid", "day", "at", "clock"]
 ORDERS = {
-    "North": [HEADER,
-              [44700900123, "nut & <bolt>", 1.5, True, date(2027, 1, 31), datetime(2027, 3, 14, 2, 30, 15), time(8, 15)],
-              [2, "Grüße 日本", 1999999.99, False, date(1999, 12, 31), datetime(2027, 1, 1, 23, 59, 59), time(23, 59, 1)]],
+    "North": [
+        HEADER,
+        [44700900123, "nut & <bolt>", 1.5, True, date(2027, 1, 31), datetime(2027, 3, 14, 2, 30, 15), time(8, 15)],
+        [2, "Grüße 日本", 1999999.99, False, date(1999, 12, 31), datetime(2027, 1, 1, 23, 59, 59), time(23, 59, 1)],
+    ],
     "South": [HEADER, [-3, "00731", 0.25, True, date(1904, 1, 2), datetime(1969, 7, 20, 20, 17, 40), time(0, 0, 1)]],
 }
 CODES = {date: "dd/mm/yyyy", datetime: "yyyy-mm-dd hh:mm:ss", time: "h:mm AM/PM"}
@@ -67,14 +70,24 @@ with open("orders.xlsx", "rb") as plain, open("locked-agile.xlsx", "wb") as lock
 
 with xlsxwriter.Workbook("cases.xlsx") as book:
     bold = book.add_format({"bold": True})
-    fill({
-        "Repeats": [["qty", "item", "qty", None, 2027], [1, "nut", 2, "x", 3]],
-        "Late": [["n"]] + [[n] for n in range(10)] + [[7.9]],
-        "Mixed": [["n", "when"], [1, date(2027, 1, 31)], [2.5, datetime(2027, 1, 31, 10, 30)], ["n/a", "never"], ["007", None]],
-        "AB": [["a", "b"], ["a1", "b1"]],
-        "BA": [["b", "a"], ["b2", "a2"]],
-        "Dates, as text": [["day"], ["31.01.2027"]],
-    }, book.add_worksheet, lambda code: book.add_format({"num_format": code}))
+    fill(
+        {
+            "Repeats": [["qty", "item", "qty", None, 2027], [1, "nut", 2, "x", 3]],
+            "Late": [["n"]] + [[n] for n in range(10)] + [[7.9]],
+            "Mixed": [
+                ["n", "when"],
+                [1, date(2027, 1, 31)],
+                [2.5, datetime(2027, 1, 31, 10, 30)],
+                ["n/a", "never"],
+                ["007", None],
+            ],
+            "AB": [["a", "b"], ["a1", "b1"]],
+            "BA": [["b", "a"], ["b2", "a2"]],
+            "Dates, as text": [["day"], ["31.01.2027"]],
+        },
+        book.add_worksheet,
+        lambda code: book.add_format({"num_format": code}),
+    )
     sheet = book.add_worksheet("Titled")
     sheet.merge_range("A1:B1", "Orders in January", bold)
     sheet.write_row("A3", ["item", "qty"], bold)
