@@ -31,6 +31,7 @@ tests:
     out: {failure: "id,name"}
 
   - name: does not count a file that is cut short
+    differs: NiFi sends it to success.
     properties: {Count Items: "true"}
     in: {base64: T2JqAQQUYXZyby5jb2RlYwhudWxsFmF2cm8uc2NoZW1hCiJpbnQiADAxMjM0NTY3ODlhYmNkZWYCAgIwMTIzNDU2Nzg5YWJj}
     out:

@@ -28,6 +28,7 @@ tests:
         - {content: "\x06\x02\x04Cy", attributes: {fragment.count: "2"}}
 
   - name: splits items that are not records
+    differs: NiFi leaves a file whose items are not records in its queue.
     properties: {Output Strategy: Bare Record, Transfer Metadata: "false"}
     in: {base64: T2JqAQQUYXZyby5jb2RlYwhudWxsFmF2cm8uc2NoZW1hECJzdHJpbmciADAxMjM0NTY3ODlhYmNkZWYECAJhAmIwMTIzNDU2Nzg5YWJjZGVm}
     out:
@@ -44,6 +45,7 @@ tests:
     out: {failure: "id,name"}
 
   - name: fails a file whose last record is short, and sends no split
+    differs: NiFi leaves a file whose items are not records in its queue.
     in: {base64: T2JqAQQUYXZyby5jb2RlYwhudWxsFmF2cm8uc2NoZW1hECJzdHJpbmciADAxMjM0NTY3ODlhYmNkZWYCBAJhMDEyMzQ1Njc4OWFiY2RlZgIGCGFiMDEyMzQ1Njc4OWFiY2RlZg==}
     out:
       failure: {attributes: {fragment.count: null, failure.reason: {matches: "record 2: .*"}}}
