@@ -6,7 +6,7 @@ test("finds and reads the documentation of types and functions", async ({ page }
   await expect(article.getByRole("heading", { name: "Controller services" })).toBeVisible();
   await look(page, "documentation");
 
-  await page.getByLabel("Search types").fill("merge");
+  await page.getByLabel("Search types").fill("mergec");
   await page.keyboard.press("Enter");
   await expect(article.getByRole("heading", { name: "MergeContent" })).toBeVisible();
   await expect(article.getByRole("row", { name: /^Keep Path/ })).toContainText("Counts only when: Merge Format is TAR or ZIP");

@@ -359,7 +359,7 @@ test("every type opens, and one that Runnel lacks", async ({ page, server }) => 
   }
   await page.goto("#/process-groups/root/controller-services");
   for (const name of Object.keys(services)) {
-    await page.getByRole("button", { name: `Configure ${name}` }).click();
+    await page.getByRole("button", { name: `Configure ${name}`, exact: true }).click();
     await visit(name);
   }
 });
