@@ -13,6 +13,7 @@ responses:
 
 tests:
   - name: reads the header and writes it again
+    differs: NiFi also asks for the subjects of the id, which the stub cannot list.
     in: {content: "\0\0\0\x01\x02\x0e", count: 2}
     out:
       success: {content: "\0\0\0\x01\x02\x0e", count: 2}
