@@ -17,6 +17,7 @@ import (
 	"runnel.example/runnel/component/service"
 	"runnel.example/runnel/internal/compat"
 	"runnel.example/runnel/internal/engine/plan"
+	"runnel.example/runnel/internal/freeport"
 	"runnel.example/runnel/record"
 )
 
@@ -35,10 +36,9 @@ func must(t *testing.T, err error) {
 }
 
 func freePort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := freeport.Find()
 	must(t, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	return strconv.Itoa(port)
 }
 
 // configure gives every property that names a service the one that is used.

@@ -5,7 +5,6 @@ package signals
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +19,7 @@ import (
 	"runnel.example/runnel/internal/compat/nifitarget"
 	"runnel.example/runnel/internal/engine/plan"
 	"runnel.example/runnel/internal/flowtest"
+	"runnel.example/runnel/internal/freeport"
 	"runnel.example/runnel/internal/peer/nifi"
 )
 
@@ -86,10 +86,9 @@ func newBench(t *testing.T) *bench {
 }
 
 func freePort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := freeport.Find()
 	must(t, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	return strconv.Itoa(port)
 }
 
 func start(t *testing.T, typ *component.Type, properties map[string]string, used *component.Instance) *component.Instance {

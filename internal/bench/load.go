@@ -23,14 +23,6 @@ const (
 func address(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }
 
 // freePort returns a loopback port that was free a moment ago.
-func freePort() (int, error) {
-	l, err := net.Listen("tcp", address(0))
-	if err != nil {
-		return 0, err
-	}
-	return l.Addr().(*net.TCPAddr).Port, l.Close()
-}
-
 func awaitListener(ctx context.Context, port int) error {
 	return await(ctx, "the flow to listen", time.Minute, func() (bool, error) {
 		conn, refused := net.Dial("tcp", address(port))

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"runnel.example/runnel/internal/freeport"
 )
 
 const (
@@ -60,7 +62,7 @@ func measureHops(ctx context.Context, t trial) (sample, error) {
 }
 
 func measureIngest(ctx context.Context, t trial) (sample, error) {
-	port, err := freePort()
+	port, err := freeport.Find()
 	if err != nil {
 		return sample{}, err
 	}

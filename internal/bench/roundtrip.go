@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"time"
+
+	"runnel.example/runnel/internal/freeport"
 )
 
 const (
@@ -36,7 +38,7 @@ func measureRoundTrip(ctx context.Context, t trial) (sample, error) {
 		return sample{}, err
 	}
 	defer stop()
-	port, err := freePort()
+	port, err := freeport.Find()
 	if err != nil {
 		return sample{}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"time"
 
+	"runnel.example/runnel/internal/freeport"
 	"runnel.example/runnel/internal/peer/nifi"
 )
 
@@ -24,7 +25,7 @@ type service struct {
 
 // host signs in on a new data folder, so Runnel's start includes making its account.
 func (r runnel) host(ctx context.Context, dir string, _ bool, use func(*service) error) error {
-	port, err := freePort()
+	port, err := freeport.Find()
 	if err != nil {
 		return err
 	}
